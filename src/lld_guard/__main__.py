@@ -1,0 +1,7 @@
+"""Lets `python -m lld_guard` stand in for the `lld-guard` command."""
+
+import sys
+
+from lld_guard.cli.main import main
+
+sys.exit(main())

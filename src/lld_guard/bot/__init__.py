@@ -1,0 +1,1 @@
+"""Workflow events in; reviews, outputs and exit codes out."""

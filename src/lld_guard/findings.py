@@ -1,0 +1,86 @@
+"""The one finding type that LLD rules and log parsers both produce."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+    NOTICE = "notice"
+
+
+@dataclass(frozen=True, slots=True)
+class Fix:
+    """A certain repair: lines `start` to `end` (from 1, inclusive) become `lines`, which have no line ends.
+
+    An insertion repeats the line it sits beside, so that every fix can be a GitHub suggestion.
+    """
+
+    start: int
+    end: int
+    lines: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """One problem. Every text is plain and untrusted: whoever shows it escapes it."""
+
+    code: str
+    severity: Severity
+    message: str
+    """What is wrong, on one line. In our own wording, values are marked with `quote`."""
+    fingerprint: str
+    guidance: str = ""
+    """How to fix it, on one line, with values marked as in `message`."""
+    file: str | None = None
+    line: int | None = None
+    column: int | None = None
+    test: str | None = None
+    tool: str | None = None
+    """The tool whose words `message` repeats; None for our own rules."""
+    subject: str | None = None
+    """The path that an LLD's row names. Waivers, conflicts and statistics go by it."""
+    candidates: tuple[str, ...] = ()
+    """Real paths that `subject` may have meant, best first."""
+    replacement: str = ""
+    """Exact text to paste, as `guidance` directs. Unlike `fix`, it may be a best guess."""
+    fix: Fix | None = None
+    detail: str = ""
+    """A few more lines from the tool, such as what was expected and received."""
+    excerpt: tuple[tuple[int, str], ...] = ()
+    """Numbered source lines at and around `line`."""
+
+
+def fingerprint(*parts: str) -> str:
+    """Name a problem by what it is. Callers leave out lines, timings and the LLD's own name."""
+    return hashlib.sha256("\0".join(parts).encode(errors="backslashreplace")).hexdigest()[:16]
+
+
+def distinct(findings: Iterable[Finding]) -> list[Finding]:
+    """Give each repeat of a fingerprint its own, so that fixing one of three alike counts as progress."""
+    seen: Counter[str] = Counter()
+    result = []
+    for finding in findings:
+        seen[finding.fingerprint] += 1
+        ordinal = seen[finding.fingerprint]
+        if ordinal > 1:
+            finding = replace(finding, fingerprint=fingerprint(finding.fingerprint, str(ordinal)))
+        result.append(finding)
+    return result
+
+
+def quote(value: str) -> str:
+    """Mark a value inside a message: a Markdown code span on one line, which the value cannot end."""
+    value = " ".join(value.splitlines()) or " "
+    ticks = "`" * (1 + max(map(len, re.findall("`+", value)), default=0))
+    pad = " " if value[0] == "`" or value[-1] == "`" else ""
+    return f"{ticks}{pad}{value}{pad}{ticks}"
+
+
+def plural(count: int, noun: str, nouns: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else nouns or noun + 's'}"

@@ -1,0 +1,175 @@
+"""What a review needs from the place where a pull request lives."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from lld_guard.errors import CouldNotCheckError
+from lld_guard.repository import Change, Entry
+
+
+class HostError(CouldNotCheckError):
+    """The host could not be reached, or gave no usable answer. A write may or may not have landed."""
+
+
+class RefusedError(HostError):
+    """The host said no, and would say it again. Nothing was written."""
+
+    def __init__(self, message: str, permission: str | None = None) -> None:
+        super().__init__(message)
+        self.permission = permission
+        """What the token lacks, such as `checks: write`, if that is the cause."""
+
+
+class BranchMovedError(HostError):
+    """A commit was not added, because its branch is no longer where the caller saw it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Pull:
+    number: int
+    head: str
+    base_branch: str
+    head_branch: str
+    body: str = ""
+    labels: frozenset[str] = frozenset()
+    changed_files: int = 0
+    created_at: str = ""
+    """ISO 8601 in UTC, like `Commit.date`, so that the two compare as text."""
+    is_fork: bool = False
+    """Also true once the fork is deleted."""
+    is_open: bool = True
+    is_locked: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    base_tip: str
+    merge_base: str
+
+
+@dataclass(frozen=True, slots=True)
+class Commit:
+    sha: str
+    tree: str
+    parents: tuple[str, ...]
+    message: str
+    date: str = ""
+    paths: tuple[str, ...] | None = None
+    """Every path it touches, old names of renames too; None where that is not known in full."""
+
+
+@dataclass(frozen=True, slots=True)
+class Comment:
+    id: int
+    author: str
+    """Empty for a deleted user."""
+    body: str
+    url: str = ""
+    is_bot: bool = False
+    is_edited: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Annotation:
+    path: str
+    line: int
+    level: Literal["failure", "warning", "notice"]
+    title: str
+    message: str
+    column: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class CheckRun:
+    name: str
+    sha: str
+    passed: bool
+    title: str
+    summary: str
+    annotations: tuple[Annotation, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Suggestion:
+    """A review comment on lines `start` to `end` of the new side of the diff."""
+
+    path: str
+    start: int
+    end: int
+    body: str
+
+
+class Host(Protocol):
+    """Any method may raise HostError."""
+
+    def url(self, kind: Literal["blob", "commit", "tree"], ref: str, path: str = "") -> str:
+        """The web address of a file, commit or folder, percent-encoded so that it is safe in a link."""
+
+    def compare(self, base: str, head: str) -> Comparison:
+        """Where `base`, a branch or commit, is now, and where `head` left it."""
+
+    def tree(self, commit: str) -> Mapping[str, Entry]:
+        """Every leaf of the commit's tree, with its blob and size. Complete, or an error."""
+
+    def blobs(self, ids: Collection[str]) -> Mapping[str, bytes]: ...
+
+    def file(self, commit: str, path: str) -> bytes | None:
+        """One file without its tree; None if there is no such file."""
+
+    def commit(self, sha: str) -> Commit:
+        """With `paths`."""
+
+    def log(self, ref: str) -> Iterator[Sequence[Commit]]:
+        """Pages of commits, newest first, each fetched only when asked for. None for an unknown branch."""
+
+    def add_commit(self, branch: str, parent: Commit | None, files: Mapping[str, str], message: str) -> str:
+        """Add files on top of `parent`, or start an orphan branch, never by force. Gives the new SHA.
+
+        Raises BranchMovedError if the branch is not at `parent`.
+        """
+
+    def pull(self, number: int) -> Pull:
+        """As it is now: never from a cache."""
+
+    def changes(self, number: int) -> Sequence[Change]:
+        """For the newest head. Shorter than `Pull.changed_files` where the host cuts the list."""
+
+    def is_self(self, login: str) -> bool:
+        """Whether what we write appears under this login."""
+
+    def can_write(self, login: str) -> bool:
+        """Whether this user has write access to the repository."""
+
+    def comments(self, number: int) -> Sequence[Comment]:
+        """All of them, oldest first, never from a cache."""
+
+    def add_comment(self, number: int, body: str) -> Comment: ...
+
+    def edit_comment(self, comment_id: int, body: str) -> None: ...
+
+    def delete_comment(self, comment_id: int) -> None:
+        """Does nothing if it is gone already."""
+
+    def acknowledge(self, comment_id: int) -> None:
+        """React to a comment."""
+
+    def add_label(self, number: int, label: str) -> None: ...
+
+    def remove_label(self, number: int, label: str) -> None:
+        """Does nothing if it is gone already."""
+
+    def label_remover(self, number: int, label: str) -> str | None:
+        """Who removed the label, if removal is the last thing that happened to it and a person did it."""
+
+    def add_check_run(self, check: CheckRun) -> str:
+        """Gives its web address."""
+
+    def review_comments(self, number: int) -> Sequence[Comment]: ...
+
+    def add_review(self, number: int, sha: str, body: str, suggestions: Sequence[Suggestion]) -> None: ...
+
+    def delete_review_comment(self, comment_id: int) -> None:
+        """Does nothing if it is gone already."""
+
+    def rerun_failed_jobs(self, run_id: int) -> None: ...

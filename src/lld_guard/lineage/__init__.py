@@ -1,0 +1,1 @@
+"""The audit trail: its records, and statistics over them."""

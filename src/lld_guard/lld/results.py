@@ -1,0 +1,44 @@
+"""What checking designs gives. Light to import: reports need these types but no parser."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from lld_guard.findings import Finding
+
+
+@dataclass(frozen=True, slots=True)
+class RowResult:
+    """A row of the file list, as the JSON report shows it."""
+
+    line: int
+    path: str | None
+    change: str | None
+    is_directory: bool
+
+
+@dataclass(frozen=True, slots=True)
+class DocumentResult:
+    path: str
+    profile: str
+    issue: int | None
+    rows: tuple[RowResult, ...]
+    silenced: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class PlanItem:
+    """A line of the table of planned against done."""
+
+    path: str
+    planned: str | None
+    done: str | None
+    outcome: Literal["done", "unmade", "different", "unplanned"]
+
+
+@dataclass(frozen=True, slots=True)
+class DesignResult:
+    documents: tuple[DocumentResult, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    plan: tuple[PlanItem, ...] = ()
+    notes: tuple[str, ...] = ()
+    """Sentences on what was passed over, with values marked by `quote`."""

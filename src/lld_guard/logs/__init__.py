@@ -1,0 +1,1 @@
+"""Turning raw tool output into findings."""

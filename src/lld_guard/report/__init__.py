@@ -1,0 +1,1 @@
+"""Everything we show: formats, templates, escaping and size budgets."""

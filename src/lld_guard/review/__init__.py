@@ -1,0 +1,1 @@
+"""One push from start to end, against a Host."""
