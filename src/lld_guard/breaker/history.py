@@ -1,0 +1,73 @@
+"""What is remembered of the failures since the last pass or reset."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from lld_guard.findings import Finding, fingerprint
+
+MAX_MARKS = 100
+_MAX_TEXT = 200
+
+
+class Reason(StrEnum):
+    REPETITION = "repetition"
+    OSCILLATION = "oscillation"
+    CONFLICT = "conflict"
+    STALL = "stall"
+    BUDGET = "budget"
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """A blocking finding, as much of it as a later run needs."""
+
+    fingerprint: str
+    code: str
+    place: str = ""
+    """The row's path or, for tool output, the file."""
+    message: str = ""
+
+    @classmethod
+    def of(cls, finding: Finding) -> "Mark":
+        place = (finding.file if finding.tool else finding.subject) or ""
+        return cls(finding.fingerprint, _clip(finding.code), _clip(place), _clip(finding.message))
+
+
+@dataclass(frozen=True, slots=True)
+class Attempt:
+    number: int
+    sha: str
+    count: int
+    digest: str
+    """Names the whole set of fingerprints, even where `marks` holds only the first of them."""
+    marks: tuple[Mark, ...] = ()
+    fixed: int = 0
+    """How many errors of the attempt before are gone."""
+    record: str = ""
+    """The web address of its lineage record, once that is saved."""
+
+
+@dataclass(frozen=True, slots=True)
+class History:
+    attempts: tuple[Attempt, ...] = ()
+    reason: Reason | None = None
+    """Why the breaker is open; None while it is closed."""
+    head: str | None = None
+    """The failing commit last seen, so that a re-run of it is no attempt."""
+
+    @property
+    def is_open(self) -> bool:
+        return self.reason is not None
+
+    def reset(self) -> "History":
+        """Keeps the head: the next push is attempt 1, and a re-run is not."""
+        return History(head=self.head)
+
+
+def digest_of(findings: Sequence[Finding]) -> str:
+    return fingerprint(*sorted({finding.fingerprint for finding in findings}))
+
+
+def _clip(text: str) -> str:
+    return text if len(text) <= _MAX_TEXT else text[: _MAX_TEXT - 1] + "…"

@@ -1,0 +1,110 @@
+"""The breaker itself: a pure function from the history and a push's errors to a verdict."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from lld_guard.breaker.history import MAX_MARKS, Attempt, History, Mark, Reason, digest_of
+from lld_guard.breaker.patterns import find_reason, fruitless_run
+from lld_guard.config.bot import MAX_ATTEMPTS_KEPT, BreakerSettings
+from lld_guard.findings import Finding, plural
+
+Trend = Literal["new", "persisting", "back"]
+
+_EXPLANATIONS = {
+    Reason.REPETITION: "the same errors failed again and again, with nothing fixed",
+    Reason.OSCILLATION: "errors that were gone came back, so the attempts go in a circle",
+    Reason.CONFLICT: "two rules undo each other's fix",
+    Reason.STALL: "the errors keep changing, but never get fewer",
+    Reason.BUDGET: "the budget of failed attempts is spent",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    history: History
+    """To be stored, and given to the next call of `judge`."""
+    counted: bool = False
+    """Whether this was a new failed attempt."""
+    strikes_left: int | None = None
+    """Set as a warning once an attempt has fixed nothing: how many more of those open the breaker."""
+
+    @property
+    def state(self) -> Literal["open", "closed"]:
+        return "open" if self.history.is_open else "closed"
+
+    @property
+    def reason(self) -> Reason | None:
+        return self.history.reason
+
+    @property
+    def attempt(self) -> int:
+        return self.history.attempts[-1].number if self.history.attempts else 0
+
+    @property
+    def fixed(self) -> int:
+        return self.history.attempts[-1].fixed if self.history.attempts else 0
+
+    @property
+    def explanation(self) -> str:
+        return _EXPLANATIONS[self.reason] if self.reason else ""
+
+    @property
+    def advice(self) -> str:
+        """What an agent must know beyond the findings; empty if nothing."""
+        if self.reason:
+            return (
+                f"Stop and ask a person what to do; do not try again. The breaker is open at attempt "
+                f"{self.attempt} ({self.reason}): {self.explanation}."
+            )
+        if self.strikes_left:
+            return (
+                f"Attempt {self.attempt} fixed nothing. After {plural(self.strikes_left, 'more attempt')} "
+                "like it, a person is asked to step in. Apply each fix exactly as given."
+            )
+        return ""
+
+    def trend(self, finding: Finding) -> Trend | None:
+        """None on a first attempt, and where the history had no room to remember."""
+        if len(self.history.attempts) < 2:
+            return None
+        *older, previous, current = self.history.attempts
+        if previous.digest == current.digest or _remembers(previous, finding):
+            return "persisting"
+        if len(previous.marks) < previous.count:
+            return None
+        return "back" if any(_remembers(attempt, finding) for attempt in older) else "new"
+
+
+def judge(
+    history: History, errors: Sequence[Finding], sha: str, settings: BreakerSettings, *, counts: bool = True
+) -> Verdict:
+    """Take in the blocking findings of commit `sha`. With `counts` false, even a new commit is no attempt."""
+    if not errors:
+        return Verdict(History())
+    counted = counts and sha != history.head
+    attempts, reason = history.attempts, history.reason
+    count, digest = len({error.fingerprint for error in errors}), digest_of(errors)
+    marks = tuple(map(Mark.of, errors[:MAX_MARKS]))
+    if counted:
+        number, fixed = (attempts[-1].number + 1, _fixed(attempts[-1], errors)) if attempts else (1, 0)
+        attempts = (*attempts, Attempt(number, sha, count, digest, marks, fixed))[-MAX_ATTEMPTS_KEPT:]
+        reason = reason or find_reason(attempts, settings)
+    elif attempts and attempts[-1].digest != digest:
+        # A waiver or a moved base changed the result: the next push is measured against this one.
+        attempts = (*attempts[:-1], replace(attempts[-1], count=count, digest=digest, marks=marks))
+    run = fruitless_run(attempts)
+    strikes_left = max(1, settings.repetition - run) if run > 1 and not reason else None
+    return Verdict(History(attempts, reason, sha), counted, strikes_left)
+
+
+def _fixed(previous: Attempt, errors: Sequence[Finding]) -> int:
+    """Exact where `previous` kept all its marks, else a lower bound."""
+    present = {error.fingerprint for error in errors}
+    gone = {mark.fingerprint for mark in previous.marks} - present
+    swapped = previous.count == len(present) and previous.digest != digest_of(errors)
+    return max(len(gone), previous.count - len(present), int(swapped))
+
+
+def _remembers(attempt: Attempt, finding: Finding) -> bool:
+    return any(mark.fingerprint == finding.fingerprint for mark in attempt.marks)

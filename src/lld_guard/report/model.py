@@ -1,0 +1,127 @@
+"""The result of one run, from which every format and template is made."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import Literal
+
+from lld_guard.breaker.verdict import Verdict
+from lld_guard.breaker.waivers import Waiver
+from lld_guard.errors import ExitCode
+from lld_guard.findings import Finding, Severity, distinct
+from lld_guard.lld.results import DesignResult
+from lld_guard.logs.results import LogResult
+from lld_guard.redact import redact
+
+FailOn = Literal["error", "warning", "never"]
+
+_BLOCKING: dict[FailOn, tuple[Severity, ...]] = {
+    "error": (Severity.ERROR,),
+    "warning": (Severity.ERROR, Severity.WARNING),
+    "never": (),
+}
+_RANK = {severity: rank for rank, severity in enumerate(Severity)}
+
+
+class Status(StrEnum):
+    PASS = "pass"
+    FAIL = "fail"
+    NEEDS_HUMAN = "needs-human"
+    SKIPPED = "skipped"
+    ERROR = "error"
+
+
+_EXIT_CODES = {
+    Status.FAIL: ExitCode.FINDINGS,
+    Status.NEEDS_HUMAN: ExitCode.BREAKER_OPEN,
+    Status.ERROR: ExitCode.COULD_NOT_CHECK,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    findings: tuple[Finding, ...] = ()
+    """Errors first, secrets redacted, without the waived ones."""
+    design: DesignResult | None = None
+    log: LogResult | None = None
+    notes: tuple[str, ...] = ()
+    waivers: tuple[Waiver, ...] = ()
+    waived: tuple[tuple[Finding, Waiver], ...] = ()
+    fail_on: FailOn = "error"
+    verdict: Verdict | None = None
+    """None where no history is kept."""
+    lineage: str | None = None
+    """Where this attempt's record is."""
+    error: str | None = None
+    """Why nothing could be checked."""
+
+    @classmethod
+    def of(
+        cls, result: DesignResult | LogResult, waivers: Sequence[Waiver] = (), fail_on: FailOn = "error"
+    ) -> "Report":
+        ranked = sorted(map(_redacted, result.findings), key=lambda finding: _RANK[finding.severity])
+        pairs = [(f, next((w for w in waivers if w.covers(f)), None)) for f in distinct(ranked)]
+        return cls(
+            findings=tuple(finding for finding, waiver in pairs if not waiver),
+            design=_redacted_paths(result) if isinstance(result, DesignResult) else None,
+            log=result if isinstance(result, LogResult) else None,
+            notes=tuple(map(redact, result.notes)),
+            waivers=tuple(waivers),
+            waived=tuple((finding, waiver) for finding, waiver in pairs if waiver),
+            fail_on=fail_on,
+        )
+
+    @classmethod
+    def failed(cls, message: str) -> "Report":
+        return cls(error=redact(message))
+
+    def with_notes(self, *notes: str) -> "Report":
+        return replace(self, notes=tuple(dict.fromkeys((*self.notes, *map(redact, notes)))))
+
+    def count(self, severity: Severity) -> int:
+        return sum(finding.severity is severity for finding in self.findings)
+
+    @property
+    def blocking(self) -> tuple[Finding, ...]:
+        return tuple(finding for finding in self.findings if finding.severity in _BLOCKING[self.fail_on])
+
+    @property
+    def status(self) -> Status:
+        if self.error is not None:
+            return Status.ERROR
+        if self.blocking:
+            return Status.NEEDS_HUMAN if self.verdict and self.verdict.reason else Status.FAIL
+        return Status.PASS if self.log or (self.design and self.design.documents) else Status.SKIPPED
+
+    @property
+    def exit_code(self) -> ExitCode:
+        return _EXIT_CODES.get(self.status, ExitCode.PASS)
+
+    @property
+    def advice(self) -> str:
+        return self.verdict.advice if self.verdict else ""
+
+
+def _redacted(finding: Finding) -> Finding:
+    return replace(
+        finding,
+        message=redact(finding.message),
+        guidance=redact(finding.guidance),
+        file=finding.file and redact(finding.file),
+        test=finding.test and redact(finding.test),
+        subject=finding.subject and redact(finding.subject),
+        replacement=redact(finding.replacement),
+        detail=redact(finding.detail),
+        excerpt=tuple((number, redact(line)) for number, line in finding.excerpt),
+        # Offered as a suggestion, this fix would either publish the secret or overwrite it.
+        fix=finding.fix if finding.fix and all(redact(line) == line for line in finding.fix.lines) else None,
+    )
+
+
+def _redacted_paths(result: DesignResult) -> DesignResult:
+    documents = tuple(
+        replace(document, rows=tuple(replace(r, path=r.path and redact(r.path)) for r in document.rows))
+        for document in result.documents
+    )
+    plan = tuple(replace(item, path=redact(item.path)) for item in result.plan)
+    return replace(result, documents=documents, plan=plan)
