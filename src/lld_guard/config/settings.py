@@ -3,6 +3,7 @@
 from pydantic import Field
 
 from lld_guard.config.bot import BreakerSettings, LineageMode
+from lld_guard.config.design import AllowSettings, ProfileSettings, RuleLevel, Words
 from lld_guard.config.logs import LogSettings
 from lld_guard.config.section import Section
 
@@ -11,9 +12,30 @@ LINEAGE_FOLDER = "docs/lineage"
 
 
 class Settings(Section):
-    paths: tuple[str, ...] = Field(
+    paths: Words = Field(
         default=("docs/lld/**/*.md", "**/LLD-*.md", "**/*.lld.md"),
         description="Globs that select LLDs, in any letter case.",
+    )
+    exclude: Words = Field(
+        default=("README.md", "template.md", "*-template.md", f"{LINEAGE_FOLDER}/**"),
+        description="Globs of files that are not LLDs, although `paths` selects them.",
+    )
+    profile: str | dict[str, str] | None = Field(
+        default=None,
+        description="The profile of every LLD, or profiles by glob. Where none is given, it is detected.",
+    )
+    profiles: dict[str, ProfileSettings] = Field(
+        default_factory=dict, description="Your own profiles, and changes to the built-in ones, by name."
+    )
+    rules: dict[str, RuleLevel] = Field(
+        default_factory=dict, description="Severities by rule code: `error`, `warning`, `notice` or `off`."
+    )
+    allow: AllowSettings = Field(
+        default_factory=AllowSettings, description="What an LLD may decide for itself."
+    )
+    always_planned: Words = Field(
+        default=(),
+        description="Globs of files that may change unlisted, besides tests, docs, lock files and lineage.",
     )
     breaker: BreakerSettings = Field(default_factory=BreakerSettings, description="When to ask for a person.")
     lineage: LineageMode = Field(default="branch", description="Where the audit trail is committed.")

@@ -1,0 +1,66 @@
+"""Settings for checking designs."""
+
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator, Field, StringConstraints, WithJsonSchema
+
+from lld_guard.config.section import Section
+
+Level = Literal["error", "warning", "notice", "off"]
+_LEVEL_SPELLINGS = {"warn": "warning", "info": "notice", "note": "notice", "ignore": "off", "none": "off"}
+_ONE_OR_MANY = [{"type": "string"}, {"type": "array", "items": {"type": "string", "minLength": 1}}]
+
+
+def _level(value: object) -> object:
+    if value is False:  # YAML reads a bare `off` so.
+        return "off"
+    return _LEVEL_SPELLINGS.get(value.lower(), value.lower()) if isinstance(value, str) else value
+
+
+def _one_or_many(value: object) -> object:
+    if isinstance(value, str):
+        return [line for line in value.splitlines() if line.strip()]
+    return () if value is None else value
+
+
+def _all_or_some(value: object) -> object:
+    if isinstance(value, bool):
+        return ("*",) if value else ()
+    return _one_or_many(value)
+
+
+Word = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+Words = Annotated[tuple[Word, ...], BeforeValidator(_one_or_many), WithJsonSchema({"anyOf": _ONE_OR_MANY})]
+Allowed = Annotated[
+    tuple[Word, ...],
+    BeforeValidator(_all_or_some),
+    WithJsonSchema({"anyOf": [{"type": "boolean"}, *_ONE_OR_MANY]}),
+]
+RuleLevel = Annotated[
+    Level,
+    BeforeValidator(_level),
+    WithJsonSchema({"enum": ["error", "warning", "notice", "off", False, *_LEVEL_SPELLINGS]}),
+]
+
+
+class ProfileSettings(Section):
+    extends: str | None = Field(
+        default=None,
+        description="The profile to start from: by default the built-in one of this name, else `feature`.",
+    )
+    paths: Words = Field(default=(), description="Globs of the LLDs that get this profile.")
+    rules: dict[str, RuleLevel] = Field(
+        default_factory=dict, description="Severities by rule code, over the top-level `rules`."
+    )
+    sections: Words | None = Field(
+        default=None, description="The headings that an LLD must have, in place of the inherited ones."
+    )
+
+
+class AllowSettings(Section):
+    profiles: Allowed = Field(
+        default=(), description="The profiles that an LLD may pick for itself; `true` for any."
+    )
+    silence: Allowed = Field(
+        default=(), description="The rules whose errors an LLD may silence; `true` for any."
+    )

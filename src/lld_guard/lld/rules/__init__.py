@@ -1,0 +1,1 @@
+"""One module for each rule, with its page. `registry` lists them."""
