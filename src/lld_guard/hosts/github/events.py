@@ -1,0 +1,123 @@
+"""The events that start a workflow, cut down to what a review needs."""
+
+import json
+import re
+from typing import Any
+
+from pydantic import AliasPath, Field, ValidationError, field_validator
+
+from lld_guard.errors import UsageError
+from lld_guard.hosts.github import replies
+from lld_guard.hosts.github.replies import Model, Sha, User
+from lld_guard.hosts.protocol import Comment
+
+QUEUE_BRANCH = re.compile(r"/pr-(\d{1,10})-[0-9a-f]+$")
+
+
+def _at(*path: str, **options: Any) -> Any:
+    """A field read from deeper in the payload. It takes its default where the path meets a null."""
+    return Field(validation_alias=AliasPath(*path), **options)
+
+
+class PullRequestEvent(Model):
+    """`pull_request` and `pull_request_target`."""
+
+    action: str = ""
+    number: int = _at("pull_request", "number")
+    head_sha: Sha = _at("pull_request", "head", "sha")
+    sender: str = _at("sender", "login", default="")
+    sender_type: str = _at("sender", "type", default="User")
+    label: str = _at("label", "name", default="")
+    """The label that was added or removed."""
+
+    @property
+    def sender_is_bot(self) -> bool:
+        return User(login=self.sender, type=self.sender_type).is_bot
+
+
+class IssueCommentEvent(Model):
+    action: str
+    number: int = _at("issue", "number")
+    is_pull_request: bool = _at("issue", "pull_request", default=False)
+    comment: Comment
+
+    @field_validator("is_pull_request", mode="before")
+    @classmethod
+    def _has_links(cls, links: object) -> bool:
+        return links is not None
+
+    @field_validator("comment", mode="plain")
+    @classmethod
+    def _read_comment(cls, comment: object) -> Comment:
+        return replies.Comment.model_validate(comment).as_comment()
+
+
+class WorkflowRunEvent(Model):
+    action: str
+    id: int = _at("workflow_run", "id")
+    run_attempt: int = _at("workflow_run", "run_attempt", default=1)
+    name: str = _at("workflow_run", "name", default="")
+    path: str = _at("workflow_run", "path", default="")
+    event: str = _at("workflow_run", "event")
+    status: str = _at("workflow_run", "status", default="")
+    conclusion: str = _at("workflow_run", "conclusion", default="")
+    head_sha: Sha = _at("workflow_run", "head_sha")
+    head_branch: str = _at("workflow_run", "head_branch", default="")
+    head_repository: str = _at("workflow_run", "head_repository", "full_name", default="")
+    """As owner/name; empty once a fork is deleted."""
+    pull_requests: tuple[int, ...] = _at("workflow_run", "pull_requests", default=())
+    """Empty for forks, and may hold pull requests that did not cause the run."""
+
+    @property
+    def head_owner(self) -> str:
+        return self.head_repository.partition("/")[0]
+
+    @field_validator("name", "path", "status", "conclusion", "head_branch", mode="before")
+    @classmethod
+    def _null_is_empty(cls, text: object) -> object:
+        return "" if text is None else text
+
+    @field_validator("pull_requests", mode="before")
+    @classmethod
+    def _numbers(cls, pulls: object) -> object:
+        if isinstance(pulls, list):
+            return [pull.get("number") for pull in pulls if isinstance(pull, dict)]
+        return pulls or ()
+
+
+class MergeGroupEvent(Model):
+    action: str = ""
+    head_sha: Sha = _at("merge_group", "head_sha")
+    base_sha: Sha = _at("merge_group", "base_sha")
+    head_ref: str = _at("merge_group", "head_ref")
+    base_ref: str = _at("merge_group", "base_ref")
+    """In full, as refs/heads/main."""
+
+    @property
+    def number(self) -> int | None:
+        """The pull request that the queue's branch is named after."""
+        match = QUEUE_BRANCH.search(self.head_ref)
+        return int(match[1]) if match else None
+
+
+Event = PullRequestEvent | IssueCommentEvent | WorkflowRunEvent | MergeGroupEvent
+EVENTS: dict[str, type[Event]] = {
+    "pull_request": PullRequestEvent,
+    "pull_request_target": PullRequestEvent,
+    "issue_comment": IssueCommentEvent,
+    "workflow_run": WorkflowRunEvent,
+    "merge_group": MergeGroupEvent,
+}
+
+
+def parse_event(name: str, payload: bytes) -> Event:
+    if name not in EVENTS:
+        raise UsageError(f"the event {name!r} is not supported; run lld-guard on {', '.join(EVENTS)}")
+    try:
+        return EVENTS[name].model_validate(json.loads(payload))
+    except ValidationError as error:
+        raise UsageError(
+            f"the {name} event's payload is malformed ({replies.first_problem(error)})"
+        ) from None
+    except (ValueError, RecursionError):
+        raise UsageError(f"the {name} event's payload is not JSON") from None

@@ -1,0 +1,121 @@
+"""Reading trees, blobs and single files."""
+
+import base64
+import hashlib
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+
+from lld_guard.hosts.github import replies
+from lld_guard.hosts.github.client import Client, encoded, parse
+from lld_guard.hosts.github.transport import StatusError
+from lld_guard.hosts.protocol import HostError
+from lld_guard.repository import Entry
+
+MAX_TREE_REQUESTS = 300
+MAX_BLOBS_BY_REST = 2
+BLOBS_PER_QUERY = 50
+SYMLINK_MODE = "120000"
+
+
+def read_tree(client: Client, commit: str) -> dict[str, Entry]:
+    """A tree too large for one answer is split at its top folder, as often as it takes."""
+    leaves: dict[str, Entry] = {}
+    pending = [("", commit, True)]
+    for _ in range(MAX_TREE_REQUESTS):
+        prefix, sha, is_recursive = pending.pop()
+        query = {"recursive": 1} if is_recursive else {}
+        listing = parse(replies.Tree, client.get(f"git/trees/{encoded(sha)}", "contents", **query))
+        if listing.truncated:
+            if not is_recursive:
+                raise HostError(f"the folder {prefix or '/'} holds more entries than GitHub lists")
+            pending.append((prefix, sha, False))
+            continue
+        for entry in listing.tree:
+            if entry.type != "tree":
+                leaves[prefix + entry.path] = _leaf(entry)
+            elif not is_recursive:
+                pending.append((f"{prefix}{entry.path}/", entry.sha, True))
+        if not pending:
+            return leaves
+    raise HostError(f"the repository's tree is too large to list in {MAX_TREE_REQUESTS} requests")
+
+
+def _leaf(entry: replies.TreeEntry) -> Entry:
+    if entry.type == "commit":
+        return Entry("submodule", entry.sha)
+    return Entry("symlink" if entry.mode == SYMLINK_MODE else "file", entry.sha, entry.size)
+
+
+def read_blobs(client: Client, ids: Collection[str]) -> dict[str, bytes]:
+    wanted = sorted(set(ids))
+    found: dict[str, bytes] = {}
+    if len(wanted) > MAX_BLOBS_BY_REST:
+        # GraphQL only saves requests. Whatever it fails to give, REST is asked for.
+        with suppress(HostError):
+            for start in range(0, len(wanted), BLOBS_PER_QUERY):
+                found |= _query_blobs(client, wanted[start : start + BLOBS_PER_QUERY])
+    return {sha: found[sha] if sha in found else _read_blob(client, sha) for sha in wanted}
+
+
+def _query_blobs(client: Client, ids: Sequence[str]) -> dict[str, bytes]:
+    """Those that arrive intact: GraphQL cuts long text, re-encodes some, and gives none for binary files."""
+    aliases = {f"b{index}": sha for index, sha in enumerate(ids)}
+    declared = "".join(f", ${alias}: GitObjectID!" for alias in aliases)
+    fields = " ".join(f"{alias}: object(oid: ${alias}) {{ ... on Blob {{ text }} }}" for alias in aliases)
+    owner, name = client.repository.split("/")
+    answer = client.ask(
+        f"query($owner: String!, $name: String!{declared}) "
+        f"{{ repository(owner: $owner, name: $name) {{ {fields} }} }}",
+        owner=owner,
+        name=name,
+        **aliases,
+    )
+    objects = (answer.data or {}).get("repository") or {}
+    found = {}
+    for alias, sha in aliases.items():
+        match objects.get(alias):
+            case {"text": str(text)} if _has_id(content := text.encode(errors="replace"), sha):
+                found[sha] = content
+    return found
+
+
+def _read_blob(client: Client, sha: str) -> bytes:
+    blob = parse(replies.Blob, client.get(f"git/blobs/{encoded(sha)}", "contents"))
+    content = _decoded(blob.content, sha)
+    if content is None:
+        raise HostError(f"GitHub sent content that does not match blob {sha}")
+    return content
+
+
+def read_file(client: Client, commit: str, path: str) -> bytes | None:
+    if {"", ".", ".."} & set(path.split("/")):
+        # No git path has such a part, and in a URL it would lead to another endpoint.
+        return None
+    try:
+        reply = client.get(f"contents/{encoded(path)}", "contents", ref=commit)
+    except StatusError as error:
+        if error.status == 404 and "No commit found" not in str(error):
+            return None
+        raise
+    is_folder = reply.text.lstrip().startswith("[")
+    if is_folder or (file := parse(replies.Content, reply)).type != "file":
+        return None
+    # Past 1 MB the answer holds no content.
+    content = _decoded(file.content, file.sha)
+    return _read_blob(client, file.sha) if content is None else content
+
+
+def _decoded(text: str, sha: str) -> bytes | None:
+    try:
+        content = base64.b64decode(text)
+    except ValueError:
+        return None
+    return content if _has_id(content, sha) else None
+
+
+def _has_id(content: bytes, sha: str) -> bool:
+    algorithm = "sha1" if len(sha) == 40 else "sha256"
+    return (
+        hashlib.new(algorithm, b"blob %d\0" % len(content) + content, usedforsecurity=False).hexdigest()
+        == sha
+    )
