@@ -1,0 +1,230 @@
+"""A stand-in for GitHub over a local repository: it reads real commits, and keeps every write in memory."""
+
+import hashlib
+import itertools
+import urllib.parse
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+from lld_guard.findings import quote
+from lld_guard.hosts import git
+from lld_guard.hosts.git_history import GitHistory
+from lld_guard.hosts.protocol import (
+    BranchMovedError,
+    CheckRun,
+    Comment,
+    Commit,
+    Comparison,
+    HostError,
+    Pull,
+    Suggestion,
+)
+from lld_guard.repository import Change, Entry
+
+PULL_NUMBER = 1
+LOGIN = "github-actions[bot]"
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    sha: str
+    body: str
+    suggestions: tuple[Suggestion, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class WrittenCommit:
+    branch: str
+    commit: Commit
+    files: Mapping[str, str]
+
+
+class LocalHost:
+    """A `Host` with one pull request, from `branch` into `base`. Call `push` before anything else.
+
+    Of the repository's branches it knows only `base`, so that a real lineage branch is not read as history.
+    """
+
+    def __init__(self, root: Path, base: str, branch: str = "", body: str = "") -> None:
+        self._root = root
+        self._history = GitHistory(root)
+        self._pull = Pull(PULL_NUMBER, "", base, branch if branch and branch != base else "(proposed)", body)
+        self._blobs: dict[str, bytes] = {}
+        self._ids = itertools.count(1)
+        self.branches = {base: git.resolve(root, base)}
+        self.commits: dict[str, WrittenCommit] = {}
+        """By SHA, oldest first."""
+        self.files: dict[str, dict[str, str]] = {}
+        """All that was committed, by branch and path."""
+        self.posted: dict[int, Comment] = {}
+        """The pull request's comments as they stand, by id, oldest first."""
+        self.labels: set[str] = set()
+        self.check_runs: list[CheckRun] = []
+        self.reviews: list[Review] = []
+        self.suggested: dict[int, Comment] = {}
+        """The review comments as they stand, by id."""
+        self.acknowledged: list[int] = []
+        self.reruns: list[int] = []
+
+    def push(self, sha: str) -> Pull:
+        """Move the pull request's head to a commit of the repository."""
+        commit = self._history.commit(sha)
+        self.branches[self._pull.head_branch] = commit.sha
+        self._pull = replace(self._pull, created_at=self._pull.created_at or commit.date)
+        return self.pull(PULL_NUMBER)
+
+    def url(self, kind: Literal["blob", "commit", "tree"], ref: str, path: str = "") -> str:
+        """Relative, since a local repository has no web address."""
+        return urllib.parse.quote(git.encode(f"{kind}/{ref}/{path}".removesuffix("/")))
+
+    def compare(self, base: str, head: str) -> Comparison:
+        tip = self.branches.get(base) or self.commit(base).sha
+        real_tip, real_head = self._split(tip)[0], self._split(head)[0]
+        fork_point = real_tip and real_head and self._history.merge_base(real_tip, real_head)
+        if not fork_point:
+            raise HostError(f"{quote(base)} and {quote(head)} share no history in this clone")
+        return Comparison(tip, fork_point)
+
+    def tree(self, commit: str) -> Mapping[str, Entry]:
+        real, written = self._split(commit)
+        entries = self._history.tree(real) if real else {}
+        if not written:
+            return entries
+        return {**entries, **{path: self._store(text.encode()) for path, text in written.items()}}
+
+    def blobs(self, ids: Collection[str]) -> Mapping[str, bytes]:
+        written = {blob: self._blobs[blob] for blob in ids if blob in self._blobs}
+        return git.blobs(self._root, set(ids) - written.keys()) | written
+
+    def file(self, commit: str, path: str) -> bytes | None:
+        entry = self.tree(commit).get(path)
+        return self.blobs([entry.blob])[entry.blob] if entry and entry.kind == "file" else None
+
+    def commit(self, sha: str) -> Commit:
+        return self.commits[sha].commit if sha in self.commits else self._history.commit(sha)
+
+    def log(self, ref: str) -> Iterator[Sequence[Commit]]:
+        sha = self.branches.get(ref, ref)
+        page = [written.commit for written in self._written(sha)]
+        if page:
+            yield page
+        if ref in self.branches or page or git.find_commit(self._root, ref) == ref:
+            real = self._split(sha)[0]
+            yield from self._history.log(real) if real else ()
+
+    def add_commit(self, branch: str, parent: Commit | None, files: Mapping[str, str], message: str) -> str:
+        parents = (parent.sha,) if parent else ()
+        if self.branches.get(branch) != (parent.sha if parent else None):
+            raise BranchMovedError(f"the branch {quote(branch)} has moved")
+        tree = _object_id("tree", repr((parents, sorted(files.items()))).encode())
+        sha = _object_id("commit", repr((branch, tree, message)).encode())
+        date = max(self._pull.created_at, self.commit(self._head()).date)
+        self.commits[sha] = WrittenCommit(
+            branch, Commit(sha, tree, parents, message, date, (*files,)), {**files}
+        )
+        self.files.setdefault(branch, {}).update(files)
+        self.branches[branch] = sha
+        return sha
+
+    def pull(self, number: int) -> Pull:
+        count = len(self.changes(number))
+        return replace(self._pull, head=self._head(), labels=frozenset(self.labels), changed_files=count)
+
+    def changes(self, number: int) -> Sequence[Change]:
+        if number != PULL_NUMBER:
+            raise HostError(f"there is no pull request {number}")
+        fork_point = self.compare(self._pull.base_branch, self._head()).merge_base
+        real, written = self._split(self._head())
+        changes = {change.path: change for change in self._history.changes(fork_point, real or fork_point)}
+        for path in written:
+            changes[path] = Change(path, "modify" if path in self._history.tree(fork_point) else "add")
+        return list(changes.values())
+
+    def is_self(self, login: str) -> bool:
+        return login == LOGIN
+
+    def can_write(self, login: str) -> bool:
+        """Whoever has the checkout may write to it."""
+        return True
+
+    def comments(self, number: int) -> Sequence[Comment]:
+        return list(self.posted.values())
+
+    def add_comment(self, number: int, body: str) -> Comment:
+        comment = self._comment(body)
+        self.posted[comment.id] = comment
+        return comment
+
+    def edit_comment(self, comment_id: int, body: str) -> None:
+        if comment_id not in self.posted:
+            raise HostError(f"there is no comment {comment_id}")
+        self.posted[comment_id] = replace(self.posted[comment_id], body=body, is_edited=True)
+
+    def delete_comment(self, comment_id: int) -> None:
+        self.posted.pop(comment_id, None)
+
+    def acknowledge(self, comment_id: int) -> None:
+        self.acknowledged.append(comment_id)
+
+    def add_label(self, number: int, label: str) -> None:
+        self.labels.add(label)
+
+    def remove_label(self, number: int, label: str) -> None:
+        self.labels.discard(label)
+
+    def label_remover(self, number: int, label: str) -> str | None:
+        """No person acts on this pull request."""
+        return None
+
+    def add_check_run(self, check: CheckRun) -> str:
+        self.check_runs.append(check)
+        return f"runs/{len(self.check_runs)}"
+
+    def review_comments(self, number: int) -> Sequence[Comment]:
+        return list(self.suggested.values())
+
+    def add_review(self, number: int, sha: str, body: str, suggestions: Sequence[Suggestion]) -> None:
+        self.reviews.append(Review(sha, body, tuple(suggestions)))
+        comments = [self._comment(suggestion.body) for suggestion in suggestions]
+        self.suggested.update((comment.id, comment) for comment in comments)
+
+    def delete_review_comment(self, comment_id: int) -> None:
+        self.suggested.pop(comment_id, None)
+
+    def rerun_failed_jobs(self, run_id: int) -> None:
+        self.reruns.append(run_id)
+
+    def _head(self) -> str:
+        if self._pull.head_branch not in self.branches:
+            raise HostError("nothing has been pushed to the pull request")
+        return self.branches[self._pull.head_branch]
+
+    def _comment(self, body: str) -> Comment:
+        number = next(self._ids)
+        return Comment(number, LOGIN, body, url=f"#comment-{number}", is_bot=True)
+
+    def _store(self, content: bytes) -> Entry:
+        blob = _object_id("blob", content)
+        self._blobs[blob] = content
+        return Entry("file", blob, len(content))
+
+    def _written(self, sha: str) -> Iterator[WrittenCommit]:
+        """Our own commits, from `sha` back to the first real one."""
+        while written := self.commits.get(sha):
+            yield written
+            sha = "".join(written.commit.parents)
+
+    def _split(self, ref: str) -> tuple[str | None, dict[str, str]]:
+        """The real commit under a branch or commit, if there is one, and the files we put on top of it."""
+        real: str | None = self.branches.get(ref, ref)
+        files: dict[str, str] = {}
+        for written in self._written(self.branches.get(ref, ref)):
+            files = {**written.files, **files}
+            real = next(iter(written.commit.parents), None)
+        return real and self._history.commit(real).sha, files
+
+
+def _object_id(kind: str, content: bytes) -> str:
+    return hashlib.sha1(f"{kind} {len(content)}\0".encode() + content, usedforsecurity=False).hexdigest()

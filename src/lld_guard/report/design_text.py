@@ -1,0 +1,104 @@
+"""The check of designs, for a terminal or for an agent that reads one."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from lld_guard.findings import Finding, Severity, plural
+from lld_guard.lld.results import DesignResult, PlanItem
+from lld_guard.report.escape import terminal
+from lld_guard.report.formats import Style
+from lld_guard.report.model import Report, Status
+
+SHOWN = 5
+"""Of each severity."""
+PLAN_ROWS_SHOWN = 20
+MAX_SOURCE_WIDTH = 200
+_INDENT = "    "
+_BOLD, _DIM, _RED, _GREEN, _YELLOW, _CYAN = "1", "2", "1;31", "32", "1;33", "1;36"
+_COLOURS = {Severity.ERROR: _RED, Severity.WARNING: _YELLOW, Severity.NOTICE: _CYAN}
+_VERDICTS = {
+    Status.PASS: ("Passed", _GREEN),
+    Status.FAIL: ("Failed", _RED),
+    Status.NEEDS_HUMAN: ("Needs a human", _RED),
+}
+
+
+def render(report: Report, style: Style) -> str:
+    if report.error is not None:
+        return f"{_paint('[ERROR]', _RED, style)} {terminal(f'Could not check: {report.error}')}\n"
+    design = report.design or DesignResult()
+    blocks = [block for severity in Severity for block in _findings(report, severity, style)]
+    blocks.append("\n".join(_plan(design.plan, style)))
+    blocks.append("\n".join(_closing(report, design, style)))
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _paint(text: str, colour: str, style: Style) -> str:
+    text = terminal(text)
+    return f"\x1b[{colour}m{text}\x1b[0m" if style.colour else text
+
+
+def _findings(report: Report, severity: Severity, style: Style) -> Iterator[str]:
+    findings = [finding for finding in report.findings if finding.severity is severity]
+    shown = findings if style.show_all else findings[:SHOWN]
+    for finding in shown:
+        yield "\n".join(_finding(finding, style))
+    if hidden := findings[len(shown) :]:
+        counts = Counter(finding.code for finding in hidden).most_common()
+        kinds = ", ".join(f"{count:,} {code}" for code, count in counts)
+        more = f"... and {plural(len(hidden), f'more {severity}')} ({kinds}); --all shows them"
+        yield _paint(more, _BOLD, style)
+
+
+def _finding(finding: Finding, style: Style) -> Iterator[str]:
+    label = _paint(f"[{finding.severity.upper()}]", _COLOURS[finding.severity], style)
+    place = ":".join(str(part) for part in (finding.file, finding.line) if part).replace("\n", "\\n")
+    code = _paint(f"({finding.code})", _DIM, style)
+    yield " ".join(
+        filter(None, (label, place and _paint(f"{place}:", _BOLD, style), terminal(finding.message), code))
+    )
+    for number, line in finding.excerpt:
+        if number == finding.line and line.strip():
+            cut = line if len(line) <= MAX_SOURCE_WIDTH else f"{line[:MAX_SOURCE_WIDTH]}…"
+            yield _INDENT + _paint(f"{number}:", _DIM, style) + terminal(f" {cut}")
+    if finding.guidance:
+        yield f"{_INDENT}{_paint('Fix:', _BOLD, style)} {terminal(finding.guidance)}"
+    for line in finding.replacement.split("\n") if finding.replacement else ():
+        yield line and _INDENT * 2 + _paint(line, _GREEN, style)
+
+
+def _plan(plan: Sequence[PlanItem], style: Style) -> Iterator[str]:
+    if not plan:
+        return
+    ranked = sorted(plan, key=lambda item: item.outcome == "done")
+    shown = ranked if style.show_all else ranked[:PLAN_ROWS_SHOWN]
+    yield _paint(f"{'Outcome':<11}{'Planned':<9}{'Done':<9}Path", _BOLD, style)
+    for item in shown:
+        outcome = _paint(f"{item.outcome:<11}", _GREEN if item.outcome == "done" else _YELLOW, style)
+        yield outcome + terminal(f"{item.planned or '-':<8} {item.done or '-':<8} {item.path}")
+    if hidden := len(plan) - len(shown):
+        yield f"... and {plural(hidden, 'more path')}; --all shows them"
+
+
+def _closing(report: Report, design: DesignResult, style: Style) -> Iterator[str]:
+    for note in report.notes:
+        yield f"{_paint('Note:', _CYAN, style)} {terminal(note)}"
+    if report.status is Status.SKIPPED:
+        yield f"{_paint('Skipped:', _BOLD, style)} no LLD to check."
+        return
+    counts = [plural(count, severity) for severity in Severity if (count := report.count(severity))]
+    profiles = sorted({document.profile for document in design.documents})
+    remarks = [f"{'profile' if len(profiles) == 1 else 'profiles'} {', '.join(profiles)}"] if profiles else []
+    if silenced := sum(document.silenced for document in design.documents):
+        remarks.append(f"{silenced:,} silenced")
+    if report.waived:
+        remarks.append(f"{len(report.waived):,} waived")
+    word, colour = _VERDICTS[report.status]
+    summary = f"{', '.join(counts) or 'no findings'} in {plural(len(design.documents), 'LLD')}"
+    yield f"{_paint(f'{word}:', colour, style)} {summary}" + terminal(
+        f" ({'; '.join(remarks)})." if remarks else "."
+    )
+    if fixable := sum(finding.fix is not None for finding in report.findings):
+        yield f"`lld-guard check --fix` can fix {fixable:,} of them."
+    if report.advice:
+        yield _paint(report.advice, _BOLD, style)

@@ -1,0 +1,92 @@
+"""SARIF 2.1.0, which code scanning and editors read."""
+
+import re
+import urllib.parse
+from typing import Any
+
+from lld_guard import __version__
+from lld_guard.findings import Finding, Fix, Severity
+from lld_guard.report.formats import Style
+from lld_guard.report.json_format import dump
+from lld_guard.report.model import Report
+
+SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+_LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.NOTICE: "note"}
+
+Json = dict[str, Any]
+
+
+def render(report: Report, style: Style) -> str:
+    results = [_result(finding) for finding in report.findings]
+    results += [
+        _result(finding) | {"suppressions": [{"kind": "external", "justification": waiver.reason}]}
+        for finding, waiver in report.waived
+    ]
+    notifications = [("error", report.error), ("note", report.advice), *(("note", n) for n in report.notes)]
+    invocation = {
+        "executionSuccessful": report.error is None,
+        "toolExecutionNotifications": [
+            {"level": level, "message": _message(text)} for level, text in notifications if text
+        ],
+    }
+    rules = [{"id": code} for code in sorted({result["ruleId"] for result in results})]
+    run: Json = {
+        "tool": {"driver": {"name": "lld-guard", "version": __version__, "rules": rules}},
+        "invocations": [invocation],
+        "columnKind": "unicodeCodePoints",
+    }
+    # An empty list would claim that all is well.
+    if report.error is None:
+        run["results"] = results
+    return dump({"$schema": SCHEMA, "version": "2.1.0", "runs": [run]})
+
+
+def _result(finding: Finding) -> Json:
+    parts = (finding.message, finding.detail, finding.guidance, finding.replacement)
+    result: Json = {
+        "ruleId": finding.code,
+        "level": _LEVELS[finding.severity],
+        "message": _message("\n".join(filter(None, parts))),
+        "partialFingerprints": {"lldGuard/v1": finding.fingerprint},
+    }
+    location: Json = {}
+    if finding.file:
+        location["physicalLocation"] = {"artifactLocation": _artifact(finding.file)}
+        if finding.line:
+            column = {"startColumn": finding.column} if finding.column else {}
+            location["physicalLocation"]["region"] = {"startLine": finding.line, **column}
+        if finding.fix:
+            change = {
+                "artifactLocation": _artifact(finding.file),
+                "replacements": [_replacement(finding.fix)],
+            }
+            result["fixes"] = [{"artifactChanges": [change]}]
+    if finding.test:
+        location["logicalLocations"] = [{"fullyQualifiedName": finding.test, "kind": "function"}]
+    if location:
+        result["locations"] = [location]
+    if finding.tool:
+        result["properties"] = {"tool": finding.tool}
+    return result
+
+
+def _message(text: str) -> Json:
+    # In SARIF, `[words](target)` is a link unless its brackets are escaped.
+    return {"text": text.replace("](", "\\](")}
+
+
+def _artifact(path: str) -> Json:
+    encoded = urllib.parse.quote(path, errors="surrogateescape")
+    if re.match("[A-Za-z]:/", path):
+        return {"uri": f"file:///{encoded.replace('%3A', ':', 1)}"}
+    return (
+        {"uri": f"file://{encoded}"} if path.startswith("/") else {"uri": encoded, "uriBaseId": "%SRCROOT%"}
+    )
+
+
+def _replacement(fix: Fix) -> Json:
+    """A region of whole lines stops before its last line end, which must go too if nothing replaces them."""
+    if not fix.lines:
+        return {"deletedRegion": {"startLine": fix.start, "endLine": fix.end + 1, "endColumn": 1}}
+    region = {"startLine": fix.start, "endLine": fix.end}
+    return {"deletedRegion": region, "insertedContent": {"text": "\n".join(fix.lines)}}

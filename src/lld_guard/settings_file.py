@@ -1,0 +1,48 @@
+"""Reads the settings file, and says exactly what is wrong with a bad one. Its content may be hostile."""
+
+from pathlib import Path
+
+from lld_guard.config.settings import DEFAULT_SETTINGS_PATH, Settings
+from lld_guard.errors import UsageError
+from lld_guard.findings import quote
+
+MAX_SETTINGS_BYTES = 256 * 1024
+# What these say can be judged only with the rules at hand, which are slow to import.
+_KEYS_THAT_NAME_RULES = frozenset({"profile", "profiles", "rules"})
+
+
+def load_settings(path: Path | None, root: Path) -> Settings:
+    """From `path`, which must exist, or else from the repository's usual file, which need not."""
+    source = DEFAULT_SETTINGS_PATH if path is None else str(path)
+    file = root / DEFAULT_SETTINGS_PATH if path is None else path
+    if path is None and not (file.exists() or file.is_symlink()):
+        if file.with_suffix(".yaml").exists():
+            raise UsageError(f"settings are read from {quote(source)}; rename the `.yaml` file beside it")
+        return Settings()
+    try:
+        with file.open("rb") as stream:
+            content = stream.read(MAX_SETTINGS_BYTES + 1)
+    except OSError as error:
+        raise UsageError(f"cannot read the settings file {quote(source)}: {error.strerror}") from error
+    return parse_settings(content, source)
+
+
+def parse_settings(content: bytes, source: str) -> Settings:
+    """`source` names the file in messages."""
+    from lld_guard.config import plain_yaml, validation
+
+    if len(content) > MAX_SETTINGS_BYTES:
+        raise UsageError(f"{source}: a settings file may hold {MAX_SETTINGS_BYTES // 1024} KB at most.")
+    try:
+        document = plain_yaml.read(content)
+    except plain_yaml.YamlError as error:
+        raise UsageError(f"{source}:{error.line}: {error}") from error
+    settings = validation.validate(document, source)
+    if settings.model_fields_set & _KEYS_THAT_NAME_RULES:
+        from lld_guard.lld.profiles import check_settings
+
+        try:
+            check_settings(settings)
+        except UsageError as error:
+            raise UsageError(f"{source}: {error}") from error
+    return settings
