@@ -1,8 +1,17 @@
-"""What summarising tool output gives. Light to import: reports need this type but no parser."""
+"""What summarising takes and gives. Light to import: reports need these types but no parser."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from lld_guard.findings import Finding
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """One log or report, in pieces of any size. It is read once."""
+
+    name: str
+    chunks: Iterable[bytes]
 
 
 @dataclass(frozen=True, slots=True)

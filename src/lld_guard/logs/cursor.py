@@ -1,0 +1,146 @@
+"""A position in a stream of text, which can leap to the next line of interest and then go line by line."""
+
+import re
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+MAX_LINE = 4000
+_HEAD_LINES = 200
+_TAIL_LINES = 200
+_OVERLAP = 1024
+
+
+def cut_line(line: str) -> str:
+    """Cut between words, since half a secret would no longer be recognised as one."""
+    if len(line) <= MAX_LINE:
+        return line.rstrip()
+    return line[: line.rfind(" ", 0, MAX_LINE) + 1] + "…"
+
+
+def line_start(pattern: str) -> re.Pattern[str]:
+    """A pattern for `Cursor.seek` that finds lines which begin with `pattern`."""
+    return re.compile(rf"\n(?:{pattern})")
+
+
+class Cursor:
+    """Lines come without their trailing white space, and cut to `MAX_LINE` characters."""
+
+    def __init__(self, blocks: Iterable[str], hint: str = "") -> None:
+        self.hint = hint.lower()
+        """The step's name and the tool that was asked for. It settles what the content leaves open."""
+        self.directory = ""
+        """Where a tool said that it runs."""
+        self._blocks = filter(None, blocks)
+        self._text = "\n"
+        self._position = 1  # Always just after a line break.
+        self._passed = 0
+        self._hits: dict[int, re.Match[str] | None] = {}
+
+    @property
+    def offset(self) -> int:
+        return self._passed + self._position
+
+    def peek(self) -> str | None:
+        if self._position == len(self._text) and not self._fill():
+            return None
+        end = self._text.find("\n", self._position, self._position + MAX_LINE + 1)
+        return cut_line(self._text[self._position : end if end >= 0 else self._position + MAX_LINE + 1])
+
+    def skip(self) -> None:
+        while (end := self._text.find("\n", self._position)) < 0:
+            self._position = len(self._text)
+            if not self._fill():
+                return
+        self._position = end + 1
+
+    def take(self) -> str:
+        line = self.peek()
+        self.skip()
+        return line or ""
+
+    def take_if(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        line = self.peek()
+        match = None if line is None else pattern.match(line)
+        if match:
+            self.skip()
+        return match
+
+    def take_while(self, belongs: Callable[[str], object]) -> list[str]:
+        """Of a very long run of lines, only the start and the end are returned."""
+        head: list[str] = []
+        tail: deque[str] = deque(maxlen=_TAIL_LINES)
+        while (line := self.peek()) is not None and belongs(line):
+            (head if len(head) < _HEAD_LINES else tail).append(line)
+            self.skip()
+        return [*head, *tail]
+
+    def take_until(self, end: re.Pattern[str]) -> list[str]:
+        return self.take_while(lambda line: not end.match(line))
+
+    def take_indented(self, depth: int = 0, *, blanks: bool = False) -> list[str]:
+        """The lines that are indented by more than `depth`."""
+        return self.take_while(lambda line: line[: depth + 1].isspace() if line else blanks)
+
+    def ahead(self, count: int) -> list[str]:
+        """The next few lines, from the current one on, without moving."""
+        if len(self._text) - self._position < MAX_LINE:
+            self._fill()
+        lines = self._text[self._position : self._position + MAX_LINE].split("\n", count)[:-1]
+        return [line.rstrip() for line in lines] + [""] * (count - len(lines))
+
+    def behind(self) -> str:
+        """The line before the current one."""
+        end = self._position - 1
+        return cut_line(self._text[self._text.rfind("\n", 0, end) + 1 : end])
+
+    def seek(self, patterns: Sequence[re.Pattern[str]]) -> re.Match[str] | None:
+        """Move to the next line in which a pattern matches, or to the end. This is what makes scanning fast."""
+        while True:
+            first = None
+            for pattern in patterns:
+                hit = self._next_hit(pattern)
+                if hit and (first is None or hit.start() < first.start()):
+                    first = hit
+            if first:
+                self._position = self._text.rfind("\n", 0, first.start() + 1) + 1
+                return first
+            if not self._text.endswith("\n"):
+                self._position = len(self._text)
+                self.skip()
+                if self.peek() is None:
+                    return None
+                continue
+            # The last lines are searched again with the next block, as a match may span two lines.
+            self._position = max(self._position, self._text.find("\n", -_OVERLAP) + 1)
+            if not self._fill():
+                self._position = len(self._text)
+                return None
+
+    def stream(self) -> Iterator[str]:
+        """Everything from here on, uncut, for a reader of XML or JSON. It hands the rest to `put_back`."""
+        while self._position < len(self._text) or self._fill():
+            start, self._position = self._position, len(self._text)
+            yield self._text[start:]
+
+    def put_back(self, text: str) -> None:
+        self._passed = self.offset
+        self._text, self._position = "\n" + text, 1
+        self._hits.clear()
+
+    def _next_hit(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        key, start = id(pattern), self._position - 1
+        hit = self._hits.get(key)
+        if key not in self._hits or (hit and hit.start() < start):
+            hit = self._hits[key] = pattern.search(self._text, start)
+        return hit
+
+    def _fill(self) -> bool:
+        block = next(self._blocks, None)
+        if block is None:
+            return False
+        dropped = max(0, self._position - MAX_LINE)
+        self._text = self._text[dropped:] + block
+        self._position -= dropped
+        self._passed += dropped
+        self._hits.clear()
+        return True

@@ -1,0 +1,136 @@
+"""Finds the telling lines of output that no parser explains."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from lld_guard.findings import Finding, fingerprint
+from lld_guard.logs.cursor import cut_line
+from lld_guard.logs.fingerprints import steady
+from lld_guard.logs.parser import NUMBER, Failure, Place
+from lld_guard.logs.paths import Paths
+from lld_guard.logs.steps import Step
+from lld_guard.logs.wording import to_finding
+from lld_guard.redact import redact
+
+TOOL = "unknown"
+CODE = "step-failed"
+_SHOWN = 8
+_TAIL = 8192
+
+_FAILING_START = (
+    r"[Ee]rror(?:\[\w+\])?[:!]|ERROR\b|[Ff]atal(?: error)?:|FATAL\b|FAIL(?:ED|URE)?\b|E: |panic:"
+    r"|\[(?:ERROR|FATAL|FAIL|error)\]|npm (?:ERR!|error)|BUILD FAIL|CMake Error|Segmentation fault|Killed\n"
+    r"|g?make(?:\[\d+\])?: \*\*\*|Exception in thread|Failed to |[✖✗✘❌⨯]|│ Error:|error [A-Z]|Aborted\b"
+)
+_FAILING_AFTER_COLON = (
+    r" (?:(?:command )?not found\n|Permission denied|No such file or directory|(?:fatal )?error\b:)"
+)
+# These two search whole blocks, so each opens with a literal.
+_SIGNS = (re.compile(rf"\n[ \t]*+(?:{_FAILING_START})"), re.compile(f":{_FAILING_AFTER_COLON}"))
+_FAILING = re.compile(
+    rf"^\s*(?:{_FAILING_START}|[\w.]*(?:Error|Exception): )|:{_FAILING_AFTER_COLON}"
+    r"|\b[1-9]\d* (?:\w+ )?(?:failed|failing|failures?|errors?|offenses?)\b(?! (?:handl|case|cod|messag))"
+    r"|\b(?i:exit(?:ed with)?(?: exit)? (?:code|status):? [1-9]|(?:build|tests?|validation|command|check|compilation) failed)"
+    r"|\b(?:FAILED|[Ff]ailed)[.!]?\n|Code style issues|Would reformat|too many warnings|(?:Failures|Errors|Failed): +[1-9]"
+    r"|threshold .{0,40}not met|does not meet .{0,20}threshold|^No test(?:s| files) found|^# fail [1-9]"
+)
+_PASSING = re.compile(
+    r"(?i)\b\d+ (?:\w+ )?pass(?:ed|ing)\b|\b(?:0|no) (?:errors|failures|failed|issues|problems)\b|\bfail 0\b"
+    r"|\bsuccess(?:ful(?:ly)?)?\b|\bsucceeded\b|\b(?:checks|tests) passed\b|^(?:ok|pass|passed|done)\b|\bis valid\b"
+)
+_TELLING = re.compile(
+    r"(?i)\b(?:errors?|fail(?:ed|ure|s)?|fatal|exception|denied|refused|cannot|can't|could not|unable to|not found"
+    r"|invalid|missing|expected|timed out|no such|violat\w+|warn)\b|\.\w{1,8}:\d+"
+)
+# Lines that say only that something failed, or that are about something else.
+_GENERIC = re.compile(
+    r"\s*(?:g?make(?:\[\d+\])?: \*\*\* \[|error Command failed|ELIFECYCLE|.{0,30}exit(?:ed with)? code)"
+)
+_NOISE = re.compile(
+    r"\s*(?:$|> |at |[✓✔√] |ok \d|PASS |test .* ok$|.* PASSED\b|[\W_]*$|(?:Download|Compil|Collect)(?:ing|ed) "
+    r"|npm (?:warn|WARN|notice|(?:ERR!|error)(?:$| +(?:A complete log|Log files|path |command |\S*_logs))))"
+)
+_PLACE = re.compile(
+    rf"(?<![\w/.:-])(?P<file>[\w./-]+\.[A-Za-z]\w{{0,7}}):(?P<line>{NUMBER})(?::(?P<column>{NUMBER}))?"
+)
+
+
+class Witness:
+    """Watches a step's blocks go by, and keeps the few that could explain a failure."""
+
+    def __init__(self, step: Step) -> None:
+        self.step = step
+        self._suspect = ""
+        self._tail = ""
+        """The end of what came after `_suspect`."""
+
+    def watch(self, block: str) -> None:
+        text = "\n" + block
+        if any(sign.search(text) for sign in _SIGNS):
+            self._suspect, self._tail = self._end() + block, ""
+        else:
+            self._tail = (self._tail + block[-2 * _TAIL :])[-2 * _TAIL :]
+
+    @property
+    def is_blank(self) -> bool:
+        return not (self._suspect or self._tail.strip() or self.step.exit_code)
+
+    @property
+    def suspicion(self) -> tuple[bool, bool, bool]:
+        """Ranks the steps of a job by how likely each is to be the one that failed."""
+        return bool(self.step.exit_code), bool(self.step.marked), bool(self.step.name)
+
+    def plainly_failed(self) -> bool:
+        """Whether the runner says so, or the last word on the matter is one of failure."""
+        if self.step.exit_code or self.step.marked:
+            return True
+        if self.step.passed:
+            return False
+        for line in reversed(list(self._lines())):
+            if _FAILING.search(line + "\n"):
+                return True
+            if _PASSING.search(line):
+                return False
+        return False
+
+    def finding(self, paths: Paths) -> Finding:
+        lines = list(dict.fromkeys(self._lines()))
+        failing = [*self.step.marked] or [line for line in lines if _FAILING.search(line + "\n")]
+        telling = [line for line in lines if _TELLING.search(line)]
+        causes = (
+            [line for line in failing if not _GENERIC.match(line)][-_SHOWN:] or telling[-_SHOWN:] or failing
+        )
+        shown = _around(lines, causes) if causes else lines[-_SHOWN:]
+        exited = f"Exited with code {self.step.exit_code}" if self.step.exit_code else "Failed"
+        message = causes[0] if causes else shown[-1] if shown else f"{exited} without any output."
+        places = [Place.of(match) for line in causes if (match := _PLACE.search(line))]
+        detail = [line for line in shown if line != message]
+        finding = to_finding(Failure(TOOL, message, CODE, places=places[:1], detail=detail), paths)
+        # Nothing is known about this tool's numbers, so none of them is trusted to stay the same.
+        words = {re.sub(r"\d+", "#", steady(paths.shorten(line))) for line in causes or [message]}
+        return replace(finding, fingerprint=fingerprint(CODE, *sorted(words)))
+
+    def _end(self) -> str:
+        text = self._tail or self._suspect
+        return text if len(text) < _TAIL else text[-_TAIL:].partition("\n")[2]
+
+    def _lines(self) -> Iterator[str]:
+        text = self._suspect + (self._end() if self._tail else "")
+        lines = redact("\n".join(map(cut_line, text.split("\n")))).split("\n")
+        return (line for line in lines if not _NOISE.match(line))
+
+
+def named(finding: Finding, source: str) -> Finding:
+    """Say which of several logs this is about."""
+    return replace(finding, message=f"{redact(source)}: {finding.message}")
+
+
+def _around(lines: Sequence[str], causes: Sequence[str]) -> list[str]:
+    """The causes, then as room allows the lines that follow the first, then the last telling ones before it."""
+    wanted = set(causes)
+    chosen = [index for index, line in enumerate(lines) if line in wanted]
+    first = chosen[0] if chosen else len(lines)
+    earlier = [index for index in range(first - 1, max(-1, first - 40), -1) if _TELLING.search(lines[index])]
+    order = dict.fromkeys([*chosen, *range(first, min(first + 4, len(lines))), *earlier])
+    return [lines[index] for index in sorted(list(order)[: _SHOWN + 2])]

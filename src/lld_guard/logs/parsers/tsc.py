@@ -1,0 +1,27 @@
+"""The TypeScript compiler, plain and with --pretty."""
+
+import re
+from collections.abc import Iterator
+
+from lld_guard.logs.cursor import Cursor
+from lld_guard.logs.parser import NUMBER, Failure, Parser, Place, severity
+
+_HEAD = re.compile(
+    rf"(?:(?P<file>\S.*?)[(:](?P<line>{NUMBER})[,:](?P<column>{NUMBER})(?:\):| -) )?"
+    r"(?P<severity>error|warning) (?P<code>TS\d+): (?P<message>.*)"
+)
+
+
+def read(cursor: Cursor) -> Iterator[Failure]:
+    if head := cursor.take_if(_HEAD):
+        places = [Place.of(head)] if head["file"] else []
+        reasons = cursor.take_indented(1)
+        yield Failure("tsc", head["message"], head["code"], severity(head["severity"]), places, reasons)
+
+
+PARSER = Parser(
+    ("tsc",),
+    read,
+    starts=r"error TS\d",
+    after_colon=r" error TS\d| warning TS\d|\d++ - (?:error|warning) TS\d",
+)

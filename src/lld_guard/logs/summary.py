@@ -1,0 +1,155 @@
+"""Summarises logs: the one way into this package."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from lld_guard.config.logs import LogPattern, LogSettings
+from lld_guard.errors import CouldNotCheckError
+from lld_guard.findings import Finding, Severity, plural, quote
+from lld_guard.logs import collection, fallback, patterns
+from lld_guard.logs.cleaning import clean
+from lld_guard.logs.context import ReadFiles, with_context
+from lld_guard.logs.cursor import Cursor
+from lld_guard.logs.fallback import Witness
+from lld_guard.logs.guidance import guidance
+from lld_guard.logs.parsers import registry
+from lld_guard.logs.paths import Paths
+from lld_guard.logs.reading import Text
+from lld_guard.logs.results import LogResult, Source
+from lld_guard.logs.scanning import Scanner, Tally
+from lld_guard.logs.steps import Step, steps
+from lld_guard.redact import redact
+
+
+def summarize(
+    sources: Iterable[Source],
+    settings: LogSettings,
+    *,
+    root: str | None = None,
+    prefix: str = "",
+    step: str | None = None,
+    tool: str | None = None,
+    failed: bool | None = None,
+    one_step: bool = False,
+    tracked: Collection[str] | None = None,
+    read_files: ReadFiles | None = None,
+    context: int = 3,
+) -> LogResult:
+    """Find what failed.
+
+    `root` is the absolute directory in which the tool ran, or None for a runner's workspace; `prefix` is that
+    directory relative to the repository. `tracked` completes partial paths, and only its files are asked of
+    `read_files`, in one call. `failed` is the known outcome: True gives every source an error, False gives
+    none, and None leaves it to the output. With `one_step`, the sources share that outcome, so one error
+    among them is enough.
+    """
+    paths = Paths(root, prefix, tracked)
+    own = [pattern for pattern in settings.patterns if tool in (None, pattern.name)]
+    scanner = Scanner(registry.select(tool, [pattern.name for pattern in settings.patterns]))
+    reader = _Reader(paths, scanner, own, f"{tool or ''} {step or ''}")
+    readings = [reader.read(source) for source in sources]
+
+    findings = _without_overlap([entry.finding for entry in reader.found], own)
+    if failed is False:
+        findings = [
+            replace(f, severity=Severity.WARNING) if f.severity is Severity.ERROR else f for f in findings
+        ]
+    else:
+        findings += _unexplained(readings, paths, failed, one_step)
+    findings = [replace(finding, guidance=guidance(finding, settings.guidance)) for finding in findings]
+    if read_files and context > 0:
+        findings = with_context(findings, paths, read_files, context)
+    return LogResult(
+        findings=tuple(findings),
+        tools=tuple(dict.fromkeys(finding.tool for finding in findings if finding.tool)),
+        step=step and redact(step),
+        rerun=() if failed is False else tuple(map(redact, registry.rerun_commands(reader.found))),
+        log_bytes=sum(reading.size for reading in readings),
+        notes=tuple(_notes(readings, reader.found)),
+    )
+
+
+@dataclass(slots=True)
+class _Reading:
+    name: str
+    size: int = 0
+    has_errors: bool = False
+    unreadable: str = ""
+    last_words: Finding | None = None
+    """The best account of a failure, if parsers gave none."""
+    plainly_failed: bool = False
+
+
+@dataclass(slots=True)
+class _Reader:
+    paths: Paths
+    scanner: Scanner
+    patterns: Sequence[LogPattern]
+    hint: str
+    found: collection.Collection = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.found = collection.Collection(self.paths)
+
+    def read(self, source: Source) -> _Reading:
+        text, reading = Text(source), _Reading(source.name)
+        suspect = Witness(Step())
+        for step in steps(map(clean, text)):
+            witness, tally = Witness(step), Tally(self.paths, self.scanner.runners)
+            cursor = Cursor(self._watched(witness, tally), f"{self.hint} {step.name}")
+            tally.take(self.scanner.events(cursor))
+            found = tally.finish(step.passed)
+            self.found.absorb(found)
+            reading.has_errors |= found.has_errors
+            reading.unreadable = reading.unreadable or tally.unreadable
+            if not witness.is_blank and witness.suspicion >= suspect.suspicion:
+                suspect = witness
+        reading.size = text.size
+        if not reading.has_errors:
+            reading.unreadable = reading.unreadable or (text.binary and f"it is {text.binary}")
+            reading.last_words = (Witness(Step()) if text.binary else suspect).finding(self.paths)
+            reading.plainly_failed = not reading.unreadable and suspect.plainly_failed()
+        return reading
+
+    def _watched(self, witness: Witness, tally: Tally) -> Iterator[str]:
+        for block in witness.step.blocks:
+            witness.watch(block)
+            if self.patterns:
+                for failure in patterns.matches(self.patterns, block):
+                    tally.found.add(failure)
+            yield block
+
+
+def _without_overlap(findings: list[Finding], own: Sequence[LogPattern]) -> list[Finding]:
+    """Where a user's pattern and a parser report the same line, the pattern has its way."""
+    names = {pattern.name for pattern in own}
+    claimed = {(finding.file, finding.line) for finding in findings if finding.tool in names and finding.line}
+    return [f for f in findings if f.tool in names or (f.file, f.line) not in claimed]
+
+
+def _unexplained(
+    readings: Sequence[_Reading], paths: Paths, failed: bool | None, one_step: bool
+) -> list[Finding]:
+    explained = any(reading.has_errors or reading.plainly_failed for reading in readings)
+    if not failed and not explained:
+        for reading in readings:
+            if reading.unreadable:
+                raise CouldNotCheckError(redact(f"cannot read {reading.name}: {reading.unreadable}"))
+    everyone = failed and not (one_step and explained)
+    findings = [
+        fallback.named(reading.last_words, reading.name) if len(readings) > 1 else reading.last_words
+        for reading in readings
+        if reading.last_words and (everyone or reading.plainly_failed)
+    ]
+    return [Witness(Step()).finding(paths)] if failed and not readings else findings
+
+
+def _notes(readings: Sequence[_Reading], found: collection.Collection) -> Iterator[str]:
+    for reading in readings:
+        if reading.unreadable:
+            yield f"{quote(reading.name)} could not be read in full: {reading.unreadable}."
+        elif not reading.size:
+            yield f"{quote(reading.name)} is empty."
+    if found.dropped:
+        counts = " and ".join(plural(count, f"more {kind}") for kind, count in found.dropped.items())
+        yield f"The log is too large to list whole: {counts} were counted and left out."
