@@ -7,7 +7,6 @@ import codecs
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import yaml
 
@@ -46,11 +45,6 @@ class Node:
     size: int = 1
     """How many values it stands for once aliases are expanded."""
     depth: int = 0
-
-    def plain(self) -> Any:
-        if isinstance(self.value, dict):
-            return {key: node.plain() for key, node in self.value.items()}
-        return [node.plain() for node in self.value] if isinstance(self.value, list) else self.value
 
     def child(self, key: str | int) -> "Node | None":
         if isinstance(self.value, list):

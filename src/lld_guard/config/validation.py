@@ -15,6 +15,7 @@ from lld_guard.redact import redact
 
 MAX_PROBLEMS_SHOWN = 10
 _MAX_VALUE_SHOWN = 60
+_MAX_COMPLAINT_SHOWN = 400
 _TRUTHS = {"true": True, "false": False}
 _WANTED = {
     "tuple": "a list",
@@ -108,7 +109,7 @@ def _explain(detail: Mapping[str, Any], keys: Keys, node: Node) -> str:
         return f"{name} lacks the key {quote(detail['loc'][-1])}."
     if kind in ("literal_error", "enum"):
         choices = re.findall("'(.*?)'", detail["ctx"]["expected"])
-        return f"{name} cannot be {_found(detail['input'])}. {_suggest(str(detail['input']), choices)}"
+        return f"{name} cannot be {_found(detail['input'])}. {_suggest(str(node.value or ''), choices)}"
     if kind.endswith(("_type", "_parsing")) and (wanted := _WANTED.get(kind.split("_")[0])):
         hint = ""
         if wanted == "a list" and isinstance(node.value, str):
@@ -120,7 +121,7 @@ def _explain(detail: Mapping[str, Any], keys: Keys, node: Node) -> str:
         return f"{name} must be {wanted}, not {_found(detail['input'])}.{hint}"
     if kind == "string_pattern_mismatch":
         return f"{name} cannot be {_found(detail['input'])}. It must match {quote(detail['ctx']['pattern'])}."
-    said = detail["msg"].removeprefix("Value error, ").removesuffix(".")
+    said = _cut(detail["msg"].removeprefix("Value error, ").removesuffix("."), _MAX_COMPLAINT_SHOWN)
     reworded, count = re.subn(r"^(Input|String|Tuple|Dictionary|Value) should", "must", said)
     return f"{name} {reworded.replace(' after validation', '')}." if count else f"{name}: {said}."
 
@@ -159,7 +160,7 @@ def _found(value: object) -> str:
     return "a mapping" if isinstance(value, dict) else "a list" if isinstance(value, list) else "empty"
 
 
-def _cut(value: str) -> str:
+def _cut(value: str, limit: int = _MAX_VALUE_SHOWN) -> str:
     # Cutting first could leave half a secret, which would no longer be recognised.
     value = redact(value)
-    return value if len(value) <= _MAX_VALUE_SHOWN else f"{value[:_MAX_VALUE_SHOWN]}…"
+    return value if len(value) <= limit else f"{value[:limit]}…"

@@ -144,6 +144,11 @@ def is_shallow(root: Path) -> bool:
     return _line(root, "rev-parse", "--is-shallow-repository") == "true"
 
 
+def empty_tree(root: Path) -> str:
+    """What to compare with before the first commit."""
+    return _line(root, "hash-object", "-t", "tree", "--stdin")
+
+
 def tree(root: Path, sha: str) -> dict[str, Entry]:
     """Without sizes, which would cost a look-up, and in a partial clone a download, for every file."""
     entries = {}

@@ -121,8 +121,7 @@ def open_worktree(start: Path, base: str | None = None) -> Worktree:
     name = base if base is not None else git.default_branch(root)
     tip = head if name is None else git.resolve(root, name)
     if tip is None:
-        added = [Change(path, "add") for path in git.tracked_files(root) + git.untracked_files(root)]
-        return Worktree(root, {}, added, branch, base_name="HEAD")
+        return Worktree(root, {}, _changes(root, git.empty_tree(root)), branch, base_name="HEAD")
 
     notes = []
     fork_point = git.merge_base(root, tip, head) if head else None
@@ -144,9 +143,11 @@ def open_worktree(start: Path, base: str | None = None) -> Worktree:
 def _changes(root: Path, since: str) -> list[Change]:
     untracked = git.untracked_files(root)
     changes = _diff(root, since)
-    if untracked and any(change.kind == "delete" for change in changes.values()):
+    deleted = {path for path, change in changes.items() if change.kind == "delete"}
+    if untracked and deleted:
         changes = _diff_with_untracked(root, since, untracked)
-    for path in untracked:
+    # What was only dropped from the index is both deleted and untracked, and may not have changed at all.
+    for path in set(untracked) - deleted:
         changes.setdefault(path, Change(path, "add"))
     return [changes[path] for path in sorted(changes)]
 

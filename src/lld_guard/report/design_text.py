@@ -98,7 +98,9 @@ def _closing(report: Report, design: DesignResult, style: Style) -> Iterator[str
     yield f"{_paint(f'{word}:', colour, style)} {summary}" + terminal(
         f" ({'; '.join(remarks)})." if remarks else "."
     )
-    if fixable := sum(finding.fix is not None for finding in report.findings):
-        yield f"`lld-guard check --fix` can fix {fixable:,} of them."
+    fixable = sum(finding.fix is not None for finding in report.findings)
+    # An agent that is told to stop must not be given something else to try.
+    if fixable and report.status is not Status.NEEDS_HUMAN:
+        yield f"`lld-guard check --fix` fixes {fixable:,} of them."
     if report.advice:
         yield _paint(report.advice, _BOLD, style)

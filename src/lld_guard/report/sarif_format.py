@@ -72,7 +72,7 @@ def _result(finding: Finding) -> Json:
 
 def _message(text: str) -> Json:
     # In SARIF, `[words](target)` is a link unless its brackets are escaped.
-    return {"text": text.replace("](", "\\](")}
+    return {"text": re.sub(r"\[([^\[\]]*)\]\(", r"\\[\1\\](", text)}
 
 
 def _artifact(path: str) -> Json:
