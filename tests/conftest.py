@@ -9,6 +9,8 @@ from hypothesis import HealthCheck, settings
 from lld_guard.cli.main import main
 from tests.support.repo import Repo
 
+pytest_plugins = ["tests.support.fake_github.plugin"]
+
 settings.register_profile(
     "seeded",
     derandomize=True,

@@ -1,4 +1,4 @@
-"""One repository's REST and GraphQL endpoints: addresses, paging, and replies checked against their models."""
+"""One repository's REST and GraphQL endpoints: addresses, paging, and replies checked against models."""
 
 import json
 import re

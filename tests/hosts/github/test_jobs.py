@@ -1,0 +1,89 @@
+import pytest
+
+from lld_guard.hosts.github import jobs
+from lld_guard.hosts.protocol import HostError, RefusedError
+from tests.support.fake_github.serving import on_loopback
+
+LOG = b"\xef\xbb\xbf" + b"a line of output\n" * 10_000
+
+
+@pytest.fixture
+def run(github, pull):
+    return github.add_run(pull)
+
+
+def test_failed_jobs_of_one_attempt(host, run):
+    run.add_job("earlier attempt")
+    run.fields["run_attempt"] = 2
+    for index in range(100):
+        run.add_job(f"fine {index}", conclusion="success")
+    run.add_job("cancelled", conclusion="cancelled")
+    failed = run.add_job("test", step="pytest")
+    run.add_job("slow", conclusion="timed_out", step="build")
+    run.add_job("lost runner", step="")
+    found = host.failed_jobs(run.id, 2)
+    assert [(job.name, job.failed_step) for job in found] == [
+        ("test", "pytest"),
+        ("slow", "build"),
+        ("lost runner", ""),
+    ]
+    assert (found[0].id, found[0].url) == (
+        failed.id,
+        f"https://github.test/o/r/actions/runs/{run.id}/job/{failed.id}",
+    )
+
+
+def test_a_log_is_streamed_from_a_host_that_gets_no_credentials(github, host, run, tmp_path, monkeypatch):
+    (tmp_path / "netrc").write_text("default login name password secret\n")
+    monkeypatch.setenv("NETRC", str(tmp_path / "netrc"))
+    github.fail("log-host", 503)
+    github.fail("log-host", None)
+    chunks = list(host.job_log(run.add_job("test", LOG).id))
+    assert (b"".join(chunks), len(chunks)) == (LOG, 3)
+    assert ["authorization" in request.headers for request in github.requests] == [True, False, False, False]
+
+
+def test_a_log_served_without_a_redirect(github, host):
+    github.fail("logs", 200, body="é\n")
+    assert list(host.job_log(1)) == ["é\n".encode()]
+
+
+def test_an_expired_log(host, run):
+    with pytest.raises(RefusedError, match="410"):
+        list(host.job_log(run.add_job("test", None).id))
+
+
+@pytest.mark.parametrize("status", [403, 500, None])
+def test_errors_leave_out_the_signed_address(github, host, run, status):
+    github.fail("log-host", status, times=None)
+    with pytest.raises(HostError, match="log of job") as caught:
+        list(host.job_log(run.add_job("test").id))
+    assert "sig=" not in str(caught.value)
+
+
+@pytest.mark.parametrize("headers", [{}, {"Location": "http://logs.test/log-host/1"}])
+def test_a_redirect_to_nowhere_secure_is_not_followed(github, host, headers):
+    github.fail("logs", 302, headers=headers)
+    with pytest.raises(HostError, match="no secure address"):
+        list(host.job_log(1))
+
+
+@pytest.mark.parametrize(("limit", "value"), [("MAX_LOG_BYTES", 100_000), ("MAX_LOG_SECONDS", -1)])
+def test_a_log_past_a_bound_is_an_error(host, run, monkeypatch, limit, value):
+    monkeypatch.setattr(jobs, limit, value)
+    with pytest.raises(HostError, match="or took too long"):
+        list(host.job_log(run.add_job("test", LOG).id))
+
+
+def test_a_log_that_breaks_off_is_an_error(github, run):
+    github.fail("log-host", 200, body=LOG, headers={"Content-Length": len(LOG) + 1})
+    with on_loopback(github), pytest.raises(HostError, match="the rest of the log"):
+        list(github.host().job_log(run.add_job("test").id))
+
+
+def test_rerun(host, run):
+    host.rerun_failed_jobs(run.id)
+    run.fields["status"] = "in_progress"
+    with pytest.raises(RefusedError, match="already running") as caught:
+        host.rerun_failed_jobs(run.id)
+    assert (run.reruns, caught.value.permission) == (1, None)

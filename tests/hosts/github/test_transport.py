@@ -1,0 +1,182 @@
+import threading
+import time
+import traceback
+
+import pytest
+
+from lld_guard.errors import UsageError
+from lld_guard.hosts.github import client, transport
+from lld_guard.hosts.protocol import CheckRun, HostError, RefusedError
+from tests.support.fake_github.serving import on_loopback
+
+SECONDARY = "You have exceeded a secondary rate limit."
+
+
+def test_reads_carry_the_api_version_and_never_wait(github, host, pull, monkeypatch):
+    monkeypatch.setattr(time, "sleep", github.sleeps.append)
+    host.pull(1)
+    host.add_comment(1, "Text")
+    host.comments(1)
+    assert [request.headers["x-github-api-version"] for request in github.requests] == ["2022-11-28"] * 3
+    assert github.sleeps == []
+
+
+@pytest.mark.parametrize("status", [500, 502, 408, 202, None])
+def test_a_read_is_retried_within_a_bound(github, host, pull, status):
+    github.fail("pulls", status, times=3)
+    assert host.pull(1).head == pull.head
+    assert github.sleeps == [1, 2, 4]
+    github.fail("pulls", status, times=None)
+    with pytest.raises(HostError) as caught:
+        host.pull(1)
+    assert not isinstance(caught.value, RefusedError)
+    assert len(github.requests) == 8
+
+
+@pytest.mark.parametrize("after", [True, False])
+@pytest.mark.parametrize("status", [502, None])
+def test_a_write_that_may_have_landed_is_not_repeated(github, host, pull, status, after):
+    github.fail("POST", status, after=after)
+    with pytest.raises(HostError) as caught:
+        host.add_comment(1, "Text")
+    assert not isinstance(caught.value, RefusedError)
+    assert (len(github.requests), len(pull.comments)) == (1, after)
+
+
+@pytest.mark.parametrize(
+    ("status", "message", "headers", "wait"),
+    [
+        (403, SECONDARY, {}, 60),
+        (403, SECONDARY, {"Retry-After": "7"}, 7),
+        (403, "Slow down", {"Retry-After": "Fri, 02 Jan 2026 00:00:00 GMT"}, 60),
+        (429, "Too many", {}, 60),
+        (429, "Too many", {"Retry-After": "0"}, 1),
+        (403, "API rate limit exceeded", {"X-RateLimit-Remaining": "0", "X-RateLimit-Reset": "1030"}, 31),
+    ],
+)
+def test_a_rate_limited_write_waits_and_lands_once(
+    github, host, pull, monkeypatch, status, message, headers, wait
+):
+    monkeypatch.setattr(time, "time", lambda: 1000)
+    github.fail("POST", status, message=message, headers=headers)
+    host.add_comment(1, "Text")
+    assert (github.sleeps, len(pull.comments)) == ([wait], 1)
+
+
+def test_a_long_rate_limit_is_not_waited_for(github, host):
+    github.fail("pulls", 403, message=SECONDARY, headers={"Retry-After": "3000"})
+    with pytest.raises(HostError, match="rate limited for 3000 s") as caught:
+        host.pull(1)
+    assert not isinstance(caught.value, RefusedError)
+    assert github.sleeps == []
+
+
+def test_all_requests_share_one_allowance_for_waiting(github, host):
+    github.fail("pulls", 429, times=None)
+    for _ in range(3):
+        with pytest.raises(HostError):
+            host.pull(1)
+    assert sum(github.sleeps) == transport.MAX_TOTAL_WAIT_SECONDS
+
+
+@pytest.mark.parametrize(
+    ("permission", "call"),
+    [
+        ("pull-requests: write", lambda host: host.add_comment(1, "Text")),
+        ("pull-requests: write", lambda host: host.add_label(1, "stop")),
+        ("pull-requests: write", lambda host: host.delete_comment(1)),
+        ("pull-requests: read", lambda host: host.changes(1)),
+        ("checks: write", lambda host: host.add_check_run(CheckRun("name", "sha", True, "Title", "Summary"))),
+        ("contents: write", lambda host: host.add_commit("branch", None, {"a": ""}, "Record")),
+        ("contents: read", lambda host: host.file("main", "README.md")),
+        ("contents: read", lambda host: list(host.log("main"))),
+        ("actions: read", lambda host: host.failed_jobs(1, 1)),
+        ("actions: write", lambda host: host.rerun_failed_jobs(1)),
+    ],
+)
+def test_a_missing_permission_is_named_and_not_retried(github, host, permission, call):
+    scope, level = permission.split(": ")
+    github.permissions[scope] = "read" if level == "write" else "none"
+    with pytest.raises(RefusedError, match=permission) as caught:
+        call(host)
+    assert (caught.value.permission, len(github.requests)) == (permission, 1)
+
+
+@pytest.mark.parametrize(
+    "body", ["", "<html>", "{", "[]", "null", {"number": 1}, "[" * 100_000], ids=range(7)
+)
+@pytest.mark.parametrize("status", [200, 400])
+def test_a_malformed_answer(github, host, status, body):
+    github.fail("pulls", status, body=body)
+    with pytest.raises(HostError, match="GET /repos/o/r/pulls/1"):
+        host.pull(1)
+
+
+@pytest.mark.parametrize("status", [301, 302, 307])
+def test_a_redirect_to_another_host_is_not_followed(github, host, status):
+    github.fail("comments", status, headers={"Location": "https://elsewhere.test/"})
+    with pytest.raises(HostError):
+        host.edit_comment(1, "Text")
+    assert len(github.requests) == 1
+
+
+def test_paging_ends_and_ignores_the_address_in_the_link(github, host, monkeypatch):
+    monkeypatch.setattr(client, "MAX_PAGES", 3)
+    github.fail(
+        "comments", 200, body=[], headers={"Link": '<https://elsewhere.test/>; rel="next"'}, times=None
+    )
+    with pytest.raises(HostError, match="longer than 3 pages"):
+        host.comments(1)
+    assert {request.url for request in github.requests} == {f"{github.api_url}/repos/o/r/issues/1/comments"}
+
+
+@pytest.mark.parametrize("status", [200, 401, 500])
+def test_errors_never_hold_the_token(github, host, status):
+    github.fail("pulls", status, message=f"Echo {github.token}", times=None)
+    with pytest.raises(HostError) as caught:
+        host.pull(1)
+    assert github.token not in "".join(traceback.format_exception(caught.value))
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "named"),
+    [
+        ("token", " ", "token"),
+        ("token", "two\nlines", "token"),
+        ("repository", "o", "owner/name"),
+        ("api_url", "api.github.test", "URL"),
+        ("graphql_url", "https://api.github.test:port", "URL"),
+    ],
+)
+def test_bad_arguments(github, name, value, named):
+    setattr(github, name, value)
+    with pytest.raises(UsageError, match=named):
+        github.host()
+
+
+def test_a_write_that_never_connected_is_tried_again(github):
+    with on_loopback(github):
+        host = github.host()
+    with pytest.raises(HostError, match="could not reach"):
+        host.add_comment(1, "Text")
+    assert github.sleeps == [1, 2, 4]
+
+
+def test_a_write_whose_connection_drops_is_not(github, pull):
+    github.fail("POST", None, after=True)
+    with on_loopback(github), pytest.raises(HostError, match="could not reach"):
+        github.host().add_comment(1, "Text")
+    assert (len(pull.comments), github.sleeps) == (1, [])
+
+
+def test_a_silent_server_times_out(github, monkeypatch):
+    monkeypatch.setattr(transport, "TIMEOUT_SECONDS", 0.2)
+    released = threading.Event()
+    github.before("POST", released.wait)
+    github.fail("POST", None)
+    with on_loopback(github):
+        try:
+            with pytest.raises(HostError, match="ReadTimeout"):
+                github.host().add_comment(1, "Text")
+        finally:
+            released.set()

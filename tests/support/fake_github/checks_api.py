@@ -1,0 +1,117 @@
+"""Check runs, workflow jobs and their logs."""
+
+from tests.support.fake_github.records import CheckRun
+from tests.support.fake_github.wire import ApiError, Response, Routes, found, paged, require
+
+route = Routes()
+
+
+def _check_run(github, run):
+    return {
+        "id": run.id,
+        "name": run.name,
+        "head_sha": run.sha,
+        "external_id": run.external_id,
+        "status": run.status,
+        "conclusion": run.conclusion,
+        "html_url": f"{github.web_url}/runs/{run.id}",
+    }
+
+
+def _validate(github, body):
+    if not github.login.endswith("[bot]"):
+        raise ApiError(403, "You must authenticate via a GitHub App.")
+    require(body.get("status") != "completed" or "conclusion" in body, "conclusion is missing")
+    if (output := body.get("output")) is None:
+        return
+    require("title" in output and "summary" in output, "title and summary are required")
+    for key in ("summary", "text"):
+        require(len(output.get(key, "").encode()) <= 65_535, f"{key} exceeds a maximum bytesize of 65535")
+    annotations = output.get("annotations", [])
+    require(len(annotations) <= 50, "No more than 50 items are allowed")
+    for note in annotations:
+        require(note["path"] and note["message"], "path and message cannot be blank")
+        require(1 <= note["start_line"] <= note["end_line"], "the lines are invalid")
+        require(note["annotation_level"] in ("notice", "warning", "failure"), "annotation_level is invalid")
+        require("start_column" not in note or note["start_line"] == note["end_line"], "columns need one line")
+        require(len(note.get("title", "")) <= 255, "title is too long")
+        require(len(note["message"].encode()) <= 65_536, "message is too long")
+
+
+def _apply(run, body):
+    run.conclusion = body.get("conclusion", run.conclusion)
+    run.status = "completed" if run.conclusion else body.get("status", run.status)
+    if output := body.get("output"):
+        run.title, run.summary = output["title"], output["summary"]
+        run.annotations += output.get("annotations", [])
+
+
+@route("POST", "check-runs", "checks")
+def create_check_run(github, request):
+    body = request.body
+    _validate(github, body)
+    require(
+        github.store.read(body["head_sha"])[0] == "commit", f"No commit found for SHA: {body['head_sha']}"
+    )
+    run = CheckRun(github.next_id(), body["name"], body["head_sha"], body.get("external_id", ""))
+    _apply(run, body)
+    github.check_runs.append(run)
+    return Response(201, _check_run(github, run))
+
+
+@route("PATCH", r"check-runs/(\d+)", "checks")
+def update_check_run(github, request, run_id):
+    run = found(next((run for run in github.check_runs if run.id == int(run_id)), None))
+    _validate(github, request.body)
+    _apply(run, request.body)
+    return _check_run(github, run)
+
+
+@route("GET", "commits/([^/]+)/check-runs", "checks")
+def list_check_runs(github, request, sha):
+    name = request.query.get("check_name")
+    runs = [run for run in reversed(github.check_runs) if run.sha == sha and name in (None, run.name)]
+    return paged(request, runs, lambda run: _check_run(github, run), key="check_runs")
+
+
+@route("GET", r"actions/runs/(\d+)/attempts/(\d+)/jobs", "actions")
+def list_jobs(github, request, run_id, attempt):
+    def render(job):
+        steps = [("Set up job", "success"), (job.step, job.conclusion.replace("timed_out", "cancelled"))]
+        return {
+            "id": job.id,
+            "name": job.name,
+            "conclusion": job.conclusion,
+            "html_url": f"{github.web_url}/actions/runs/{run_id}/job/{job.id}",
+            "steps": [{"name": name, "conclusion": conclusion} for name, conclusion in steps if name],
+        }
+
+    jobs = [job for job in found(github.runs.get(int(run_id))).jobs if job.attempt == int(attempt)]
+    return paged(request, jobs, render, key="jobs")
+
+
+def _job(github, job_id):
+    jobs = (job for run in github.runs.values() for job in run.jobs)
+    return found(next((job for job in jobs if job.id == int(job_id)), None))
+
+
+@route("GET", r"actions/jobs/(\d+)/logs", "actions")
+def redirect_to_log(github, request, job_id):
+    if _job(github, job_id).log is None:
+        raise ApiError(410, "Gone")
+    return Response(302, None, {"Location": f"{github.log_url}/log-host/{job_id}?sig=signed"})
+
+
+@route("GET", r"log-host/(\d+)")
+def download_log(github, request, job_id):
+    assert "authorization" not in request.headers, "the token was sent to the host of a log"
+    return Response(200, _job(github, job_id).log, {"Content-Type": "text/plain"})
+
+
+@route("POST", r"actions/runs/(\d+)/rerun-failed-jobs", "actions")
+def rerun_failed_jobs(github, request, run_id):
+    run = found(github.runs.get(int(run_id)))
+    if run.fields["status"] != "completed":
+        raise ApiError(403, "This workflow is already running")
+    run.reruns += 1
+    return Response(201, {})

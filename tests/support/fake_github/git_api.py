@@ -1,0 +1,169 @@
+"""Trees, blobs, commits and refs, and the GraphQL queries that we send."""
+
+import base64
+import re
+from fnmatch import fnmatchcase
+
+from tests.support.fake_github.store import FOLDER, SUBMODULE, SYMLINK, iso
+from tests.support.fake_github.wire import ApiError, Response, Routes, found, paged, require
+
+MAX_INLINE_BYTES = 1 << 20
+MAX_GRAPHQL_TEXT = 512_000
+MAX_COMMIT_FILES = 300
+route = Routes()
+
+
+def _store(github):
+    if not (github.tip("main") or github.store.refs()):
+        raise ApiError(409, "Git Repository is empty.")
+    return github.store
+
+
+def _commit(commit):
+    inner = {"message": commit.message, "tree": {"sha": commit.tree}, "committer": {"date": iso(commit.time)}}
+    return {"sha": commit.sha, "commit": inner, "parents": [{"sha": sha} for sha in commit.parents]}
+
+
+@route("GET", r"compare/(.+)\.\.\.(.+)", "contents")
+def compare(github, request, base, head):
+    store = github.store
+    base, head = found(store.resolve(base)), found(store.resolve(head))
+    if not (merge_base := store.merge_base(base, head)):
+        raise ApiError(404, f"No common ancestor between {base} and {head}.")
+    return {
+        "base_commit": _commit(store.commit(base)),
+        "merge_base_commit": _commit(store.commit(merge_base)),
+    }
+
+
+@route("GET", "commits", "contents")
+def list_commits(github, request):
+    store = _store(github)
+    return paged(request, store.history(found(store.resolve(request.query.get("sha", "main")))), _commit)
+
+
+@route("GET", "commits/([^/]+)", "contents")
+def get_commit(github, request, ref):
+    if not (sha := _store(github).resolve(ref)):
+        raise ApiError(422, f"No commit found for SHA: {ref}")
+    commit = github.store.commit(sha)
+    files = github.store.diff(commit.parents[0] if commit.parents else None, sha)
+    link = {"Link": f'<{request.url}?page=2>; rel="next"'} if len(files) > MAX_COMMIT_FILES else {}
+    return Response(200, _commit(commit) | {"files": files[:MAX_COMMIT_FILES]}, link)
+
+
+@route("GET", "git/trees/(.+)", "contents")
+def get_tree(github, request, ref):
+    store = _store(github)
+    sha = ref if store.read(ref)[0] == "tree" else store.commit(found(store.resolve(ref))).tree
+    nodes = list(store.walk(sha) if "recursive" in request.query else store.children(sha).items())
+    entries = []
+    for path, node in nodes[: github.max_tree_entries]:
+        kind = {FOLDER: "tree", SUBMODULE: "commit"}.get(node.mode, "blob")
+        size = {"size": len(store.read(node.sha)[1])} if kind == "blob" else {}
+        entries.append({"path": path, "mode": node.mode.zfill(6), "type": kind, "sha": node.sha, **size})
+    return {"sha": sha, "tree": entries, "truncated": len(entries) < len(nodes)}
+
+
+@route("GET", "git/blobs/(.+)", "contents")
+def get_blob(github, request, sha):
+    kind, content = github.store.read(sha)
+    if kind != "blob":
+        raise ApiError(404)
+    return {
+        "sha": sha,
+        "size": len(content),
+        "encoding": "base64",
+        "content": base64.encodebytes(content).decode(),
+    }
+
+
+@route("GET", "contents/(.+)", "contents")
+def get_content(github, request, path):
+    ref = request.query.get("ref", "main")
+    if not (commit := github.store.resolve(ref)):
+        raise ApiError(404, f"No commit found for the ref {ref}")
+    node = found(github.store.find(commit, path))
+    if node.mode == FOLDER:
+        return [{"name": name, "sha": child.sha} for name, child in github.store.children(node.sha).items()]
+    entry = {"path": path, "sha": node.sha}
+    if node.mode in (SYMLINK, SUBMODULE):
+        return entry | {"type": "symlink" if node.mode == SYMLINK else "submodule"}
+    blob = get_blob(github, request, node.sha)
+    too_large = {"encoding": "none", "content": ""} if blob["size"] > MAX_INLINE_BYTES else {}
+    return entry | blob | {"type": "file"} | too_large
+
+
+@route("POST", "git/trees", "contents")
+def create_tree(github, request):
+    store, base = _store(github), request.body.get("base_tree")
+    require(base is None or store.read(base)[0] == "tree", "base_tree is not a valid tree oid")
+    files = {entry["path"]: entry["content"] for entry in request.body["tree"]}
+    require(files, "Invalid tree info")
+    for path in files:
+        require(
+            not {"", ".", "..", ".git"} & set(path.split("/")),
+            "tree.path contains a malformed path component",
+        )
+    return Response(201, {"sha": store.write_tree(base, files)})
+
+
+@route("POST", "git/commits", "contents")
+def create_commit(github, request):
+    store, body = _store(github), request.body
+    require(store.read(body["tree"])[0] == "tree", "Tree SHA does not exist")
+    require(all(store.read(sha)[0] == "commit" for sha in body["parents"]), "Parent SHA does not exist")
+    return Response(
+        201, {"sha": store.write_commit(body["tree"], body["parents"], body["message"], github.tick())}
+    )
+
+
+@route("GET", "git/ref/heads/(.+)", "contents")
+def get_ref(github, request, branch):
+    sha = found(_store(github).ref(f"heads/{branch}"))
+    return {"ref": f"refs/heads/{branch}", "object": {"type": "commit", "sha": sha}}
+
+
+@route("POST", "git/refs", "contents")
+def create_ref(github, request):
+    require(request.body["ref"].startswith("refs/heads/"), "Reference name must start with 'refs/'")
+    branch = request.body["ref"].removeprefix("refs/heads/")
+    if github.tip(branch):
+        raise ApiError(422, "Reference already exists")
+    return Response(201, _move(github, request, branch))
+
+
+@route("PATCH", "git/refs/heads/(.+)", "contents")
+def update_ref(github, request, branch):
+    if not (tip := github.tip(branch)):
+        raise ApiError(422, "Reference does not exist")
+    if not request.body.get("force") and github.store.merge_base(tip, request.body["sha"]) != tip:
+        raise ApiError(422, "Update is not a fast forward")
+    return _move(github, request, branch)
+
+
+def _move(github, request, branch):
+    if any(fnmatchcase(branch, pattern) for pattern in github.protected):
+        raise ApiError(422, "Repository rule violations found\n\nCannot update this protected ref.\n\n")
+    github.store.set_ref(f"heads/{branch}", request.body["sha"])
+    return get_ref(github, request, branch)
+
+
+@route("POST", "graphql")
+def graphql(github, request):
+    query, variables = request.body["query"], request.body.get("variables", {})
+    if re.fullmatch(r"query \{ viewer \{ login \} \}", query):
+        return {"data": {"viewer": {"login": github.login.removesuffix("[bot]")}}}
+    if github.permissions.get("contents", "none") == "none":
+        refusal = {"type": "FORBIDDEN", "message": "Resource not accessible by integration"}
+        return {"data": {"repository": None}, "errors": [refusal]}
+    assert f"{variables['owner']}/{variables['name']}" == github.repository
+    asked = re.findall(r"(\w+): object\(oid: \$(\w+)\) \{ \.\.\. on Blob \{ text \} \}", query)
+    return {"data": {"repository": {alias: _blob_text(github, variables[name]) for alias, name in asked}}}
+
+
+def _blob_text(github, sha):
+    kind, content = github.store.read(sha)
+    if kind is None:
+        return None
+    return {"text": None if b"\0" in content else content[:MAX_GRAPHQL_TEXT].decode(errors="replace")}
