@@ -31,7 +31,7 @@ Events: each gives an Event(name, payload), as things stand when it is built
     github.host() -> a GitHubHost
 
 The token, and settings to assign
-    github.permissions["checks"] = "read" | "write" | "none";   github.read_only();   github.token   github.login
+    github.permissions["checks"] = "read" | "write" | "none";   github.read_only();   .token   .login
     github.use_app("slug")   github.use_personal_token("login")   github.use_enterprise_server()
     github.roles[login] = "admin" | "maintain" | "write" | "triage" | "read" | None (no such user);
         by default "maintainer" writes and everyone else reads
