@@ -240,13 +240,13 @@ class FakeGitHub:
             hook()
         response, takes_effect = fault or (None, True)
         if takes_effect:
-            answer = self._answer(request)
+            answer = self.answer(request)
             response = response if fault else answer
         if response:
             request.status, request.reply = response.status, response.body
         return response
 
-    def _answer(self, request):
+    def answer(self, request):
         try:
             for method, pattern, scopes, handler in ROUTES:
                 if method == request.method and (match := pattern.fullmatch(request.path)):

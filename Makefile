@@ -1,0 +1,67 @@
+# Needs Python, git and make. Everything else goes into .tools and .venv, at the versions in uv.lock.
+PYTHON ?= python3
+UV := .tools/uv/bin/uv
+BIN := .venv/bin
+READY := .venv/.synced
+EXPORT := $(UV) export --quiet --frozen --no-emit-project --no-header --no-annotate
+PINNED_UV := --quiet --disable-pip-version-check --require-hashes --only-binary :all: -r bootstrap/uv.txt
+
+.PHONY: help install demo test lint format lock lint-workflows act check-api check-install clean
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-16s%s\n", $$1, $$2 }' Makefile
+
+install: $(READY) ## Set up .venv
+
+demo: $(READY) ## Watch the bot at work on a small example
+	@$(BIN)/lld-guard demo
+
+test: $(READY) ## Run the tests; ARGS goes to pytest
+	$(BIN)/pytest -n auto $(ARGS)
+
+lint: $(READY) ## Check style, types and the direction of imports
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict src bootstrap
+	$(BIN)/lint-imports --no-cache
+
+format: $(READY) ## Format the code and apply ruff's safe fixes
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+
+# The action leaves out cryptography: PyGithub needs it only to sign in as an App, and Intel Macs get no wheel.
+lock: $(UV) ## Update uv.lock and the action's exports of it; ARGS goes to uv lock
+	$(UV) lock $(ARGS)
+	$(EXPORT) --no-default-groups --prune cryptography --output-file bootstrap/requirements.txt
+	$(EXPORT) --only-group bootstrap --output-file bootstrap/uv.txt
+
+lint-workflows: $(READY) ## Lint action.yml, the workflows and the examples (needs actionlint)
+	$(UV) run --quiet --frozen --group workflows python -m scripts.lint_workflows
+
+act: $(READY) ## Run action.yml under act against the fake GitHub (needs Linux and act)
+	$(BIN)/python -m scripts.run_under_act
+
+check-api: $(READY) ## Compare the host and the fake with GitHub's API description (needs npm)
+	npm install --silent --no-save --ignore-scripts --prefix .tools/octokit \
+		@octokit/openapi@24.0.0 @octokit/webhooks-examples@7.6.1
+	$(BIN)/python -m scripts.check_api .tools/octokit/node_modules/@octokit
+
+check-install: $(READY) ## Run the demo from a built wheel and from a git URL, outside the checkout
+	$(BIN)/python -m scripts.check_install
+
+clean: ## Remove the environment and the tools
+	rm -rf .venv .tools dist
+
+# Some systems ship Python without pip, and others without venv.
+$(UV): bootstrap/uv.txt
+	@rm -rf .tools/uv
+	@if $(PYTHON) -m pip --version >/dev/null 2>&1; then \
+		PIP_ROOT_USER_ACTION=ignore $(PYTHON) -m pip install --target .tools/uv $(PINNED_UV); \
+	else \
+		$(PYTHON) -m venv .tools/uv && .tools/uv/bin/pip install $(PINNED_UV); \
+	fi
+	@touch $@
+
+$(READY): $(UV) pyproject.toml uv.lock
+	$(UV) sync --quiet --frozen --inexact
+	@touch $@
