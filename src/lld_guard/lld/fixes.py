@@ -43,8 +43,9 @@ def _edits(source: Source, fix: Fix) -> tuple[list[str], dict[int, list[str]]]:
     old = tuple(source.lines[first : last + 1])
     if fix.lines[-len(old) :] == old:
         return [source.store(line, first) for line in fix.lines[: -len(old)]], {}
-    if fix.lines == (old[-1], *old[:-1]):
-        return [source.stored[last]], {last: []}
+    if len(old) > 1 and fix.lines[1:] == old[:-1]:
+        moved = source.stored[last] if fix.lines[0] == old[-1] else source.store(fix.lines[0], first)
+        return [moved], {last: []}
     changed: dict[int, list[str]] = {index: [] for index in range(first, last + 1)}
     changed[first] = [source.store(line, first) for line in fix.lines]
     return [], changed

@@ -1,0 +1,95 @@
+"""Wording and rows that several rules offer."""
+
+import re
+from collections.abc import Sequence
+
+from lld_guard.findings import quote
+from lld_guard.lld.context import Design
+from lld_guard.lld.reading.change_types import ChangeType
+from lld_guard.lld.reading.rows import Layout, Row
+from lld_guard.lld.reading.text import shorten, tidy
+from lld_guard.lld.tree import name_in
+
+TABLE_HEAD = "| File | Change Type | Description |\n|---|---|---|"
+TABLE = Layout(columns=3, type_column=1)
+_MAX_SHOWN = 6
+
+
+def show(value: str) -> str:
+    return quote(shorten(value, 200))
+
+
+def listing(values: Sequence[str], joint: str = "and", total: int = 0) -> str:
+    """`a`, `b` and `c`. A long list ends with a count of the rest."""
+    shown = [show(value) for value in values[:_MAX_SHOWN]]
+    if rest := max(total, len(values)) - len(shown):
+        shown.append(f"{rest:,} more")
+    return f" {joint} ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
+
+
+def layout_near(design: Design, path: str) -> str:
+    """A sentence on what is really there."""
+    tree = design.tree
+    if obstacle := tree.obstacle(path):
+        return f"{show(obstacle[0])} is a {obstacle[1]}, and nothing is looked up through it."
+    directory = tree.nearest_directory(path)
+    if not directory and "/" in path and tree.source_roots:
+        return f"The code here is in {listing([f'{root}/' for root in tree.source_roots])}."
+    wrong = path[len(directory) :].lstrip("/").partition("/")[0]
+    alike = design.suggester.most_alike(directory, wrong)
+    names = [name_in(other) + "/" * tree.is_directory(other) for other in alike]
+    if not names:
+        return "The repository is empty."
+    place = show(f"{directory}/") if directory else "The root"
+    return f"{place} holds {listing(names, total=len(tree.directories[directory]))}."
+
+
+def sample_path(design: Design) -> str:
+    return "/".join([*design.tree.source_roots[:1], "new_file.ext"])
+
+
+def likely_type(design: Design, path: str) -> str:
+    return "Modify" if design.tree.exists(path) or design.tree.has_match(path) else "Add"
+
+
+def directory_row(design: Design, beside: Row, directory: str) -> str:
+    like = design.document.line(beside.line)
+    change = "Add (Directory)" if beside.layout.columns else "Create"
+    return beside.layout.write(like, f"{directory}/", change, "New directory")
+
+
+def rows_to_add(design: Design, path: str, change: str, beside: Row | None = None) -> str:
+    """The row for a path, under its directory's row if it needs one."""
+    beside = beside or design.last_row or Row(1, TABLE, "")
+    rows = [beside.layout.write(design.document.line(beside.line), path, change)]
+    if change == "Add" and (directory := design.directories.lacking(path)):
+        rows.insert(0, directory_row(design, beside, directory))
+    return "\n".join(rows)
+
+
+def retyped(design: Design, row: Row, change: str) -> str:
+    """The row with another type, under its directory's row if it then needs one."""
+    column = row.layout.type_column
+    line = design.document.line(row.line)
+    cells = re.split(r"(?<!\\)\|", line)
+    index = -1 if column is None else column + (not cells[0].strip(" \t>"))
+    if not 0 <= index < len(cells) - (not cells[-1].strip()):
+        return rows_to_add(design, row.path + "/" * row.is_directory, change, row)
+    cells[index] = f" {change}{' (Directory)' * row.is_directory} "
+    directory = design.directories.lacking(row.path) if change == "Add" and not row.is_directory else ""
+    return "\n".join([*([directory_row(design, row, directory)] if directory else []), "|".join(cells)])
+
+
+def repathed(line: str, row: Row, written: str, path: str) -> str:
+    """The line with another path in place of `written`; empty if that cannot be done exactly."""
+    cell = row.cell if row.cell in line else written
+    if re.search(r"[{}]", written) or not re.fullmatch(r"[\w./@+=$\[\]()-]+", path) or tidy(path) != path:
+        return ""
+    path += "/" * written.endswith(("/", "\\"))
+    # A link repeats the path in its target, after `../` or an address.
+    new_cell = re.sub(rf"(?<![^\W_])(?<![.-]){re.escape(written)}(?![^\W_]|[/-]|\.\w)", lambda _: path, cell)
+    return line.replace(cell, new_cell, 1) if new_cell != cell and cell in line else ""
+
+
+def type_name(change: ChangeType) -> str:
+    return {ChangeType.EITHER: "Add/Modify", ChangeType.KEEP: "Exists"}.get(change, change.title())

@@ -1,0 +1,158 @@
+"""The requirements and tests that an LLD defines, and the places that cite them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from lld_guard.lld import sections
+from lld_guard.lld.reading.blocks import Block, split_cells
+from lld_guard.lld.reading.document import Document, Section, table_rows
+from lld_guard.lld.reading.text import plain
+
+_PREFIX = r"(?:REQ|Req|N?FR|R)"
+_REQUIREMENT = re.compile(rf"({_PREFIX})[- ]?(\d{{1,4}})(?!\d)")
+_RANGE = r"\s?(?:[-–—]|\.{2,3}|to|through)\s?"
+_CITED_REQUIREMENTS = re.compile(
+    rf"(?<![\w-])({_PREFIX})[- ]?(\d{{1,4}})\b((?:(?:{_RANGE}(?:\1[- ]?)?|[,/&] ?)\d{{1,4}}\b(?![%.]\d| \w))*)"
+)
+_CITED_TEST = re.compile(r"(?<![\w:./-])T-?(\d{2,4})\b(?![:.]\d)")
+_TEST_ID = re.compile(r"(?:T[CS]?-?)?(\d{1,4})[a-z]?\b")
+_ID_COLUMN = re.compile(r"(?:test |scenario )?(?:id|no|number)|test|")
+_REQUIREMENT_COLUMN = re.compile(r"req(?:uirement)?s?\b.*|covers")
+_MAX_RANGE = 200
+
+
+class Id(NamedTuple):
+    family: str
+    number: int
+
+
+class Mention(NamedTuple):
+    line: int
+    written: str
+
+
+@dataclass(slots=True)
+class Citations:
+    requirements: dict[Id, Mention] = field(default_factory=dict)
+    cited_requirements: dict[Id, Mention] = field(default_factory=dict)
+    tested: set[Id] = field(default_factory=set)
+    tests: set[int] = field(default_factory=set)
+    cited_tests: dict[int, Mention] = field(default_factory=dict)
+    planned_tests: dict[int, Mention] = field(default_factory=dict)
+    scenarios: dict[int, Mention] = field(default_factory=dict)
+    scenario_table: Block | None = None
+
+
+def read_citations(document: Document) -> Citations:
+    found = Citations()
+    own = [section for section in document.sections if not section.within(sections.COMMENTARY)]
+    defining = [
+        section for section in own if section.within(sections.REQUIREMENTS) and not _is_testing(section)
+    ]
+    # Acceptance criteria stand in for requirements only where there are none.
+    for section in [s for s in defining if "acceptance" not in s.name] or defining:
+        _define_requirements(section, found)
+    for section in own:
+        is_testing = _is_testing(section)
+        if is_testing:
+            _define_tests(section, found)
+        for block in section.blocks:
+            if block.kind not in ("fence", "html", "indented"):
+                _cite(block, found, is_testing=is_testing)
+    return found
+
+
+def _is_testing(section: Section) -> bool:
+    if section.within(sections.DONE) or sections.REQUIREMENTS.search(section.name):
+        return False
+    return section.within(sections.TESTING)
+
+
+def _id(prefix: str, number: int) -> Id:
+    return Id(prefix if prefix.endswith("FR") else "REQ", number)
+
+
+def _define_requirements(section: Section, found: Citations) -> None:
+    def define(line: int, text: str, number: str) -> None:
+        # An id at the start of an item, or in brackets at its end, stands above the item's number.
+        named = _REQUIREMENT.match(plain(text).lstrip("[( x]")) or re.search(
+            rf"\({_REQUIREMENT.pattern}\)\.?$", text
+        )
+        if named:
+            found.requirements.setdefault(_id(named[1], int(named[2])), Mention(line, named[0].strip("().")))
+        elif number.isdecimal():
+            found.requirements.setdefault(Id("REQ", int(number)), Mention(line, f"REQ-{int(number)}"))
+
+    define(section.line, section.title, "")
+    previous = 0
+    for block in section.blocks:
+        if block.kind == "table":
+            for line, text in list(block.numbered())[2:]:
+                first = "".join(split_cells(text)[:1])
+                define(line, first, plain(first)[:5])
+        elif block.kind == "item" and block.level == 1 and block.info:
+            # Markdown counts on by itself where every item is written `1.`.
+            previous = max(previous + 1, int(block.info))
+            define(block.line, " ".join(block.lines), str(previous))
+        elif block.kind in ("item", "text"):
+            for line, text in block.numbered():
+                if _REQUIREMENT.match(text.lstrip("*_`[( x]")):
+                    define(line, text, "")
+
+
+def _define_tests(section: Section, found: Citations) -> None:
+    def define(line: int, text: str) -> dict[int, Mention]:
+        match = _TEST_ID.match(plain(text))
+        found.tests.update([int(match[1])] if match else [])
+        return {int(match[1]): Mention(line, match[0])} if match else {}
+
+    define(section.line, section.title)
+    for block in section.blocks:
+        if block.kind in ("item", "text"):
+            for line, text in block.numbered():
+                if _CITED_TEST.match(text.lstrip("*_`[ x]")):
+                    define(line, text.lstrip("*_`[ x]"))
+        elif block.kind == "table":
+            ids: dict[int, Mention] = {}
+            for line, cells in table_rows(block):
+                ids |= define(line, next((c for name, c in cells.items() if _ID_COLUMN.fullmatch(name)), ""))
+                for name in filter(_REQUIREMENT_COLUMN.fullmatch, cells):
+                    if re.fullmatch(r"[\d, #]+", cells[name]):
+                        found.tested.update(Id("REQ", int(n)) for n in re.findall(r"\d{1,4}", cells[name]))
+            if section.within(sections.SCENARIOS):
+                found.scenarios |= ids
+                found.scenario_table = found.scenario_table or block
+            elif sections.TEST_PLAN.search(section.name):
+                found.planned_tests |= ids
+
+
+def _cite(block: Block, found: Citations, *, is_testing: bool) -> None:
+    maps_tests = block.kind == "table" and bool(re.search("test|scenario", block.lines[0], re.IGNORECASE))
+    for line, text in block.numbered():
+        tests = list(_CITED_TEST.finditer(text)) if "T" in text else []
+        for test in tests:
+            found.cited_tests.setdefault(int(test[1]), Mention(line, test[0]))
+        for cited, written in _cited_requirements(text):
+            # R1 is as often a risk or a review comment, so it can cover a requirement but never dangle.
+            if not re.match(r"R[- ]?\d", written):
+                found.cited_requirements.setdefault(cited, Mention(line, written))
+            if (
+                is_testing
+                or (block.kind == "table" and tests)
+                or (maps_tests and re.search(r"\b\d{3}\b", text))
+            ):
+                found.tested.add(cited)
+
+
+def _cited_requirements(text: str) -> Iterator[tuple[Id, str]]:
+    """Also those in "REQ-1, 2" and "REQ-1 to REQ-4"."""
+    for match in _CITED_REQUIREMENTS.finditer(text) if "R" in text else ():
+        last = int(match[2])
+        yield _id(match[1], last), text[match.start() : match.end(2)]
+        for joint, digits in re.findall(r"(\D+)(\d+)", match[3]):
+            start = int(digits) if joint[0] in ",/&" else last + 1
+            last = int(digits)
+            for number in range(start, min(last, start + _MAX_RANGE) + 1):
+                yield _id(match[1], number), f"{match[1]}-{number}"

@@ -1,0 +1,89 @@
+"""What a rule is given, and what it gives back."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from lld_guard.findings import Fix, Severity
+from lld_guard.lld.citations import Citations, read_citations
+from lld_guard.lld.directories import Directories
+from lld_guard.lld.reading.document import Document
+from lld_guard.lld.reading.rows import Row
+from lld_guard.lld.suggestions import Suggester
+from lld_guard.lld.tree import Tree
+from lld_guard.lld.work import Work
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    name: str
+    severities: Mapping[str, Severity]
+    """Of the rules that are on."""
+    sections: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Design:
+    """One LLD, with the repository that it is held against."""
+
+    path: str
+    document: Document
+    rows: list[Row]
+    profile: Profile
+    tree: Tree
+    suggester: Suggester
+
+    @cached_property
+    def directories(self) -> Directories:
+        return Directories(self.rows, self.tree)
+
+    @cached_property
+    def citations(self) -> Citations:
+        return read_citations(self.document)
+
+    @cached_property
+    def paths_on_line(self) -> Counter[int]:
+        return Counter(row.line for row in self.rows)
+
+    @cached_property
+    def last_row(self) -> Row | None:
+        return next((row for row in reversed(self.rows) if row.named), None)
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """A finding before it has a severity and a file. Its fields are those of `Finding`."""
+
+    message: str
+    guidance: str
+    line: int
+    key: str = ""
+    """What tells it from the rule's other problems, where `subject` does not."""
+    subject: str | None = None
+    candidates: tuple[str, ...] = ()
+    replacement: str = ""
+    fix: Fix | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    summary: str
+    why: str
+    failing: str
+    passing: str
+    changes: Mapping[str, str] = field(default_factory=dict)
+    """What the pull request of both examples writes, besides the LLD."""
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    code: str
+    severity: Severity | None
+    """By default. None is off."""
+    page: Page
+    check: Callable[[Design], Iterable[Problem]] | None = None
+    check_work: Callable[[Design, Work], Iterable[Problem]] | None = None
+    """Runs only where the proposal implements the design."""
+    per_row: bool = False
+    """A row gets at most one error from all such rules: the first, in the registry's order."""

@@ -1,0 +1,30 @@
+"""What kind of file a path names."""
+
+import re
+
+_SOURCE = re.compile(
+    r"\.(?:pyi?|[cm]?[jt]sx?|go|rs|java|kts?|scala|rb|php|cs|fs|swift|mm?|c|h|cc|[ch]pp|cxx|sh|bash|ps1|bat|lua"
+    r"|pl|r|jl|exs?|erl|hs|ml|clj|dart|vue|svelte|astro|sql|tf|zig|nim|groovy|proto|s?css|html|ipynb|sol)$",
+    re.IGNORECASE,
+)
+_TEST = re.compile(
+    r"(?:^|/)(?:tests?|__tests__|specs?|e2e|testdata|fixtures|__snapshots__|__mocks__)(?:/|$)"
+    r"|(?:^|/)(?:test_[^/]*|conftest\.py)$|[._-](?:test|spec)s?\.\w+$|[a-z]Tests?\.\w+$"
+)
+_DOCUMENTATION = re.compile(
+    r"\.(?:md|mdx|markdown|rst|adoc)$|(?:^|/)(?:README|CHANGELOG|LICEN[CS]E|NOTICE|AUTHORS)(?:\.txt)?$",
+    re.IGNORECASE,
+)
+_DOCUMENTATION_FOLDER = re.compile(r"(?:docs?|documentation|wiki)(?:/|$)", re.IGNORECASE)
+
+
+def is_source(path: str) -> bool:
+    return bool(_SOURCE.match(path, max(path.rfind("."), 0)))
+
+
+def is_test(path: str) -> bool:
+    return bool(_TEST.search(path))
+
+
+def is_documentation(path: str) -> bool:
+    return bool(_DOCUMENTATION.search(path) or _DOCUMENTATION_FOLDER.match(path))

@@ -1,0 +1,132 @@
+"""Whether a proposal implements a design, and how the code and the design then compare."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from lld_guard.config.settings import LINEAGE_FOLDER, Settings
+from lld_guard.findings import plural, quote
+from lld_guard.lld.context import Design
+from lld_guard.lld.file_kinds import is_documentation, is_test
+from lld_guard.lld.issue_numbers import issues_implemented
+from lld_guard.lld.reading.document import MAX_BYTES
+from lld_guard.lld.results import PlanItem
+from lld_guard.lld.selection import is_lld, matches
+from lld_guard.lld.signatures import Signature, declared_in, defined_in
+from lld_guard.lld.tree import Tree, composed
+from lld_guard.lld.work import Changes, Drift, Work, is_lock_file
+from lld_guard.repository import Change, Proposal
+
+MAX_PYTHON_FILES = 300
+
+
+def issues_with_code(proposal: Proposal) -> set[int]:
+    """The issues that the proposal names, unless it only changes documents."""
+    if all(is_documentation(change.path) for change in proposal.changes):
+        return set()
+    return issues_implemented(proposal.description, proposal.branch)
+
+
+class Implementation:
+    def __init__(self, proposal: Proposal, settings: Settings, tree: Tree) -> None:
+        self.notes: list[str] = []
+        self._proposal = proposal
+        self._settings = settings
+        self._tree = tree
+
+    @cached_property
+    def _changes(self) -> Changes:
+        return Changes(self._proposal.changes, self._tree)
+
+    def makes_listed_changes(self, design: Design) -> bool:
+        """Writing a design often touches an index or a README, so those count only in a design of documents."""
+        made = self._changes.planned_by(design.rows)
+        if all(is_documentation(row.path) for row in design.rows if row.path and not row.is_directory):
+            return any(not self._is_ours(path) and path != design.path for path in made)
+        return not all(map(is_documentation, made))
+
+    def compare(self, designs: Sequence[Design]) -> list[Work]:
+        """The designs share their plans. What none of them lists is put to the first."""
+        works = [Work(list(self._changes.outcomes(design.rows))) for design in designs]
+        planned = {path for design in designs for path in self._changes.planned_by(design.rows)}
+        works[0].unplanned = [
+            change
+            for change in self._proposal.changes
+            if composed(change.path) not in planned and self._needs_a_row(change)
+        ]
+        self._compare_signatures(designs, works)
+        return works
+
+    def _is_ours(self, path: str) -> bool:
+        return path.startswith(f"{LINEAGE_FOLDER}/") or is_lld(path, self._settings)
+
+    def _needs_a_row(self, change: Change) -> bool:
+        path = change.path
+        is_routine = is_test(path) or is_documentation(path) or is_lock_file(path) or self._is_ours(path)
+        return not is_routine and not matches(path, self._settings.always_planned)
+
+    def _compare_signatures(self, designs: Sequence[Design], works: list[Work]) -> None:
+        wanted = []
+        for design, work in zip(designs, works, strict=True):
+            if "signature-drift" in design.profile.severities:
+                declared = declared_in(design.document)
+                wanted += [(work, signature) for signature in declared.signatures]
+                if declared.passed_over:
+                    count = plural(declared.passed_over, "signature")
+                    self.notes.append(f"Passed over {count} in {quote(design.path)}: not valid Python.")
+        paths = self._python_files(designs) if wanted else []
+        if not paths:
+            return
+        defined, is_complete = self._definitions(paths)
+        for work, signature in wanted:
+            drift = _drift(signature, defined[signature.name])
+            if drift and (drift.defined or is_complete):
+                work.drift.append(drift)
+
+    def _python_files(self, designs: Sequence[Design]) -> list[str]:
+        changes = self._proposal.changes
+        gone = {c.path for c in changes if c.kind == "delete"} | {c.old_path for c in changes}
+        changed = [c.path for c in changes if c.kind != "delete" and c.path.endswith(".py")]
+        listed = (row.path for design in designs for row in design.rows if row.path.endswith(".py"))
+        kept = [path for path in listed if path in self._proposal.base and path not in gone]
+        return list(dict.fromkeys(kept + changed)) if changed else []
+
+    def _definitions(self, paths: list[str]) -> tuple[defaultdict[str, list[tuple[str, Signature]]], bool]:
+        """The functions of these files by name, and whether every file could be read."""
+        contents = self._proposal.read(paths[:MAX_PYTHON_FILES], MAX_BYTES)
+        defined = defaultdict(list)
+        unread = []
+        for path in paths:
+            content = contents.get(path)
+            signatures = defined_in(content) if isinstance(content, bytes) else None
+            if signatures is None:
+                unread.append(path)
+            for signature in signatures or ():
+                defined[signature.name].append((path, signature))
+        if unread:
+            others = f" and {plural(len(unread) - 1, 'other file')}" if unread[1:] else ""
+            self.notes.append(
+                f"Could not read {quote(unread[0])}{others} as Python, so no signature is reported as absent."
+            )
+        return defined, not unread
+
+
+def plan_items(works: Sequence[Work]) -> Iterator[PlanItem]:
+    for work in works:
+        for row, done, verdict in work.outcomes:
+            yield PlanItem(row.path + "/" * row.is_directory, row.change and row.change.value, done, verdict)
+    for work in works:
+        for change in work.unplanned:
+            yield PlanItem(change.path, None, change.kind, "unplanned")
+
+
+def _drift(declared: Signature, namesakes: list[tuple[str, Signature]]) -> Drift | None:
+    # Designs often show a method without its class.
+    rivals = [pair for pair in namesakes if not declared.owner or pair[1].owner == declared.owner]
+    if any(declared.agrees_with(defined) for _, defined in rivals):
+        return None
+    name = f"{declared.owner}.{declared.name}".lstrip(".")
+    if not rivals:
+        return Drift(declared.line, name, declared.text)
+    path, defined = min(rivals, key=lambda pair: pair[1].owner != declared.owner)
+    return Drift(declared.line, name, declared.text, defined.text, path)

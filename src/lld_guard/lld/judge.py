@@ -1,0 +1,133 @@
+"""Runs the rules on one document."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from lld_guard.config.settings import Settings
+from lld_guard.findings import Finding, Severity, fingerprint, quote
+from lld_guard.lld import profiles
+from lld_guard.lld.context import Design, Problem, Rule
+from lld_guard.lld.directives import Directives, read_directives
+from lld_guard.lld.reading.document import read_document
+from lld_guard.lld.reading.file_list import read_file_list
+from lld_guard.lld.reading.text import shorten
+from lld_guard.lld.results import RowResult
+from lld_guard.lld.rules.registry import RULES
+from lld_guard.lld.suggestions import Suggester
+from lld_guard.lld.tree import Tree
+from lld_guard.lld.work import Work
+
+_MAX_EXCERPT = 500
+
+
+@dataclass(slots=True)
+class Judgement:
+    """All that is kept of a document once it has been judged."""
+
+    path: str
+    profile: str
+    rows: tuple[RowResult, ...] = ()
+    directives: Directives = field(default_factory=Directives)
+    findings: list[Finding] = field(default_factory=list)
+    silenced: int = 0
+    notes: list[str] = field(default_factory=list)
+
+
+class Judge:
+    def __init__(self, tree: Tree, settings: Settings) -> None:
+        self._tree = tree
+        self._settings = settings
+        self._suggester = Suggester(tree)
+
+    def read(self, path: str, content: bytes, profile: str | None) -> tuple[Design, Judgement]:
+        """Raises UnreadableError."""
+        document = read_document(content)
+        rows = read_file_list(document, self._tree.exists)
+        directives = read_directives(document)
+        notes = self._notes_on(directives, path)
+        name = (
+            profile
+            or (directives.profile if self._may_pick(directives.profile) else None)
+            or profiles.chosen_by_settings(path, self._settings)
+            or profiles.detect(rows, self._tree)
+        )
+        design = Design(
+            path, document, rows, profiles.resolve(name, self._settings), self._tree, self._suggester
+        )
+        results = tuple(
+            RowResult(
+                row.line, row.named and row.named.path, row.change and row.change.value, row.is_directory
+            )
+            for row in rows
+        )
+        return design, Judgement(path, name, results, directives, notes=notes)
+
+    def check(self, design: Design, judgement: Judgement) -> None:
+        rows_with_error: set[int | None] = set()
+        for rule in RULES.values():
+            if rule.check and rule.code in design.profile.severities:
+                for finding in self._unsilenced(rule, rule.check(design), design, judgement):
+                    if rule.per_row and finding.severity is Severity.ERROR:
+                        if finding.line in rows_with_error:
+                            continue
+                        rows_with_error.add(finding.line)
+                    judgement.findings.append(finding)
+
+    def check_work(self, design: Design, work: Work, judgement: Judgement) -> None:
+        for rule in RULES.values():
+            if rule.check_work and rule.code in design.profile.severities:
+                judgement.findings += self._unsilenced(rule, rule.check_work(design, work), design, judgement)
+
+    def _unsilenced(
+        self, rule: Rule, problems: Iterable[Problem], design: Design, judgement: Judgement
+    ) -> list[Finding]:
+        findings = []
+        for problem in problems:
+            finding = _finding(rule, problem, design)
+            if not judgement.directives.silence(finding):
+                findings.append(finding)
+            elif finding.severity is not Severity.ERROR or {rule.code, "*"} & {*self._settings.allow.silence}:
+                judgement.silenced += 1
+            else:
+                findings.append(finding)
+                judgement.notes.append(
+                    f"{quote(design.path)} may not silence {quote(rule.code)}: it is not in `allow.silence`."
+                )
+        return findings
+
+    def _may_pick(self, profile: str | None) -> bool:
+        is_allowed = not {profile, "*"}.isdisjoint(self._settings.allow.profiles)
+        return is_allowed and profile in profiles.profile_names(self._settings)
+
+    def _notes_on(self, directives: Directives, path: str) -> list[str]:
+        notes = [
+            f"The comment on line {line} of {quote(path)} is neither `ignore CODE` nor `profile NAME`."
+            for line in directives.unknown[:3]
+        ]
+        unknown = sorted({code for code, _ in directives.silences} - RULES.keys())
+        notes += [f"{quote(path)} silences {quote(shorten(code))}, which is no rule." for code in unknown[:3]]
+        if directives.profile and not self._may_pick(directives.profile):
+            is_known = directives.profile in profiles.profile_names(self._settings)
+            why = "it is not in `allow.profiles`" if is_known else "there is no such profile"
+            notes.append(
+                f"{quote(path)} may not pick the profile {quote(shorten(directives.profile))}: {why}."
+            )
+        return notes
+
+
+def _finding(rule: Rule, problem: Problem, design: Design) -> Finding:
+    text = design.document.line(problem.line)
+    return Finding(
+        code=rule.code,
+        severity=design.profile.severities[rule.code],
+        message=problem.message,
+        fingerprint=fingerprint(rule.code, problem.key or problem.subject or ""),
+        guidance=problem.guidance,
+        file=design.path,
+        line=problem.line,
+        subject=problem.subject,
+        candidates=problem.candidates,
+        replacement=problem.replacement,
+        fix=problem.fix,
+        excerpt=((problem.line, shorten(text, _MAX_EXCERPT)),) if text.strip() else (),
+    )

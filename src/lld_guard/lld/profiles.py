@@ -1,0 +1,128 @@
+"""Kinds of design: which rules apply to each, and which kind a document is."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+
+from lld_guard.config.design import Level, ProfileSettings
+from lld_guard.config.settings import Settings
+from lld_guard.errors import UsageError
+from lld_guard.findings import Severity, quote
+from lld_guard.lld.context import Profile
+from lld_guard.lld.file_kinds import is_documentation
+from lld_guard.lld.reading.rows import Row
+from lld_guard.lld.rules.registry import ALWAYS_AN_ERROR, RULES
+from lld_guard.lld.selection import matches
+from lld_guard.lld.tree import Tree
+
+DEFAULT = "feature"
+
+
+@dataclass(frozen=True, slots=True)
+class _BuiltIn:
+    sections: tuple[str, ...] = (
+        "Requirements",
+        "Test Scenarios",
+        "Risks & Mitigations",
+        "Definition of Done",
+    )
+    rules: dict[str, Level] = field(default_factory=dict)
+
+
+_BLOCKS_IN_CUSTOM = ("path-missing", "row-unreadable", ALWAYS_AN_ERROR)
+_BUILT_IN = {
+    DEFAULT: _BuiltIn(),
+    "scaffold": _BuiltIn(
+        rules=dict.fromkeys(("parent-missing", "placeholder-prefix", "directory-order"), "off")
+    ),
+    "docs": _BuiltIn(
+        sections=("Requirements", "Definition of Done"),
+        rules=dict.fromkeys(("function-untraced", "requirement-untested", "signature-drift"), "off"),
+    ),
+    "custom": _BuiltIn(
+        sections=(),
+        rules={
+            code: "warning"
+            for code, rule in RULES.items()
+            if rule.severity is Severity.ERROR and code not in _BLOCKS_IN_CUSTOM
+        },
+    ),
+    "strict": _BuiltIn(rules=dict.fromkeys(RULES, "error")),
+}
+
+
+def profile_names(settings: Settings) -> list[str]:
+    return list(dict.fromkeys([*_BUILT_IN, *settings.profiles]))
+
+
+def check_settings(settings: Settings) -> None:
+    """Raise UsageError for a rule or profile that the settings name and that does not exist."""
+    profiles = profile_names(settings)
+    chosen = [settings.profile] if isinstance(settings.profile, str) else (settings.profile or {}).values()
+    for name in chosen:
+        require_known(name, profiles, "profile", "profile")
+    for name in settings.allow.profiles:
+        require_known(name, [*profiles, "*"], "profile", "allow.profiles")
+    for code in settings.allow.silence:
+        require_known(code, [*RULES, "*"], "rule", "allow.silence")
+    _check_rules(settings.rules, "rules")
+    for name, own in settings.profiles.items():
+        _check_rules(own.rules, f"profiles.{name}.rules")
+        resolve(name, settings)
+
+
+def require_known(name: str, known: Iterable[str], kind: str, key: str = "") -> None:
+    names = list(known)
+    if name not in names:
+        near = get_close_matches(name.lower().replace("_", "-"), names, n=1, cutoff=0.5)
+        hint = f"Did you mean {quote(near[0])}?" if near else f"The {kind}s are: {', '.join(names)}."
+        raise UsageError(f"{key + ': ' if key else ''}unknown {kind} {quote(name)}. {hint}")
+
+
+def _check_rules(rules: dict[str, Level], key: str) -> None:
+    for code, level in rules.items():
+        require_known(code, RULES, "rule", f"{key}.{code}")
+        if code == ALWAYS_AN_ERROR and level != "error":
+            raise UsageError(f"{key}.{code}: what could not be read never passes. Use `exclude` instead.")
+
+
+def resolve(name: str, settings: Settings) -> Profile:
+    """A rule's severity is its default, then the built-in profile's, `rules`, and the settings' profiles'."""
+    require_known(name, profile_names(settings), "profile")
+    chain: dict[str, ProfileSettings] = {}
+    current = name
+    while own := settings.profiles.get(current):
+        chain[current] = own
+        parent = own.extends or (current if current in _BUILT_IN else DEFAULT)
+        if parent == current and current in _BUILT_IN:
+            break
+        if parent in chain:
+            raise UsageError(f"profiles.{current}.extends: {quote(parent)} ends up extending itself.")
+        require_known(parent, profile_names(settings), "profile", f"profiles.{current}.extends")
+        current = parent
+
+    levels: dict[str, str] = {code: rule.severity or "off" for code, rule in RULES.items()}
+    levels |= _BUILT_IN[current].rules | settings.rules
+    sections = _BUILT_IN[current].sections
+    for own in reversed(chain.values()):
+        levels |= own.rules
+        sections = sections if own.sections is None else own.sections
+    return Profile(
+        name, {code: Severity(level) for code, level in levels.items() if level != "off"}, sections
+    )
+
+
+def chosen_by_settings(path: str, settings: Settings) -> str | None:
+    """The first glob that matches, else the profile for all."""
+    by_glob = [(own.paths, name) for name, own in settings.profiles.items()]
+    if isinstance(settings.profile, dict):
+        by_glob += [((pattern,), name) for pattern, name in settings.profile.items()]
+    for_all = settings.profile if isinstance(settings.profile, str) else None
+    return next((name for globs, name in by_glob if matches(path, globs)), for_all)
+
+
+def detect(rows: Sequence[Row], tree: Tree) -> str:
+    if not tree.has_source:
+        return "scaffold"
+    files = [row.path for row in rows if row.path and not row.is_directory]
+    return "docs" if files and all(map(is_documentation, files)) else DEFAULT

@@ -1,0 +1,49 @@
+"""The rows that one bullet gives, as in "Create: `pkg/a.py`"."""
+
+import re
+
+from lld_guard.lld.reading.change_types import ChangeType, TypeReading, read_type
+from lld_guard.lld.reading.path_cell import MAX_CELL, PathCell, read_path_cell
+from lld_guard.lld.reading.paths import Exists, looks_like_path
+from lld_guard.lld.reading.rows import Layout, Row, make_rows
+
+_CHECKBOX = re.compile(r"\[[ xX]\]\s+")
+_LABELLED = re.compile(r"([^`:]{1,40}):(?:\*{1,2}(?=\s|$)|_{1,2}(?=\s|$))?\s*(.*)")
+_VERB_FIRST = re.compile(r"([^`:]{1,25}?)[\s–—-]+(\[?`.*)")
+# Away from a heading that announces files, "Fix: ..." or "Update: ..." starts many a bullet that is no row.
+_PLAN_LABEL = re.compile(
+    r"\W*(?:create|add|new|modify|edit|delete|remove|rename|move|test)s?\b", re.IGNORECASE
+)
+
+
+def read_bullet(
+    line: int, text: str, layout: Layout, hint: ChangeType | None, exists: Exists, *, announced: bool
+) -> list[Row]:
+    """`announced` says that the bullet stands where files are listed, so that more forms count."""
+    text = text[box.end() :] if (box := _CHECKBOX.match(text)) else text
+    labelled = _LABELLED.match(text)
+    parts = labelled or (_VERB_FIRST.match(text) if announced else None)
+    kind = read_type(parts[1]) if parts else TypeReading()
+    if parts and kind.change and not kind.is_prose:
+        cell = read_path_cell(parts[2], exists)
+        if announced:
+            is_slot = (
+                kind.change in (ChangeType.ADD, ChangeType.MODIFY, ChangeType.DELETE) and "TBD" in parts[2]
+            )
+            is_row = _leads_with_path(cell, exists) or is_slot
+        else:
+            is_row = bool(_PLAN_LABEL.match(parts[1])) and _leads_with_path(cell, exists)
+        return make_rows(Row(line, layout, parts[2]), cell, kind, "", exists) if is_row else []
+    if not announced:
+        return []
+    cell = read_path_cell(text[:MAX_CELL], exists)
+    if not _leads_with_path(cell, exists):
+        return []
+    return make_rows(Row(line, layout, text), cell, TypeReading(hint), "", exists)
+
+
+def _leads_with_path(cell: PathCell, exists: Exists) -> bool:
+    if not cell.paths or not cell.starts_with_path:
+        return False
+    first = cell.paths[0]
+    return bool(looks_like_path(first.written) or first.slot or exists(first.path))

@@ -1,0 +1,132 @@
+"""A row of the file list: one path, and what is to be done to it."""
+
+import re
+from dataclasses import dataclass, replace
+
+from lld_guard.findings import quote
+from lld_guard.lld.reading.change_types import ChangeType, TypeReading, read_type
+from lld_guard.lld.reading.path_cell import MAX_CELL, PathCell, read_path_cell
+from lld_guard.lld.reading.paths import MAX_DEPTH, Exists, NamedPath
+from lld_guard.lld.reading.text import shorten
+
+_OTHER_NAME = re.compile(r"(?:\b(from|to|was)|→|->)\s+(`[^`]+`|[\w./-]+)", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Layout:
+    """How one table or bullet list writes its rows. A bullet list has no columns."""
+
+    columns: int = 0
+    path_column: int = 0
+    type_column: int | None = None
+    takes_additions: bool = True
+    """False for a table whose heading makes every row something else, such as "Files to Delete"."""
+
+    def write(self, like: str, path: str, change: str, note: str = "") -> str:
+        """A new row that can stand beside the line `like`."""
+        if not self.takes_additions:
+            return Layout().write("", path, change)
+        margin = re.split(r"[^\s>]", like, maxsplit=1)[0]
+        if not self.columns:
+            bullet = re.match(r"[\s>]*(?:[-*+]|\d+[.)])\s+", like)
+            return f"{bullet[0] if bullet else margin + '- '}{change}: {quote(path)}"
+        cells = [""] * self.columns
+        cells[-1] = note
+        cells[self.path_column] = quote(path).replace("|", "\\|")
+        if self.type_column is not None:
+            cells[self.type_column] = change
+        return f"{margin}| {' | '.join(cells)} |"
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """A line that names several paths gives several rows. One with no path and no fault is a caption."""
+
+    line: int
+    layout: Layout
+    cell: str
+    """The text that holds the path."""
+    named: NamedPath | None = None
+    change: ChangeType | None = None
+    is_directory: bool = False
+    renamed_from: NamedPath | None = None
+    must_exist: bool = False
+    """Whether the row says that its path, or a rename's source, is there already."""
+    unknown_type: str | None = None
+    fault: str = ""
+    """Why no path could be read. It completes "The row ..."."""
+
+    @property
+    def path(self) -> str:
+        """Empty where the row has no path inside the repository."""
+        return self.named.path if self.named and not self.named.is_outside else ""
+
+    @property
+    def creates(self) -> bool:
+        if self.change is ChangeType.RENAME:
+            return self.renamed_from is not None
+        return self.change in (ChangeType.ADD, ChangeType.EITHER)
+
+
+def make_rows(blank: Row, cell: PathCell, kind: TypeReading, rest: str, exists: Exists) -> list[Row]:
+    """Fill `blank` in for each path of the cell. `rest` is the line's other text."""
+    if fault := _fault(blank.cell, cell):
+        return [replace(blank, change=kind.change, fault=fault)]
+    remarks = [read_type(remark) for remark in cell.remarks]
+    change = kind.change
+    if cell.renamed_from and change is not ChangeType.ADD:
+        change = ChangeType.RENAME
+    elif change is None and blank.unknown_type is None:
+        change = next((remark.change for remark in remarks if _states_type(remark)), None)
+    if change is ChangeType.RENAME and not cell.renamed_from:
+        _find_other_name(cell, " ".join([*cell.remarks, rest]), exists)
+
+    is_optional = kind.if_present or any(remark.if_present for remark in remarks)
+    is_optional |= cell.are_alternatives and any(exists(named.path) for named in cell.paths)
+    must_exist = blank.must_exist or change not in (None, ChangeType.ADD, ChangeType.EITHER)
+    is_directory = kind.is_directory or any(remark.is_directory for remark in remarks)
+    return [
+        replace(
+            blank,
+            named=named,
+            change=change,
+            is_directory=is_directory or named.is_directory,
+            renamed_from=cell.renamed_from if change is ChangeType.RENAME else None,
+            must_exist=must_exist and not is_optional,
+            unknown_type=None if change else blank.unknown_type,
+        )
+        for named in cell.paths
+    ]
+
+
+def _states_type(remark: TypeReading) -> bool:
+    """A remark such as "(new)" does. "(tests)" and "(existing)" say nothing of the change."""
+    return not remark.is_prose and remark.change not in (None, ChangeType.EITHER, ChangeType.KEEP)
+
+
+def _fault(text: str, cell: PathCell) -> str:
+    if len(text) > MAX_CELL and cell.paths and not cell.remarks:
+        return f"has more than {MAX_CELL:,} characters where its path should be"
+    if not cell.paths:
+        return f"has no path: {quote(shorten(text))} does not name a file" if text else "has no path"
+    for named in filter(None, [cell.renamed_from, *cell.paths]):
+        if named.slot:
+            return f"has an unfilled slot, {quote(shorten(named.slot))}, in {quote(shorten(named.path))}"
+        if named.path.count("/") > MAX_DEPTH or not named.path.isprintable():
+            return f"has a path that no file could have: {quote(shorten(named.path))}"
+    return ""
+
+
+def _find_other_name(cell: PathCell, text: str, exists: Exists) -> None:
+    """A rename that gives one of its two names in a remark: "from `old.py`", "to `new.py`"."""
+    if len(cell.paths) != 1:
+        return
+    for match in _OTHER_NAME.finditer(text[:MAX_CELL]):
+        other = read_path_cell(f"{match[2]} .", exists).paths
+        if len(other) != 1 or other[0].slot or other[0].path == cell.paths[0].path:
+            continue
+        if (match[1] or "").lower() not in ("from", "was"):
+            cell.renamed_from, cell.paths = cell.paths[0], other
+        elif not exists(cell.paths[0].path) or exists(other[0].path):
+            cell.renamed_from = other[0]
+        return

@@ -1,0 +1,51 @@
+"""A row's change type is no word that we know."""
+
+from collections.abc import Iterator
+
+from lld_guard.findings import Severity, quote
+from lld_guard.lld.advice import (
+    likely_type,
+    retyped,
+    show,
+    type_name,
+)
+from lld_guard.lld.context import Design, Page, Problem, Rule
+from lld_guard.lld.reading.change_types import nearest_type
+from lld_guard.lld.rules.examples import CART, files
+
+
+def check(design: Design) -> Iterator[Problem]:
+    for row in design.rows:
+        if row.unknown_type is None or not row.named:
+            continue
+        nearest = nearest_type(row.unknown_type)
+        change = type_name(nearest) if nearest else likely_type(design, row.path)
+        guidance = f"Write {quote(change)}. The types are Add, Modify, Delete and Rename."
+        # Advice that led straight to another error would cost a round.
+        if row.path and change in ("Modify", "Delete") and likely_type(design, row.path) == "Add":
+            guidance = f"Write {quote(change)} and correct the path, which does not exist, or write `Add`."
+            change = "Add"
+        yield Problem(
+            f"{show(row.unknown_type)} is not a change type."
+            if row.unknown_type
+            else f"{show(row.named.path)} has no change type.",
+            guidance,
+            row.line,
+            subject=row.named.path,
+            replacement=retyped(design, row, change) if row.path else "",
+        )
+
+
+RULE = Rule(
+    "change-type-unknown",
+    Severity.ERROR,
+    Page(
+        summary="A row's change type is no known word or synonym.",
+        why="The type decides what must be true of the path, so a row without one cannot be checked. "
+        "Synonyms, tenses, emphasis, emoji and remarks in brackets are all understood.",
+        failing=files("| `shop/cart.py` | Modfiy | Apply coupons |"),
+        passing=files(CART),
+    ),
+    check,
+    per_row=True,
+)

@@ -1,0 +1,41 @@
+"""The code changes a file that the design does not list."""
+
+from collections.abc import Iterator
+
+from lld_guard.findings import Severity
+from lld_guard.lld.advice import (
+    rows_to_add,
+    show,
+)
+from lld_guard.lld.context import Design, Page, Problem, Rule
+from lld_guard.lld.rules.examples import CART, files
+from lld_guard.lld.work import Work
+
+_DID = {"add": "adds", "modify": "modifies", "delete": "deletes", "rename": "renames a file to"}
+
+
+def check(design: Design, work: Work) -> Iterator[Problem]:
+    for change in work.unplanned:
+        written = f"{change.old_path} → {change.path}" if change.old_path else change.path
+        yield Problem(
+            f"This change {_DID[change.kind]} {show(change.path)}, which the design does not list.",
+            "Add this row to the file list, or undo the change.",
+            design.last_row.line if design.last_row else 1,
+            subject=change.path,
+            replacement=rows_to_add(design, written, change.kind.title()),
+        )
+
+
+RULE = Rule(
+    "change-unplanned",
+    Severity.WARNING,
+    Page(
+        summary="The pull request implements this LLD and changes a file that it does not list.",
+        why="The design that was reviewed no longer says what was built. Tests, documentation, lock files and "
+        "lineage need no row, and `always-planned` in the settings adds to those.",
+        failing=files(CART),
+        passing=files(CART, "| `shop/price_list.py` | Modify | Add sale prices |"),
+        changes={"shop/cart.py": "", "shop/price_list.py": ""},
+    ),
+    check_work=check,
+)

@@ -1,0 +1,91 @@
+"""A directory is declared after what goes in it."""
+
+from collections.abc import Iterator
+
+from lld_guard.findings import Fix, Severity
+from lld_guard.lld.advice import (
+    directory_row,
+    show,
+)
+from lld_guard.lld.context import Design, Page, Problem, Rule
+from lld_guard.lld.directories import declares
+from lld_guard.lld.reading.rows import Row
+from lld_guard.lld.rules.examples import files
+from lld_guard.lld.tree import ancestors
+
+# A fix repeats every line that it passes over, so a longer move is left to the author.
+_MAX_MOVE = 300
+
+
+def check(design: Design) -> Iterator[Problem]:
+    declared: set[str] = set()
+    first_inside: dict[str, Row] = {}
+    for row in design.rows:
+        if declares(row):
+            new = [
+                d for d in (row.path, *ancestors(row.path)) if d not in declared and not design.tree.exists(d)
+            ]
+            early = first_inside.get(row.path) if row.path in new else None
+            if early and early.line < row.line:
+                yield _problem(design, row, early)
+            declared.update(new)
+        elif row.creates:
+            for directory in ancestors(row.path):
+                first_inside.setdefault(directory, row)
+
+
+def _problem(design: Design, late: Row, early: Row) -> Problem:
+    fix = _move(design, late, early)
+    return Problem(
+        f"{show(late.path + '/')} is declared after {show(early.path)}, which goes in it.",
+        f"Move this row above line {early.line}.",
+        late.line,
+        subject=late.path,
+        replacement="\n".join(fix.lines) if fix else "",
+        fix=fix,
+    )
+
+
+def _move(design: Design, late: Row, early: Row) -> Fix | None:
+    lines = design.document.lines
+    moved, following = lines[late.line - 1], "".join(lines[late.line : late.line + 1])
+    has_more_lines = not late.layout.columns and _indent(following) > _indent(moved)
+    if has_more_lines or late.line - early.line > _MAX_MOVE or design.paths_on_line[late.line] > 1:
+        return None
+    if late.renamed_from or not early.layout.takes_additions:
+        return None
+    if late.layout is not early.layout or not late.layout.columns:
+        moved = (
+            moved
+            if _is_same_bullet(moved, lines[early.line - 1])
+            else directory_row(design, early, late.path)
+        )
+    return Fix(early.line, late.line, (moved, *lines[early.line - 1 : late.line - 1]))
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip()) if line.strip() else 0
+
+
+def _is_same_bullet(line: str, other: str) -> bool:
+    return "|" not in line and line.partition(":")[0] == other.partition(":")[0]
+
+
+RULE = Rule(
+    "directory-order",
+    Severity.ERROR,
+    Page(
+        summary="A new directory is declared after its contents.",
+        why="An agent works through the list from the top, so a directory must come before what goes in it.",
+        failing=files(
+            "| `shop/coupons/rules.py` | Add | Coupon rules |",
+            "| `shop/coupons/` | Add (Directory) | New package |",
+        ),
+        passing=files(
+            "| `shop/coupons/` | Add (Directory) | New package |",
+            "| `shop/coupons/rules.py` | Add | Coupon rules |",
+        ),
+    ),
+    check,
+    per_row=True,
+)

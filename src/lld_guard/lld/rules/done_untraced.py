@@ -1,0 +1,84 @@
+"""The definition of done names a file that the list lacks."""
+
+import re
+from collections.abc import Iterator
+
+from lld_guard.findings import Severity
+from lld_guard.lld import sections
+from lld_guard.lld.advice import (
+    likely_type,
+    rows_to_add,
+    show,
+)
+from lld_guard.lld.context import Design, Page, Problem, Rule
+from lld_guard.lld.file_kinds import is_source
+from lld_guard.lld.reading.paths import is_glob
+from lld_guard.lld.rules.examples import CART, files
+from lld_guard.lld.tree import ancestors, glob_matches, name_in
+
+_FILE = re.compile(r"(?<![\w./\\*{}<>~$-])[\w.][\w./-]{0,200}\.\w{1,6}(?![\w/*{-]|\.\w)")
+# A file that is only run, or that must go on working, needs no row.
+_ONLY_USED = re.compile(
+    r"\b(?:run|runs|running|pass|passes|passing|existing|unchanged|untouched|still|via|using|by|pytest|python3?"
+    r"|no (?:changes?|modifications?|regressions?)|not)\b",
+    re.IGNORECASE,
+)
+
+
+def check(design: Design) -> Iterator[Problem]:
+    if not design.last_row:
+        return
+    named = [n.path for row in design.rows for n in (row.named, row.renamed_from) if n]
+    known = {"/".join(path.split("/")[start:]) for path in named for start in range(path.count("/") + 1)}
+    itemised = {directory for path in named for directory in ancestors(path)}
+    wholes = {path for path in named if path not in itemised}
+    globs = [path for path in named if is_glob(path)]
+    for line, text, path in _mentions(design):
+        if (
+            path in known
+            or not wholes.isdisjoint(ancestors(path))
+            or any(glob_matches(g, path) for g in globs)
+        ):
+            continue
+        near = () if design.tree.exists(path) else design.suggester.near(path, is_directory=False).paths
+        real = near[0] if "/" not in path and len(near) == 1 and name_in(near[0]) == path else path
+        if not known.isdisjoint(near) or (design.tree.exists(real) and _ONLY_USED.search(text)):
+            continue
+        known.add(path)
+        yield Problem(
+            f"{show(path)} is named here, but the file list lacks it.",
+            "Add this row to the list, or take the mention out.",
+            line,
+            subject=path,
+            replacement=rows_to_add(design, real, likely_type(design, real)),
+        )
+
+
+def _mentions(design: Design) -> Iterator[tuple[int, str, str]]:
+    for section in design.document.sections:
+        if not section.within(sections.DONE) and not section.within(sections.TRACEABILITY):
+            continue
+        for block in section.blocks:
+            for line, text in block.numbered() if block.kind in ("item", "text", "table") else ():
+                for match in _FILE.finditer(text):
+                    path = match[0].removeprefix("./")
+                    is_product = (
+                        re.fullmatch(r"[A-Z]\w*\.js|[\w.]*\w\.[a-z]", path) and f"`{path}" not in text
+                    )
+                    if is_source(path) and not is_product and not path.startswith("../"):
+                        yield line, text, path
+
+
+RULE = Rule(
+    "done-untraced",
+    Severity.WARNING,
+    Page(
+        summary="Definition of Done or Traceability names a code or test file that the list lacks.",
+        why="An agent writes the files in the list, so this one would never be written. "
+        "An existing file that is only run, or must go on passing, needs no row.",
+        failing=files(CART) + "\n## Definition of Done\n\n- [ ] `tests/test_coupons.py` is written\n",
+        passing=files(CART, "| `tests/test_coupons.py` | Add | Coupon tests |")
+        + "\n## Definition of Done\n\n- [ ] `tests/test_coupons.py` is written\n",
+    ),
+    check,
+)

@@ -1,0 +1,72 @@
+"""A new file has no directory to go in."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from lld_guard.findings import Fix, Severity
+from lld_guard.lld.advice import (
+    directory_row,
+    layout_near,
+    listing,
+    show,
+)
+from lld_guard.lld.context import Design, Page, Problem, Rule
+from lld_guard.lld.reading.rows import Row
+from lld_guard.lld.rules.examples import files
+from lld_guard.lld.tree import name_in
+
+
+def check(design: Design) -> Iterator[Problem]:
+    leaves_placeholders = "placeholder-prefix" in design.profile.severities
+    needs = (
+        (row, directory)
+        for row, directory in design.directories.undeclared()
+        if not (leaves_placeholders and design.directories.placeholder(row.path))
+    )
+    for _, group in groupby(needs, key=lambda need: need[0].line):
+        rows, directories = zip(*group, strict=True)
+        yield _problem(design, rows[0], directories)
+
+
+def _problem(design: Design, row: Row, directories: tuple[str, ...]) -> Problem:
+    """A row with several paths may need several directories."""
+    directory = directories[0]
+    message = f"{show(row.path)} goes in {show(directory + '/')}, which does not exist and is not declared."
+    if design.tree.obstacle(row.path):
+        guidance = f"{layout_near(design, row.path)} Put the file in a real directory."
+        return Problem(message, guidance, row.line, key=directory, subject=row.path)
+
+    declarations = [directory_row(design, row, needed) for needed in directories]
+    near = design.suggester.near(directory, is_directory=True).paths
+    guidance = f"Declare {show(directory + '/')}: insert this `Add (Directory)` row above it."
+    if near:
+        guidance = f"Did you mean {listing([f'{path}/' for path in near], 'or')}? If it is new, insert this row above."
+    is_certain = not near and row.layout.takes_additions
+    return Problem(
+        message,
+        guidance,
+        row.line,
+        key=directory,
+        subject=row.path,
+        candidates=tuple(f"{path}/{name_in(row.path)}" for path in near),
+        replacement="\n".join(declarations),
+        fix=Fix(row.line, row.line, (*declarations, design.document.line(row.line))) if is_certain else None,
+    )
+
+
+RULE = Rule(
+    "parent-missing",
+    Severity.ERROR,
+    Page(
+        summary="An added file's directory neither exists nor is declared.",
+        why="A directory that nobody declared is often a wrong guess at the layout. "
+        "One row says that it is meant. Declaring `a/b/` also declares `a/`.",
+        failing=files("| `shop/coupons/rules.py` | Add | Coupon rules |"),
+        passing=files(
+            "| `shop/coupons/` | Add (Directory) | New package |",
+            "| `shop/coupons/rules.py` | Add | Coupon rules |",
+        ),
+    ),
+    check,
+    per_row=True,
+)

@@ -1,0 +1,42 @@
+"""A row adds a file that is already there."""
+
+from collections.abc import Iterator
+
+from lld_guard.findings import Severity
+from lld_guard.lld.advice import (
+    retyped,
+    show,
+)
+from lld_guard.lld.context import Design, Page, Problem, Rule
+from lld_guard.lld.reading.change_types import ChangeType
+from lld_guard.lld.rules.examples import CART, files
+
+
+def check(design: Design) -> Iterator[Problem]:
+    deleted = set()
+    for row in design.rows:
+        if row.renamed_from or row.change is ChangeType.DELETE:
+            deleted.add(row.renamed_from.path if row.renamed_from else row.path)
+        elif row.change is ChangeType.ADD and design.tree.in_base(row.path) and row.path not in deleted:
+            yield Problem(
+                f"{show(row.path)} is to be added, but the base branch already has it.",
+                "Make the row a `Modify`, or give the new file another name.",
+                row.line,
+                subject=row.path,
+                replacement=retyped(design, row, "Modify") if design.paths_on_line[row.line] == 1 else "",
+            )
+
+
+RULE = Rule(
+    "path-exists",
+    Severity.WARNING,
+    Page(
+        summary="A row adds a file that the base branch already has.",
+        why="An agent that is told to add a file writes it from nothing, and what was there is lost. "
+        "A file that this same pull request adds is fine.",
+        failing=files("| `shop/cart.py` | Add | Apply coupons |"),
+        passing=files(CART),
+    ),
+    check,
+    per_row=True,
+)

@@ -1,0 +1,120 @@
+"""A row changes something that is not there."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from lld_guard.findings import Fix, Severity
+from lld_guard.lld.advice import (
+    layout_near,
+    listing,
+    repathed,
+    retyped,
+    show,
+)
+from lld_guard.lld.context import Design, Page, Problem, Rule
+from lld_guard.lld.reading.change_types import ChangeType
+from lld_guard.lld.reading.paths import NamedPath, is_glob
+from lld_guard.lld.reading.rows import Row
+from lld_guard.lld.rules.examples import files
+from lld_guard.lld.suggestions import Suggestion, fold
+from lld_guard.lld.tree import ancestors, glob_matches
+
+
+def check(design: Design) -> Iterator[Problem]:
+    listed = {row.path for row in design.rows}
+    for _, group in groupby(_missing(design), key=lambda pair: pair[0].line):
+        yield _problem(design, list(group), listed)
+
+
+def _missing(design: Design) -> Iterator[tuple[Row, NamedPath]]:
+    created: set[str] = set()
+    for row in design.rows:
+        named = row.renamed_from or row.named
+        if named and row.must_exist and not named.is_outside and not _exists(design, named.path, created):
+            yield row, named
+        if row.creates:
+            created.update((row.path, *ancestors(row.path)))
+
+
+def _exists(design: Design, path: str, created: set[str]) -> bool:
+    if design.tree.exists(path) or path in created:
+        return True
+    if is_glob(path):
+        return design.tree.has_match(path) or any(glob_matches(path, other) for other in created)
+    # Brackets are as often part of a name, as in `app/[id]/page.tsx`, so they get no advice on globs.
+    return "[" in path and design.tree.has_match(path)
+
+
+def _problem(design: Design, missing: list[tuple[Row, NamedPath]], listed: set[str]) -> Problem:
+    row, first = missing[0]
+    paths = [named.path for _, named in missing]
+    near = [
+        Suggestion() if is_glob(path) else design.suggester.near(path, is_directory=row.is_directory)
+        for path in paths
+    ]
+    line = design.document.line(row.line)
+    for (_, named), suggestion in zip(missing, near, strict=True):
+        line = (line and suggestion.paths and repathed(line, row, named.written, suggestion.paths[0])) or ""
+    is_certain = bool(line) and all(_is_certain(row, *pair, listed) for pair in zip(paths, near, strict=True))
+    if is_certain:
+        listed.update(suggestion.paths[0] for suggestion in near)
+
+    candidates = near[0].paths if len(near) == 1 else tuple(path for s in near for path in s.paths[:1])
+    may_be_new = row.change not in (ChangeType.DELETE, ChangeType.RENAME) and not is_glob(first.path)
+    may_be_new = may_be_new and not design.tree.obstacle(first.path)
+    found = layout_near(design, first.path)
+    if candidates:
+        found = f"Did you mean {listing(candidates, 'or' if len(near) == 1 else 'and')}?"
+    is_whole_row = design.paths_on_line[row.line] == 1
+    return Problem(
+        _message(row, paths),
+        f"{found} {_other_way(design, row, may_be_new=may_be_new, has_candidates=bool(candidates))}",
+        row.line,
+        key="\n".join(paths),
+        subject=first.path,
+        candidates=candidates,
+        replacement=line
+        or (retyped(design, row, "Add") if may_be_new and is_whole_row and not candidates else ""),
+        fix=Fix(row.line, row.line, (line,)) if is_certain else None,
+    )
+
+
+def _is_certain(row: Row, path: str, suggestion: Suggestion, listed: set[str]) -> bool:
+    if not suggestion.is_certain or suggestion.paths[0] in listed:
+        return False
+    # Deleting the wrong file costs too much to go by anything but its spelling.
+    return row.change is not ChangeType.DELETE or fold(path) == fold(suggestion.paths[0])
+
+
+def _message(row: Row, paths: list[str]) -> str:
+    if len(paths) == 1 and is_glob(paths[0]):
+        return f"{show(paths[0])} matches no file."
+    verb = {ChangeType.DELETE: "deleted", ChangeType.RENAME: "renamed"}.get(row.change or ChangeType.MODIFY)
+    fact = f"{listing(paths)} {'does' if len(paths) == 1 else 'do'} not exist"
+    if row.change is ChangeType.KEEP:
+        return f"{fact}, although the row says so."
+    return f"{fact}, so {'it' if len(paths) == 1 else 'they'} cannot be {verb or 'modified'}."
+
+
+def _other_way(design: Design, row: Row, *, may_be_new: bool, has_candidates: bool) -> str:
+    if not may_be_new:
+        return "If not, take the row out." if has_candidates else "Correct the path, or take the row out."
+    directory = "" if row.is_directory else design.directories.lacking(row.path)
+    declare = f" and declare {show(directory + '/')} above it as `Add (Directory)`" if directory else ""
+    return f"If it is new, make the row an `Add`{declare}."
+
+
+RULE = Rule(
+    "path-missing",
+    Severity.ERROR,
+    Page(
+        summary="A path to modify, delete or rename does not exist, or its glob matches nothing.",
+        why="The design was written against a repository that is not this one, and its implementation would "
+        "fail or make a second copy of the file. A path exists if the tip of the base branch has it, the pull "
+        "request adds it, or an earlier row creates it. Letter case counts.",
+        failing=files("| `shop/price-list.py` | Modify | Add sale prices |"),
+        passing=files("| `shop/price_list.py` | Modify | Add sale prices |"),
+    ),
+    check,
+    per_row=True,
+)

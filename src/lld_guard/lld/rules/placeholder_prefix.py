@@ -1,0 +1,59 @@
+"""New files go under a source root that this repository does not have."""
+
+from collections.abc import Iterator
+
+from lld_guard.findings import Severity, quote
+from lld_guard.lld.advice import (
+    directory_row,
+    layout_near,
+    listing,
+    show,
+)
+from lld_guard.lld.context import Design, Page, Problem, Rule
+from lld_guard.lld.reading.rows import Row
+from lld_guard.lld.rules.examples import files
+from lld_guard.lld.tree import parent_of
+
+
+def check(design: Design) -> Iterator[Problem]:
+    by_root: dict[str, list[tuple[Row, str]]] = {}
+    for row, directory in design.directories.undeclared():
+        if root := design.directories.placeholder(row.path):
+            by_root.setdefault(root, []).append((row, directory))
+    for root, needs in by_root.items():
+        row = needs[0][0]
+        candidates = _real_places(design, row.path)
+        place = f"Did you mean {listing(candidates, 'or')}?" if candidates else layout_near(design, row.path)
+        yield Problem(
+            f"{show(row.path)} starts with {quote(root + '/')}, which this repository does not have.",
+            f"{place} If {quote(root + '/')} is meant to be new, insert this above the row.",
+            row.line,
+            key=root,
+            subject=row.path,
+            candidates=candidates,
+            replacement="\n".join(directory_row(design, row, directory) for _, directory in needs),
+        )
+
+
+def _real_places(design: Design, path: str) -> tuple[str, ...]:
+    """The same path without the prefix, or under a real source root, where its directory exists."""
+    rest = path.partition("/")[2]
+    if "/" not in rest:
+        return ()
+    places = [rest, *(f"{root}/{rest}" for root in design.tree.source_roots)]
+    return tuple(place for place in places if design.tree.is_directory(parent_of(place)))[:3]
+
+
+RULE = Rule(
+    "placeholder-prefix",
+    Severity.ERROR,
+    Page(
+        summary="A new file is under `src/`, `lib/` or `app/`, which neither exists nor is declared.",
+        why="Models write these prefixes from habit, whatever the repository's layout. "
+        "To start such a directory on purpose, declare it with an `Add (Directory)` row.",
+        failing=files("| `src/coupons.py` | Add | Coupon rules |"),
+        passing=files("| `shop/coupons.py` | Add | Coupon rules |"),
+    ),
+    check,
+    per_row=True,
+)

@@ -1,0 +1,39 @@
+"""A question is still unticked."""
+
+import re
+from collections.abc import Iterator
+
+from lld_guard.findings import quote
+from lld_guard.lld import sections
+from lld_guard.lld.context import Design, Page, Problem, Rule
+from lld_guard.lld.reading.text import plain, shorten
+
+_UNTICKED = re.compile(r"\[ \]\s+(.*)")
+_NO_QUESTION = re.compile(r"\W*(?:none\b(?! of)|n/?a\b|no (?:\w+ )?questions|$)|~~", re.IGNORECASE)
+_ANSWERED = re.compile(r"\b(?:resolved|answer(?:ed)?|decided|decision)\W{0,3}:|(?-i:RESOLVED)", re.IGNORECASE)
+
+
+def check(design: Design) -> Iterator[Problem]:
+    for block in design.document.blocks_in(sections.QUESTIONS):
+        match = _UNTICKED.match(" ".join(block.lines)) if block.kind == "item" else None
+        if match and not _NO_QUESTION.match(match[1]) and not _ANSWERED.search(match[1]):
+            question = shorten(plain(match[1]))
+            yield Problem(
+                f"A question is open: {quote(question)}",
+                "Write down the answer, and tick the box.",
+                block.line,
+                key=question.lower(),
+            )
+
+
+RULE = Rule(
+    "question-open",
+    None,
+    Page(
+        summary="A question under Open Questions is unticked.",
+        why="Whoever implements the design will answer it without asking. `- [ ] None` is no question.",
+        failing="## Open Questions\n\n- [ ] Do coupons stack?\n",
+        passing="## Open Questions\n\n- [x] Do coupons stack? No.\n",
+    ),
+    check,
+)

@@ -1,0 +1,49 @@
+"""A requirement has no scenario."""
+
+from collections.abc import Iterator
+
+from lld_guard.findings import Severity, quote
+from lld_guard.lld.context import Design, Page, Problem, Rule
+from lld_guard.lld.reading.blocks import split_cells
+
+
+def check(design: Design) -> Iterator[Problem]:
+    citations = design.citations
+    if citations.tested.isdisjoint(citations.requirements):
+        return  # This design does not tie its tests to requirements by id.
+    number = max(citations.tests, default=0)
+    for requirement, (line, written) in citations.requirements.items():
+        if requirement not in citations.tested:
+            number += 10
+            yield Problem(
+                f"No test scenario cites {quote(written)}.",
+                f"Add {quote(written)} to the scenario that covers it, or add a scenario like this one.",
+                line,
+                key=f"{requirement.family}-{requirement.number}",
+                replacement=_scenario_row(design, number, written),
+            )
+
+
+def _scenario_row(design: Design, number: int, requirement: str) -> str:
+    table = design.citations.scenario_table
+    columns = len(split_cells(table.lines[0])) if table else 3
+    cells = [f"{number:03}", f"What shows it ({requirement})", *[""] * (columns - 2)]
+    return f"| {' | '.join(cells[-columns:])} |"
+
+
+_START = (
+    "## Requirements\n\n1. A cart takes one coupon.\n2. An expired coupon is refused.\n\n## Test Scenarios\n\n"
+    "| ID | Scenario | Expected |\n|---|---|---|\n| 010 | A second coupon (REQ-1) | It replaces the first |\n"
+)
+RULE = Rule(
+    "requirement-untested",
+    Severity.WARNING,
+    Page(
+        summary="The scenarios cite requirements, and one requirement has no scenario.",
+        why="What has no scenario gets no test. Requirements are read from a numbered list, from bullets with "
+        "ids, or from a table. A design whose tests cite no requirement at all is left alone.",
+        failing=_START,
+        passing=_START + "| 020 | Last year's coupon (REQ-2) | `CouponExpired` is raised |\n",
+    ),
+    check,
+)

@@ -1,0 +1,39 @@
+"""A row has no path that could be checked."""
+
+from collections.abc import Iterator
+
+from lld_guard.findings import Severity
+from lld_guard.lld.advice import (
+    rows_to_add,
+    sample_path,
+)
+from lld_guard.lld.context import Design, Page, Problem, Rule
+from lld_guard.lld.reading.text import plain
+from lld_guard.lld.rules.examples import CART, files
+
+
+def check(design: Design) -> Iterator[Problem]:
+    for row in design.rows:
+        if row.fault:
+            yield Problem(
+                f"The row {row.fault}.",
+                "Name each real file in backticks, in a row like this one, or take the row out.",
+                row.line,
+                key=plain(row.cell).lower(),
+                replacement=rows_to_add(design, sample_path(design), "Add", row),
+            )
+
+
+RULE = Rule(
+    "row-unreadable",
+    Severity.ERROR,
+    Page(
+        summary="A row has no usable path, or has an unfilled slot such as `{path}` or `XXXX`.",
+        why="A row that names no file cannot be checked, and whoever implements the design has to guess. "
+        "For a set of files, use a glob or name their directory.",
+        failing=files("| Everything that totals a cart | Modify | Apply coupons |"),
+        passing=files(CART),
+    ),
+    check,
+    per_row=True,
+)

@@ -1,0 +1,76 @@
+"""A section was replaced by a note that it has not changed."""
+
+import re
+from collections.abc import Iterator
+
+from lld_guard.findings import Severity
+from lld_guard.lld import sections
+from lld_guard.lld.advice import (
+    show,
+)
+from lld_guard.lld.context import Design, Page, Problem, Rule
+from lld_guard.lld.reading.blocks import Block
+from lld_guard.lld.reading.document import Section
+
+_EARLIER = r"(?:the )?(?:previous|prior|earlier|last|original)(?: (?:draft|version|revision|lld))?"
+_MARK = re.compile(
+    # In brackets or a comment, the word is enough. In prose, "Unchanged." is a fair answer under "Dependencies".
+    r"(?:\[|\(|<!--|\.\.\.|…)[\s.…]*(?:\w+ ){0,5}(?:unchanged|omitted|elided|truncated|as before)\b[^\[\]]{0,60}"
+    r"|\[no changes?\]|(?-i:UNCHANGED)\W*|\.\.\.|…"
+    rf"|\W*(?:\w+ ){{0,4}}(?:(?:unchanged|no changes?) (?:from|since)|same as(?: in)?|see) {_EARLIER}\W*"
+    r"|\W*(?:(?:\w+ ){0,4}omitted for brevity|same as before)\W*",
+    re.IGNORECASE,
+)
+_MARK_IN_HEADING = re.compile(
+    r"[\[(]\s*(?:unchanged|omitted|no changes?|same as before)\s*[\])]", re.IGNORECASE
+)
+_MAX_MARK = 160
+
+
+def check(design: Design) -> Iterator[Problem]:
+    for section in _outermost(design.document.sections[0]):
+        name = _MARK_IN_HEADING.sub("", section.title).strip()
+        yield Problem(
+            f"{show(name)} has a mark that it is unchanged in place of its text.",
+            "Restore the section in full from the earlier draft: this file is the whole design.",
+            section.line,
+            key=section.name,
+        )
+
+
+def _outermost(parent: Section) -> Iterator[Section]:
+    for section in parent.children:
+        if section.within(sections.COMMENTARY):
+            continue
+        if _is_marked(section) and not any(map(_has_text, section.walk())):
+            yield section
+        else:
+            yield from _outermost(section)
+
+
+def _is_marked(section: Section) -> bool:
+    return bool(_MARK_IN_HEADING.search(section.title)) or any(map(_is_mark, section.blocks))
+
+
+def _has_text(section: Section) -> bool:
+    return any(not _is_mark(block) and not block.lines[0].startswith("<!--") for block in section.blocks)
+
+
+def _is_mark(block: Block) -> bool:
+    if len(block.lines) > 2 or len(block.lines[0]) > _MAX_MARK:
+        return False
+    return bool(_MARK.fullmatch(" ".join(block.lines)[: 2 * _MAX_MARK].replace("\\", "").strip("*_` ")))
+
+
+RULE = Rule(
+    "section-elided",
+    Severity.ERROR,
+    Page(
+        summary="A section's whole body is `[UNCHANGED]` or the like.",
+        why="A model that revises a design may write only what differs. The file then replaces the earlier "
+        "draft, and those sections are gone. A section that carries the mark and still has its text is fine.",
+        failing="## Requirements\n\n[UNCHANGED]\n",
+        passing="## Requirements\n\n1. A cart takes one coupon.\n",
+    ),
+    check,
+)

@@ -1,0 +1,47 @@
+"""The code's functions are not those that the design declares."""
+
+from collections.abc import Iterator
+
+from lld_guard.findings import Severity
+from lld_guard.lld.advice import (
+    show,
+)
+from lld_guard.lld.context import Design, Page, Problem, Rule
+from lld_guard.lld.rules.examples import CART, files
+from lld_guard.lld.work import Work
+
+
+def check(design: Design, work: Work) -> Iterator[Problem]:
+    for drift in work.drift:
+        if drift.defined:
+            yield Problem(
+                f"The design declares {show(drift.declared)}, but {show(drift.path)} has {show(drift.defined)}.",
+                "Change the code, or put its signature in the design.",
+                drift.line,
+                key=drift.name,
+                replacement=f"{drift.defined}:",
+            )
+        else:
+            yield Problem(
+                f"The design declares {show(drift.declared)}, but no implemented file defines {show(drift.name)}.",
+                "Write the function, or take it out of the design.",
+                drift.line,
+                key=drift.name,
+            )
+
+
+_START = files(CART) + "\n## Function Signatures\n\n```python\n"
+RULE = Rule(
+    "signature-drift",
+    Severity.WARNING,
+    Page(
+        summary="A declared Python signature is absent from the implemented files, or differs.",
+        why="Other work is planned against these signatures. Names, order, defaults and `async` are compared, "
+        "and types where both sides give them. The code is parsed, never imported. A declaration that is not "
+        "valid Python is passed over, and the report counts it.",
+        failing=_START + "def total(cart) -> int: ...\n```\n",
+        passing=_START + "def total(cart, coupon) -> int: ...\n```\n",
+        changes={"shop/cart.py": "def total(cart, coupon) -> int:\n    return 0\n"},
+    ),
+    check_work=check,
+)

@@ -1,0 +1,58 @@
+"""The title and the file name give different issues."""
+
+import re
+from collections.abc import Iterator
+
+from lld_guard.findings import Fix, Severity
+from lld_guard.lld.advice import (
+    show,
+)
+from lld_guard.lld.context import Design, Page, Problem, Rule
+from lld_guard.lld.issue_numbers import issue_of_file
+
+# A bare number counts only before a dash or colon: "404 pages" and "1. Context" name no issue.
+_NUMBER = re.compile(
+    r"\W{0,4}?(?:(?:(?:lld|issue)[-:–— ]{0,3}#?){1,2}|#)(\d{1,9})(?=\s*[-–—:|)\]]\D|\s*$)"
+    r"|\W{0,4}?(?:lld-|issue #?|(?:lld:? )?#)(\d{1,9})\b(?![-.]\d)"
+    r"|(\d{1,9})(?:\s+[-–—|]\s|\s*[:–—]\s)",
+    re.IGNORECASE,
+)
+
+
+def check(design: Design) -> Iterator[Problem]:
+    issue = issue_of_file(design.path)
+    headings = design.document.sections[1:]
+    titles = [section for section in headings if section.level == 1] or headings[:1]
+    numbered = [
+        (title, match[match.lastindex or 0]) for title in titles if (match := _NUMBER.match(title.title))
+    ]
+    if issue is None or not numbered or any(int(digits) == issue for _, digits in numbered):
+        return
+    title, digits = numbered[0]
+    if [int(digits) for _, digits in numbered[:2]] == [1, 2]:
+        return  # Numbered chapters.
+    line = design.document.line(title.line)
+    right = str(issue).zfill(len(digits) if digits[0] == "0" else 0)
+    corrected = line.replace(digits, right, 1)
+    yield Problem(
+        f"The title names issue {int(digits)}, but the file name says {issue}.",
+        f"Make the title {show(corrected.strip())}, or rename the file.",
+        title.line,
+        key=str(int(digits)),
+        replacement=corrected,
+        fix=Fix(title.line, title.line, (corrected,)) if corrected != line else None,
+    )
+
+
+RULE = Rule(
+    "title-issue",
+    Severity.ERROR,
+    Page(
+        summary="The title's issue number contradicts the file name's.",
+        why="Tools and people find a design by its issue, and models often garble the number. "
+        "Leading zeros make no difference, and a title with no number is fine.",
+        failing="# 141 - Coupons\n",
+        passing="# Issue #41 - Coupons\n",
+    ),
+    check,
+)

@@ -1,0 +1,231 @@
+"""The real paths that a wrong one may have meant. No suggestion is better than a far-fetched one."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from os.path import commonprefix
+
+from rapidfuzz import fuzz, process
+from rapidfuzz.distance import OSA
+
+from lld_guard.lld.file_kinds import is_test
+from lld_guard.lld.tree import Tree, name_in, parent_of
+
+MAX_SUGGESTIONS = 3
+# Every project has several of these, so the name alone says nothing.
+_COMMON_STEMS = re.compile(
+    r"init|index|main|mod|lib|utils?|helpers?|config|settings|types|models?|readme|conftest|base|common|core"
+    r"|constants|state|app|cli|tests?|gitkeep|gitignore|package|page|layout|route|setup|schema|errors"
+)
+_KINDRED_EXTENSIONS = (
+    "py pyi pyx sh bash ps1 bat",
+    "js jsx ts tsx mjs cjs mts vue svelte",
+    "json jsonl jsonc yml yaml toml ini cfg",
+    "md mdx markdown rst txt adoc ",
+    "c h cc cpp hpp",
+    "css scss less",
+    "java kt",
+)
+_MAX_NAMESAKES = 500
+_MAX_ALIKE = 30
+
+
+@dataclass(frozen=True, slots=True)
+class Suggestion:
+    paths: tuple[str, ...] = ()
+    is_certain: bool = False
+    """There is only one, and it is very near."""
+
+
+def fold(text: str) -> str:
+    """Without the differences of letter case and word separators."""
+    return text.lower().replace("_", "").replace("-", "").replace(" ", "")
+
+
+class Suggester:
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self._known: dict[tuple[str, bool], Suggestion] = {}
+        self._names_in: dict[str, list[str]] = {}
+
+    def near(self, path: str, *, is_directory: bool) -> Suggestion:
+        if (path, is_directory) not in self._known:
+            found = self._near_directory(path) if is_directory else self._near_file(path)
+            if not found.paths and "." not in name_in(path) and not is_directory:
+                found = Suggestion(self._near_directory(path).paths)
+            self._known[path, is_directory] = found
+        return self._known[path, is_directory]
+
+    def most_alike(self, directory: str, name: str) -> list[str]:
+        """What the directory holds, with the names most like this one first."""
+        inside = self._tree.directories.get(directory, [])
+        if directory not in self._names_in:
+            self._names_in[directory] = [fold(name_in(path)) for path in inside]
+        best = process.extract(fold(name), self._names_in[directory], scorer=fuzz.ratio, limit=_MAX_ALIKE)
+        return [inside[index] for _, _, index in best]
+
+    @cached_property
+    def _files_by_stem(self) -> dict[str, list[str]]:
+        index = defaultdict(list)
+        for path in self._tree.files:
+            index[_split(path)[0]].append(path)
+        return dict(index)
+
+    @cached_property
+    def _stems_by_edge(self) -> dict[str, list[str]]:
+        """A slip seldom touches both ends of a name, so only stems that share an end are compared."""
+        index = defaultdict(list)
+        for stem in self._files_by_stem:
+            for edge in _edges(stem):
+                index[edge].append(stem)
+        return dict(index)
+
+    @cached_property
+    def _directories_by_name(self) -> dict[str, list[str]]:
+        index = defaultdict(list)
+        for path in self._tree.directories:
+            index[fold(name_in(path))].append(path)
+        return dict(index)
+
+    def _near_file(self, path: str) -> Suggestion:
+        stem, extension = _split(path)
+        siblings = [
+            p for p in self.most_alike(parent_of(path), name_in(path)) if not self._tree.is_directory(p)
+        ]
+        namesakes = self._files_by_stem.get(stem, [])
+        if len(namesakes) > _MAX_NAMESAKES:
+            folder = fold(name_in(parent_of(path)))
+            inside = {*self._directories_by_name.get(folder, ()), parent_of(path)}
+            namesakes = [other for other in namesakes if parent_of(other) in inside]
+        same_name = [other for other in namesakes if _split(other)[1] == extension]
+        if respelt := [other for other in same_name if fold(other) == fold(path)]:
+            return _best(path, respelt, is_certain=True)
+
+        is_common = bool(_COMMON_STEMS.fullmatch(stem))
+        moved = [other for other in same_name if _is_moved(path, other, is_common=is_common)]
+        misspelt = [other for other in siblings if _is_slip(fold(name_in(path)), fold(name_in(other)))]
+        retyped = [
+            other
+            for other in namesakes
+            if _are_kindred(extension, _split(other)[1])
+            and (parent_of(other) == parent_of(path) or (not is_common and _is_distinctive(path)))
+        ]
+        if misspelt and not moved and not retyped:
+            is_certain = len(stem) >= 5 and OSA.distance(name_in(path), name_in(misspelt[0])) == 1
+            return _best(path, misspelt, is_certain=is_certain and _split(misspelt[0])[1] == extension)
+        if moved and not misspelt and not retyped:
+            is_certain = _is_distinctive(path) or _shared_tail(path, moved[0]) > 1
+            return _best(path, moved, is_certain=is_certain)
+        return _best(path, [*moved, *misspelt, *retyped] or self._remote(path, siblings), is_certain=False)
+
+    def _remote(self, path: str, siblings: list[str]) -> list[str]:
+        """A module that became a package, a name with a word more or less, or a slip in another directory."""
+        stem, extension = _split(path)
+        package = path.removesuffix(f".{extension}")
+        inside = self._tree.directories.get(package, ())
+        found = [other for other in inside if _split(other) in (("init", extension), ("index", extension))]
+        words = _words(path)
+        found += [
+            other
+            for other in siblings
+            if _split(other)[1] == extension and _differ_by_a_word(words, _words(other))
+        ]
+        if found or len(stem) < 6:
+            return found
+        stems = [other for edge in _edges(stem) for other in self._stems_by_edge.get(edge, ())]
+        close = process.extract(stem, stems, scorer=OSA.distance, score_cutoff=2, limit=20)
+        return [
+            other
+            for near, _, _ in close
+            if _is_slip(stem, near)
+            for other in self._files_by_stem[near][:_MAX_NAMESAKES]
+            if _split(other)[1] == extension
+        ]
+
+    def _near_directory(self, path: str) -> Suggestion:
+        namesakes = self._directories_by_name.get(fold(name_in(path)), [])
+        if respelt := [other for other in namesakes if fold(other) == fold(path)]:
+            return _best(path, respelt, is_certain=True)
+        # The first name that is not there may be a slip for one that is.
+        real = self._tree.nearest_directory(path)
+        wrong, _, rest = path[len(real) :].lstrip("/").partition("/")
+        found = [
+            f"{other}/{rest}".rstrip("/")
+            for other in self.most_alike(real, wrong)
+            if self._tree.is_directory(other)
+            and (fold(wrong) == fold(name_in(other)) or _is_slip(fold(wrong), fold(name_in(other))))
+        ]
+        found = [
+            other if self._tree.is_directory(other) else self._tree.nearest_directory(other)
+            for other in found
+        ]
+        found += [other for other in namesakes[:_MAX_NAMESAKES] if _has_wrong_prefix(path, other, real)]
+        return _best(path, found, is_certain=False)
+
+
+def _best(path: str, found: list[str], *, is_certain: bool) -> Suggestion:
+    def remoteness(other: str) -> tuple[int, int, str]:
+        shared_head = len(commonprefix([path.split("/"), other.split("/")]))
+        return -_shared_tail(path, other) - shared_head, OSA.distance(path, other), other
+
+    ranked = sorted(set(found), key=remoteness)
+    return Suggestion(tuple(ranked[:MAX_SUGGESTIONS]), is_certain and len(ranked) == 1)
+
+
+def _split(path: str) -> tuple[str, str]:
+    stem, _, extension = name_in(path).rpartition(".")
+    return (fold(stem), extension.lower()) if stem else (fold(extension), "")
+
+
+def _edges(stem: str) -> tuple[str, str]:
+    return f"{stem[:3]}-", f"-{stem[-3:]}"
+
+
+def _words(path: str) -> list[str]:
+    return re.findall(r"[a-z]+|\d+", name_in(path).rpartition(".")[0].lower())
+
+
+def _shared_tail(path: str, other: str) -> int:
+    return len(commonprefix([fold(path).split("/")[::-1], fold(other).split("/")[::-1]]))
+
+
+def _is_distinctive(path: str) -> bool:
+    return len(_words(path)) > 1
+
+
+def _is_moved(path: str, other: str, *, is_common: bool) -> bool:
+    if _shared_tail(path, other) > 1:
+        return True
+    if is_common:
+        # Only a prefix that was left out or made up.
+        return not is_test(other) and _split(path)[0] != "init" and "/" not in min(path, other, key=len)
+    return is_test(path) == is_test(other) or _is_distinctive(path)
+
+
+def _has_wrong_prefix(path: str, other: str, real: str) -> bool:
+    """`tests/unit/billing` beside `shop/billing` is a new directory, and no mistake."""
+    if is_test(path) != is_test(other):
+        return False
+    return not real or _shared_tail(path, other) > 1
+
+
+def _is_slip(name: str, other: str) -> bool:
+    """A typing error. `v1` for `v2` is none: names that differ in a number name different things."""
+    length = min(len(name.partition(".")[0] or name), len(other.partition(".")[0] or other))
+    allowed = 0 if length < 3 else 1 if length < 10 else 2
+    if not 0 < OSA.distance(name, other, score_cutoff=allowed) <= allowed:
+        return False
+    if length == 3 and len(name) == len(other) and sorted(name) != sorted(other):
+        return False
+    return re.findall(r"\d+", name) == re.findall(r"\d+", other)
+
+
+def _are_kindred(extension: str, other: str) -> bool:
+    groups = (group.split(" ") for group in _KINDRED_EXTENSIONS)
+    return extension != other and (not extension or any(extension in g and other in g for g in groups))
+
+
+def _differ_by_a_word(words: list[str], other: list[str]) -> bool:
+    fewer, more = sorted((set(words), set(other)), key=len)
+    return fewer <= more and len(more - fewer) <= 1 and len(fewer - {"test"}) >= 2

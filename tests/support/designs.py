@@ -1,0 +1,94 @@
+"""Checking designs against a repository that is held in memory."""
+
+from dataclasses import dataclass, field
+
+from lld_guard.config.settings import Settings
+from lld_guard.lld.design import check_design
+from lld_guard.repository import Change, Entry, Unread
+
+LLD = "docs/lld/LLD-041.md"
+SHOP = (
+    "Makefile",
+    "README.md",
+    "docs/guide.md",
+    "shop/__init__.py",
+    "shop/cart.py",
+    "shop/price_list.py",
+    "shop/billing/invoice.py",
+    "tests/test_cart.py",
+    "tools/make-sample-data.py",
+)
+HEAD = "| File | Change Type | Description |\n|---|---|---|\n"
+FIRST_ROW = 7
+SECTIONS = "\n## Requirements\n\n## Test Scenarios\n\n## Risks\n\n## Definition of Done\n"
+
+
+@dataclass
+class MemoryProposal:
+    """`before` and `after` map paths to contents. In `after`, None deletes."""
+
+    before: dict
+    after: dict
+    renames: dict = field(default_factory=dict)
+    description: str = ""
+    branch: str = ""
+    reads: list = field(default_factory=list)
+
+    def __post_init__(self):
+        self.base = {
+            path: Entry(content.why if isinstance(content, Unread) else "file")
+            for path, content in self.before.items()
+        }
+        self.changes = [self._change(path, content) for path, content in self.after.items()]
+
+    def _change(self, path, content):
+        if path in self.renames:
+            return Change(path, "rename", self.renames[path])
+        return Change(path, "delete" if content is None else "modify" if path in self.before else "add")
+
+    def read(self, paths, max_bytes):
+        self.reads.append(("read", list(paths)))
+        return {path: _content((self.before | self.after).get(path), max_bytes) for path in paths}
+
+    def read_before(self, paths, max_bytes):
+        self.reads.append(("read_before", list(paths)))
+        return {path: _content(self.before.get(path), max_bytes) for path in paths}
+
+
+def _content(content, max_bytes):
+    if content is None:
+        return Unread("absent")
+    content = content.encode() if isinstance(content, str) else content
+    return Unread("too-large") if isinstance(content, bytes) and len(content) > max_bytes else content
+
+
+def row(path, change="Modify", note="Why"):
+    return f"| `{path}` | {change} | {note} |"
+
+
+def with_list(body, heading="## Files Changed"):
+    return f"# 41 - Coupons\n\n{heading}\n\n{body}\n{SECTIONS}"
+
+
+def lld(*rows):
+    """A clean design, whose first row is on line FIRST_ROW."""
+    return with_list(HEAD + "\n".join(rows))
+
+
+def check(document, *, tree=SHOP, settings=None, path=LLD, also=None, **options):
+    base = tree if isinstance(tree, dict) else dict.fromkeys(tree, "")
+    proposal = MemoryProposal(base, {path: document} | (also or {}))
+    return check_design(proposal, Settings.model_validate(settings or {}), **options)
+
+
+def codes(result):
+    return [finding.code for finding in result.findings]
+
+
+def errors(result):
+    return [finding for finding in result.findings if finding.severity == "error"]
+
+
+def rows(result):
+    """Each row as (path, change), with a slash after a directory."""
+    return [(r.path and r.path + "/" * r.is_directory, r.change) for r in result.documents[0].rows]
