@@ -110,6 +110,12 @@ def test_profiles_may_share_keys_or_be_empty():
         ("logs:\n  patterns:\n    - name: x", "s.yml:3: `logs.patterns[0]` lacks the key `regex`."),
         ("logs:\n  patterns:\n    - regex: (", "s.yml:3: `logs.patterns[0].regex`: '(' is not a regular"),
         ("logs:\n  patterns:\n    - {regex: a, nam: b}", "Did you mean `name`?"),
+        ("```yaml\nlineage: pr\n```", "Remove the Markdown fence"),
+        ("paths: []\n<<<<<<< HEAD\nlineage: pr\n=======\n", "Resolve the merge conflict."),
+        ("rules:\n  path-mising: off", "s.yml:2: rules.path-mising: unknown rule"),
+        ("\nprofile: strct", "s.yml:2: profile: unknown profile `strct`. Did you mean `strict`?"),
+        ("profiles:\n  v1.0:\n    paths: a\n    extends: dcs", "s.yml:4: profiles.v1.0.extends: unknown"),
+        ("allow:\n  silence: [path-mising]", "s.yml:2: allow.silence: unknown rule"),
         ("- paths", "s.yml:1: the file must be a mapping of keys to values, not a list."),
         ("lineage:pr", "Write `key: value`, with a colon and a space."),
         ("lineage: pr\n\nlineage: off", "s.yml:3: `lineage` is already set on line 1."),
@@ -130,12 +136,6 @@ def test_profiles_may_share_keys_or_be_empty():
 )
 def test_a_fault_is_named_with_its_place_and_remedy(text, expected):
     assert expected in complaint(text)
-
-
-def test_an_unknown_rule_or_profile_is_an_error():
-    assert complaint("rules:\n  path-mising: off").startswith("s.yml")
-    assert "`path-missing`" in complaint("rules:\n  path-mising: off")
-    assert "`strict`" in complaint("profile: strct")
 
 
 def test_all_faults_come_at_once_but_the_list_ends():

@@ -8,7 +8,7 @@ from lld_guard.findings import quote
 
 MAX_SETTINGS_BYTES = 256 * 1024
 # What these say can be judged only with the rules at hand, which are slow to import.
-_KEYS_THAT_NAME_RULES = frozenset({"profile", "profiles", "rules"})
+_KEYS_THAT_NAME_RULES = frozenset({"profile", "profiles", "rules", "allow"})
 
 
 def load_settings(path: Path | None, root: Path) -> Settings:
@@ -44,5 +44,6 @@ def parse_settings(content: bytes, source: str) -> Settings:
         try:
             check_settings(settings)
         except UsageError as error:
-            raise UsageError(f"{source}: {error}") from error
+            # Its messages start with the key.
+            raise UsageError(f"{source}:{document.line_of(str(error))}: {error}") from error
     return settings

@@ -13,10 +13,11 @@ from pathlib import Path
 
 from lld_guard.cli import output, tracking
 from lld_guard.config.settings import DEFAULT_SETTINGS_PATH, Settings
-from lld_guard.errors import CouldNotCheckError
+from lld_guard.errors import CouldNotCheckError, UsageError
 from lld_guard.findings import Finding, plural, quote
 from lld_guard.hosts import git
 from lld_guard.hosts.worktree import Worktree, open_worktree
+from lld_guard.lld import profiles
 from lld_guard.lld.design import check_design
 from lld_guard.lld.fixes import apply_fixes
 from lld_guard.lld.results import DesignResult
@@ -61,12 +62,16 @@ def _report(arguments: argparse.Namespace) -> Report:
     for path in arguments.paths + arguments.implements:
         if not os.path.lexists(path):
             raise CouldNotCheckError(f"{quote(str(path))} does not exist")
+    if folder := next(filter(Path.is_dir, arguments.implements), None):
+        raise UsageError(f"--implements takes an LLD, and {quote(str(folder))} is a directory")
     worktree = open_worktree(_start(arguments.paths), arguments.base)
     settings = load_settings(arguments.config, worktree.root)
+    if arguments.profile is not None:
+        profiles.resolve(arguments.profile, settings)
     # Outside git nothing is known to have changed, so every LLD is checked.
     paths = arguments.paths or ([worktree.root] if worktree.base_name is None else [])
-    named = _documents(worktree, paths, settings)
-    implements = _documents(worktree, arguments.implements, settings)
+    implements = [worktree.name(path) for path in arguments.implements]
+    named = _documents(worktree, paths, settings) or (implements if paths else [])
 
     def check() -> DesignResult:
         if paths and not named:

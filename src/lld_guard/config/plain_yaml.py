@@ -22,6 +22,8 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _HINTS = (
+    (r"^```", "Remove the Markdown fence around the settings."),
+    (r"^(<{7}|={7}|>{7})", "Resolve the merge conflict."),
     (r"^ *\t", "Indent with spaces, not tabs."),
     (r"(^|[\s\[,])[*@!`%]", "Put quotes around a value that starts with one of * @ ! ` %."),
     (r'".*\\', "Use single quotes around a value that holds a backslash."),
@@ -51,6 +53,13 @@ class Node:
             return self.value[key] if isinstance(key, int) else None
         return self.value.get(str(key)) if isinstance(self.value, dict) else None
 
+    def line_of(self, text: str) -> int:
+        """The line of the innermost key in a text that starts like `outer.inner: `."""
+        for key, node in self.value.items() if isinstance(self.value, dict) else ():
+            if text.startswith((f"{key}.", f"{key}:")):
+                return node.line_of(text[len(key) + 1 :])
+        return self.line
+
 
 def read(content: bytes) -> Node:
     text = _decode(content)
@@ -62,7 +71,8 @@ def read(content: bytes) -> Node:
         marks = [mark for mark in (error.problem_mark, error.context_mark) if mark]
         numbers = [min(mark.line + 1, len(lines)) for mark in marks] or [1]
         began = f" {error.context} from line {numbers[-1]}" if numbers[-1] != numbers[0] else ""
-        hint = next((f" {hint}" for sign, hint in _HINTS if re.search(sign, lines[numbers[0] - 1][:500])), "")
+        suspects = [lines[number - 1][:500] for number in numbers]
+        hint = next((f" {hint}" for line in suspects for sign, hint in _HINTS if re.search(sign, line)), "")
         raise YamlError(numbers[0], f"not valid YAML: {error.problem}{began}.{hint}") from error
 
 

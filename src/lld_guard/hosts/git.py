@@ -198,3 +198,9 @@ def _blob_header(line: bytes) -> tuple[str, int]:
     if not size.isdigit():
         raise GitError(f"the object {blob} is missing from this repository; `git fsck` may say why")
     return blob, int(size)
+
+
+def commits_between(root: Path, base: str, head: str) -> list[str]:
+    """Oldest first, without those that a merge brought in."""
+    span = f"{resolve(root, base)}..{resolve(root, head)}"
+    return decode(run(root, "rev-list", "--first-parent", "--reverse", span, "--")).split()

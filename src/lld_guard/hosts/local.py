@@ -182,6 +182,10 @@ class LocalHost:
         self.check_runs.append(check)
         return f"runs/{len(self.check_runs)}"
 
+    def finished_checks(self, sha: str) -> Sequence[CheckRun]:
+        newest = {check.name: check for check in self.check_runs if check.sha == sha}
+        return [replace(check, annotations=()) for check in newest.values()]
+
     def review_comments(self, number: int) -> Sequence[Comment]:
         return list(self.suggested.values())
 

@@ -1,0 +1,1 @@
+"""Measures lld-guard beside reference programs: `python -m benchmarks`."""

@@ -1,0 +1,144 @@
+"""Measure lld-guard beside reference programs, on inputs made here, and print a Markdown table.
+
+Needs git, and for the comparison with markdownlint-cli2 either that program or npm, which installs it
+in a temporary folder. Exits with 1 if a goal is missed.
+"""
+
+import argparse
+import compileall
+import os
+import platform
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import lld_guard
+from benchmarks import inputs
+from benchmarks.measure import Command, Cost, side_by_side
+
+MARKDOWNLINT = "markdownlint-cli2@0.24.1"
+LLD_GUARD = (sys.executable, "-m", "lld_guard")
+REGEX_LOOP = """\
+import re, sys
+search = re.compile("error|FAILED").search
+with open(sys.argv[1], encoding="utf-8", errors="replace") as log:
+    print(sum(1 for line in log if search(line)), "matches")
+"""
+USUAL_TREE = 2_000
+# Ten times the input may take this many times as long and still count as linear growth.
+LINEAR = 11
+
+
+@dataclass(frozen=True)
+class Row:
+    work: str
+    cost: Cost
+    beside: str
+    reference: Cost
+    max_ratio: float
+    max_mebibytes: float | None = None
+
+    @property
+    def ratio(self) -> float:
+        return self.cost.seconds / self.reference.seconds
+
+    @property
+    def met(self) -> bool:
+        return self.ratio <= self.max_ratio and self.cost.mebibytes < (self.max_mebibytes or float("inf"))
+
+    def __str__(self) -> str:
+        goal = f"ratio ≤ {self.max_ratio:g}" + (
+            f", under {self.max_mebibytes} MiB" if self.max_mebibytes else ""
+        )
+        ours, theirs = (
+            f"{cost.seconds:.2f} s, {cost.mebibytes:.0f} MiB" for cost in (self.cost, self.reference)
+        )
+        met = "yes" if self.met else "**no**"
+        return f"| {self.work} | {ours} | {self.beside} | {theirs} | {self.ratio:.2f} | {goal} | {met} |"
+
+
+def check(root: Path, folder: str, count: int) -> Command:
+    return Command([*LLD_GUARD, "check", folder], root, 1, f" in {count:,} LLD")
+
+
+def markdownlint(scratch: Path) -> str:
+    if found := shutil.which("markdownlint-cli2"):
+        return found
+    if not (npm := shutil.which("npm")):
+        raise SystemExit("Install markdownlint-cli2 or npm, or name only the other benchmarks.")
+    subprocess.run(
+        [npm, "install", "--silent", "--ignore-scripts", "--prefix", scratch, MARKDOWNLINT], check=True
+    )
+    return str(scratch / "node_modules/.bin/markdownlint-cli2")
+
+
+def lint(scratch: Path, runs: int) -> Iterator[Row]:
+    program = markdownlint(scratch)
+    root = inputs.repository(scratch / "repository", USUAL_TREE)
+    for count, work, goal in ((1, "one 20 KB LLD", 1.0), (150, "150 LLDs", 0.2)):
+        folder = inputs.designs(root, f"docs/lld/{count}", count, USUAL_TREE)
+        reference = Command([program, f"{folder}/*.md"], root, 1, f"Linting: {count} file")
+        ours, theirs = side_by_side([check(root, folder, count), reference], runs)
+        yield Row(f"`check`, {work}", ours, "markdownlint-cli2", theirs, goal)
+
+
+def many(scratch: Path, runs: int) -> Iterator[Row]:
+    root = inputs.repository(scratch / "repository", USUAL_TREE)
+    commands = [check(root, inputs.designs(root, f"docs/lld/{n}", n, USUAL_TREE), n) for n in (1500, 150)]
+    large, small = side_by_side(commands, runs)
+    yield Row("`check`, 1,500 LLDs", large, "150 LLDs", small, LINEAR, 300)
+
+
+def tree(scratch: Path, runs: int) -> Iterator[Row]:
+    commands = []
+    for files in (200_000, 20_000):
+        root = inputs.repository(scratch / str(files), files)
+        commands.append(check(root, inputs.designs(root, "docs/lld", 1, files, missing=50), 1))
+    large, small = side_by_side(commands, runs)
+    yield Row("`check`, 50 missing paths among 200,000 files", large, "20,000 files", small, LINEAR, 300)
+
+
+def logs(scratch: Path, runs: int) -> Iterator[Row]:
+    for size, name in ((10**8, "100 MB"), (10**9, "1 GB")):
+        log = inputs.log(scratch / "ci.log", size)
+        loop = Command([sys.executable, "-c", REGEX_LOOP, log], scratch, 0, "matches")
+        summarize = Command([*LLD_GUARD, "summarize", log], scratch, 1, inputs.LAST_FAILURE)
+        ours, theirs = side_by_side([summarize, loop], runs)
+        yield Row(f"`summarize`, {name} log", ours, "one regex search a line", theirs, 3, 100)
+
+
+BENCHMARKS: dict[str, Callable[[Path, int], Iterator[Row]]] = {
+    benchmark.__name__: benchmark for benchmark in (lint, many, tree, logs)
+}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {', '.join(BENCHMARKS)} (default: all)")
+    parser.add_argument("--runs", type=int, default=3, help="how often each program runs (default: 3)")
+    arguments = parser.parse_args()
+    if arguments.runs < 1 or set(arguments.names) - set(BENCHMARKS):
+        parser.error(f"the benchmarks are {', '.join(BENCHMARKS)}, and each needs at least one run")
+
+    # As an installed copy is, so that no run pays for compiling.
+    compileall.compile_dir(Path(lld_guard.__file__).parent, quiet=1)
+    machine = (
+        f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}"
+    )
+    print(f"{machine}, Python {platform.python_version()}; median of {arguments.runs}.\n")
+    print("| Work | lld-guard | Beside | Its cost | Ratio | Goal | Met |\n|---|---|---|---|---|---|---|")
+    missed = False
+    for name in arguments.names or BENCHMARKS:
+        with tempfile.TemporaryDirectory() as scratch:
+            for row in BENCHMARKS[name](Path(scratch), arguments.runs):
+                print(row, flush=True)
+                missed |= not row.met
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

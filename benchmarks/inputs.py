@@ -1,0 +1,129 @@
+"""Makes the repositories, designs and logs that are measured. The same seed gives the same bytes."""
+
+import random
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+LLD_BYTES = 20_000
+LAST_FAILURE = "test_refund_rounds_down"
+_VOCABULARY = (
+    "account batch cache client config cursor event export filter gateway index invoice ledger loader metric "
+    "order parser policy queue record report router schema session source store stream token upload worker"
+)
+_WORDS = _VOCABULARY.split()
+
+
+def source_path(number: int) -> str:
+    """A different path for each number, with 25 files in a folder."""
+    folder, count = number // 25, len(_WORDS)
+    package, module, version = _WORDS[folder % count], _WORDS[folder // count % count], folder // count**2
+    return f"src/{package}/{module}_v{version}/{_WORDS[number % 25]}_{_WORDS[folder * 7 % count]}.py"
+
+
+def repository(folder: Path, files: int) -> Path:
+    """A checkout of empty source files, on `main`."""
+    folder.mkdir()
+    subprocess.run(["git", "init", "-q", "-b", "main"], cwd=folder, check=True)
+    with tempfile.TemporaryFile() as stream:
+        stream.write(b"blob\nmark :1\ndata 0\ncommit refs/heads/main\n")
+        stream.write(b"committer Benchmark <benchmark@example.com> 0 +0000\ndata 0\n")
+        stream.write(b"M 100644 :1 tests/conftest.py\n")
+        stream.writelines(f"M 100644 :1 {source_path(number)}\n".encode() for number in range(files))
+        stream.seek(0)
+        subprocess.run(["git", "fast-import", "--quiet"], cwd=folder, stdin=stream, check=True)
+    subprocess.run(["git", "reset", "-q", "--hard"], cwd=folder, check=True)
+    return folder
+
+
+def designs(root: Path, folder: str, count: int, files: int, missing: int = 1) -> str:
+    """Each names ten of the repository's `files`, and `missing` paths that are near misses or far off."""
+    (root / folder).mkdir(parents=True)
+    for issue in range(1, count + 1):
+        (root / folder / f"LLD-{issue:03}.md").write_text(_design(issue, files, missing), encoding="utf-8")
+    return folder
+
+
+def _design(issue: int, files: int, missing: int) -> str:
+    chance = random.Random(issue)
+
+    def words(count: int) -> str:
+        return " ".join(chance.choices(_WORDS, k=count))
+
+    def sentence() -> str:
+        return f"The {words(5)} is **{words(1)}** once `{words(1)}` has its {words(6)}."
+
+    paths = [source_path(number) for number in chance.sample(range(files), 10 + missing)]
+    paths[10:] = [_spoil(path, issue + index) for index, path in enumerate(paths[10:])]
+    functions = [f"load_{word}" for word in chance.sample(_WORDS, 8)]
+    numbers = range(1, 13)
+    lines = [f"# {issue} - Feature: {words(4)}", "", "## 1. Context and Goal", "", sentence(), ""]
+    lines += ["## 2. Proposed Changes", "", "### 2.1 Files Changed", ""]
+    lines += ["| File | Change Type | Description |", "|---|---|---|"]
+    lines += [f"| `{path}` | Modify | {words(8)} |" for path in paths]
+    lines += [
+        f"| `tests/test_{issue}.py` | Add | {words(8)} |",
+        "",
+        "### 2.2 Function Signatures",
+        "",
+        "```python",
+    ]
+    lines += [
+        f'def {name}(path: str, limit: int = 0) -> list[str]:\n    """{words(9)}."""\n' for name in functions
+    ]
+    lines += ["```", "", "## 3. Requirements", "", *(f"{n}. REQ-{n}: {sentence()}" for n in numbers), ""]
+    lines += ["## 4. Test Scenarios", "", "| ID | Scenario | Input | Expected Output |", "|---|---|---|---|"]
+    lines += [f"| T{n:02}0 | {words(6)} (REQ-{n}) | `{words(2)}` | Returns {n} |" for n in numbers]
+    lines += ["", "## 5. Risks and Mitigations", "", "| Risk | Impact | Mitigation |", "|---|---|---|"]
+    lines += [f"| {words(7)} | Low | `{name}()` checks the {words(4)} |" for name in functions]
+    lines += ["", "## 6. Definition of Done", "", *(f"- [ ] `{path}` is reviewed" for path in paths[:10]), ""]
+    while sum(map(len, lines)) + len(lines) < LLD_BYTES - 600:
+        lines += [f"## Notes on the {words(3)}", "", f"{sentence()} {sentence()}", ""]
+        lines += [*(f"- {words(9)}" for _ in range(4)), "", "| Option | Benefit | Cost |", "|---|---|---|"]
+        lines += [*(f"| {words(2)} | {words(5)} | {words(5)} |" for _ in range(4)), ""]
+    return "\n".join(lines)
+
+
+def _spoil(path: str, kind: int) -> str:
+    """A wrong prefix, a typo, another extension, or an invention."""
+    return (f"scripts/{path[4:]}", f"{path[:-4]}.py", f"{path[:-3]}.ts", f"src/unheard/of_{kind}.py")[
+        kind % 4
+    ]
+
+
+def log(path: Path, size: int) -> Path:
+    """A build and a long pytest run, with one failure at the very end."""
+    chance = random.Random(0)
+    block = "".join(line for _ in range(200) for line in _noise(chance)).encode()
+    with path.open("wb") as file:
+        file.write(b"=" * 29 + b" test session starts " + b"=" * 30 + b"\n")
+        while file.tell() < size:
+            file.write(block)
+        file.write(_FAILURE.encode())
+    return path
+
+
+def _noise(chance: random.Random) -> Iterator[str]:
+    one, two, number = chance.choice(_WORDS), chance.choice(_WORDS), chance.randrange(10_000)
+    yield f"2026-01-02 10:{number % 60:02}:07,{number % 1000:03} INFO {one}.{two}: stored {number}\n"
+    yield f"Downloading {one}_{two}-1.{number % 40}.0-py3-none-any.whl ({number} kB)\n"
+    for case in (*chance.sample(_WORDS, 7), "error"):
+        yield f"tests/{one}/test_{two}.py::test_{one}_handles_{case}[{number}] PASSED [{number % 100:>3}%]\n"
+
+
+_FAILURE = f"""\
+tests/test_billing.py::{LAST_FAILURE} FAILED [100%]
+
+=================================== FAILURES ===================================
+___________________________ {LAST_FAILURE} ____________________________
+
+    def {LAST_FAILURE}():
+>       assert refund(199) == 99
+E       assert 100 == 99
+
+tests/test_billing.py:8: AssertionError
+=========================== short test summary info ============================
+FAILED tests/test_billing.py::{LAST_FAILURE} - assert 100 == 99
+====================== 1 failed, 90000 passed in 612.00s =======================
+"""

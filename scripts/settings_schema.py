@@ -1,0 +1,33 @@
+"""Writes docs/settings.schema.json from the settings' models. Run it after changing one of them."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from pydantic.json_schema import GenerateJsonSchema
+
+from lld_guard.config.settings import Settings
+from lld_guard.lld.rules.registry import RULES
+
+PATH = Path(__file__).parents[1] / "docs/settings.schema.json"
+
+
+class _WithoutTitles(GenerateJsonSchema):
+    """A title that repeats the key would only crowd an editor's hint."""
+
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
+
+
+def schema_text() -> str:
+    schema = Settings.model_json_schema(schema_generator=_WithoutTitles)
+    schema["$defs"]["RuleCode"] = {"enum": sorted(RULES)}
+    for model in (schema, schema["$defs"]["ProfileSettings"]):
+        model["properties"]["rules"]["propertyNames"] = {"$ref": "#/$defs/RuleCode"}
+    heading = {"$schema": GenerateJsonSchema.schema_dialect, "title": "lld-guard settings"}
+    definitions = {"$defs": schema.pop("$defs")}
+    return json.dumps(heading | schema | heading | definitions, indent=2) + "\n"
+
+
+if __name__ == "__main__":
+    PATH.write_text(schema_text(), encoding="utf-8", newline="\n")

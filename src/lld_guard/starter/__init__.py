@@ -1,0 +1,1 @@
+"""What `init` writes into a repository, and how it finds out what is needed."""

@@ -1,0 +1,30 @@
+name: LLD Guard for CI
+
+# Summarises the failed jobs of a pull request's CI from their logs. A run that passes clears the summary.
+on: # zizmor: ignore[dangerous-triggers] nothing from the pull request is checked out or run
+  workflow_run:
+    workflows: ["CI"]
+    types: [completed]
+
+permissions: {}
+
+jobs:
+  summary:
+    name: Summarise CI
+    if: >-
+      github.event.workflow_run.event == 'pull_request' &&
+      contains(fromJSON('["success", "failure", "timed_out"]'), github.event.workflow_run.conclusion)
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    concurrency:
+      group: lld-guard-${{ github.event.workflow_run.workflow_id }}-${{ github.event.workflow_run.head_repository.id }}-${{ github.event.workflow_run.head_branch }}
+      cancel-in-progress: false
+    permissions:
+      actions: read # the run's jobs and their logs
+      checks: write # the check run and its annotations
+      contents: write # the lineage; `read` will do with `lineage: off`
+      pull-requests: write # the comment and the label
+    steps:
+      - uses: org/lld-guard@v1 # zizmor: ignore[unpinned-uses] follows fixes; a commit SHA would pin it
+        with:
+          name: ci

@@ -1,0 +1,90 @@
+"""What a repository already has: its workflows, and its designs wherever they are kept."""
+
+import glob
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+from typing import Any, Literal
+
+import yaml
+
+from lld_guard.lld.reading.blocks import UnreadableError
+from lld_guard.lld.reading.document import read_document
+from lld_guard.lld.reading.file_list import read_file_list
+
+Role = Literal["design", "forks", "ci"]
+WORKFLOWS_FOLDER = ".github/workflows"
+
+
+@dataclass(frozen=True, slots=True)
+class Workflow:
+    path: str
+    name: str
+    on_pull_request: bool
+    roles: frozenset[Role]
+    """What it already uses lld-guard for."""
+
+
+def is_workflow(path: str) -> bool:
+    return bool(re.fullmatch(rf"{re.escape(WORKFLOWS_FOLDER)}/[^/]+\.ya?ml", path))
+
+
+def read_workflow(path: str, content: bytes, action: str) -> Workflow | None:
+    """None if GitHub could not run it either."""
+    try:
+        document = yaml.load(content, yaml.BaseLoader)
+    except (yaml.YAMLError, RecursionError):
+        return None
+    triggers = _mapping(document).get("on")
+    if not triggers:
+        return None
+    events = [triggers] if isinstance(triggers, str) else list(triggers)
+    steps = [
+        _mapping(step)
+        for job in _mapping(document.get("jobs")).values()
+        for step in _mapping(job).get("steps", ())
+    ]
+    ours = [step for step in steps if _is_ours(str(step.get("uses")), action)]
+    roles = frozenset(_role(_mapping(step.get("with")), events) for step in ours)
+    # GitHub calls a workflow without a name by its path.
+    return Workflow(path, str(document.get("name") or path), "pull_request" in events, roles)
+
+
+def _mapping(value: object) -> Mapping[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def _is_ours(uses: str, action: str) -> bool:
+    repository = uses.partition("@")[0].lower()
+    return repository.endswith("/lld-guard") or repository == action.partition("@")[0].lower()
+
+
+def _role(inputs: Mapping[str, Any], events: Collection[str]) -> Role:
+    if "workflow_run" in events:
+        return "forks" if inputs.get("name", "design") == "design" else "ci"
+    return "ci" if "logs" in inputs else "design"
+
+
+def has_file_list(content: bytes) -> bool:
+    """Whether it names a file together with a change to it, as a design does."""
+    try:
+        rows = read_file_list(read_document(content), lambda path: False)
+    except UnreadableError:
+        return False
+    return any(row.named and row.change for row in rows)
+
+
+def folder_globs(designs: Iterable[str], markdown: Iterable[str]) -> list[str]:
+    """A glob for each folder whose Markdown is mostly designs. The root's never is."""
+    everything = Counter(map(_folder_and_ending, markdown))
+    return sorted(
+        f"{glob.escape(folder)}/*{ending}"
+        for (folder, ending), count in Counter(map(_folder_and_ending, designs)).items()
+        if folder != "." and 2 * count > everything[folder, ending]
+    )
+
+
+def _folder_and_ending(path: str) -> tuple[str, str]:
+    return str(PurePosixPath(path).parent), PurePosixPath(path).suffix.lower()
