@@ -24,6 +24,8 @@ from tests.support.fake_github.github import ROUTES, FakeGitHub
 
 PREFIX = "/repos/{owner}/{repo}/"
 MAY_HOLD_SLASHES = ("basehead", "path", "ref")
+# The description of the webhook allows a deleted fork this null, so the host is tested with it.
+ON_PURPOSE = {"pulls/get reply: $.head.repo: None is not of type 'object'"}
 MODELS = {
     "actions/list-jobs-for-workflow-run-attempt": replies.Jobs,
     "checks/create": replies.CheckRun,
@@ -130,8 +132,8 @@ def exchange_problems(operation, request, response):
 
 def examples(operation):
     for status in ("200", "201"):
-        for media in operation["responses"].get(status, {}).get("content", {}).values():
-            yield from (example["value"] for example in media.get("examples", {}).values())
+        media = operation["responses"].get(status, {}).get("content", {}).get("application/json", {})
+        yield from (example["value"] for example in media.get("examples", {}).values())
 
 
 def example_parsings(operations, hooks):
@@ -165,6 +167,7 @@ def main(folder):
         if not is_used and handler.__name__ not in ("graphql", "download_log"):
             problems.add(f"{method} {pattern.pattern}: no test reaches this route")
 
+    problems -= ON_PURPOSE
     hooks = json.loads((folder / "webhooks-examples/api.github.com/index.json").read_bytes())
     for kind, name, parse in example_parsings(operations, hooks):
         counts[kind] += 1

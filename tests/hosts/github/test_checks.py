@@ -38,6 +38,16 @@ def test_no_fault_leaves_a_run_hanging_or_repeats_an_annotation(github, host, pu
         assert len(run.annotations) == min(50 * (nth - 1 + after), 120)
 
 
+def test_finished_checks_are_the_newest_of_each_name(github, host, pull):
+    for name, passed in [("a", False), ("b", False), ("a", True), ("running", True)]:
+        host.add_check_run(CheckRun(name, pull.head, passed, "Title", "Summary"))
+    github.check_runs[-1].conclusion = None
+    assert host.finished_checks(pull.head) == [
+        CheckRun("a", pull.head, True, "Title", "Summary"),
+        CheckRun("b", pull.head, False, "Title", "Summary"),
+    ]
+
+
 def test_annotations_are_made_to_fit(github, host, pull):
     annotation = Annotation("a.md", 0, "failure", "界" * 300, "界" * 30_000, column=4)
     host.add_check_run(CheckRun("lld-guard", pull.head, False, "Title", "Summary", (annotation,)))

@@ -15,6 +15,13 @@ def test_pull_request(github, pull, name):
     assert (event.sender, event.sender_is_bot, event.label) == ("tidy[bot]", True, "stop")
 
 
+def test_the_payloads_pull_request_is_used_only_if_it_is_whole(github, host, pull):
+    event = github.events.pull_request(pull)
+    assert parsed(event).pull == host.pull(1)
+    del event.payload["pull_request"]["changed_files"]
+    assert parsed(event).pull is None
+
+
 def test_deleted_users_and_forks(github):
     pull = github.open_pull(fork="outsider", author=None)
     pull.delete_fork()

@@ -131,7 +131,7 @@ def test_a_label_that_someone_else_creates_first(github, host, pull):
     assert pull.labels == ["stop"]
 
 
-@pytest.mark.parametrize(("by", "expected"), [("octocat", "octocat"), ("tidy[bot]", None), (None, None)])
+@pytest.mark.parametrize(("by", "expected"), [("octocat", "octocat"), ("tidy[bot]", None)])
 def test_label_remover(host, pull, by, expected):
     assert host.label_remover(1, "stop") is None
     for index in range(101):
@@ -144,15 +144,17 @@ def test_label_remover(host, pull, by, expected):
     assert host.label_remover(1, "stop") is None
 
 
+def test_a_removal_by_nobody(github, host):
+    github.fail("events", 200, body=[{"event": "unlabeled", "actor": None, "label": {"name": "stop"}}])
+    assert host.label_remover(1, "stop") is None
+
+
 def test_review_suggestions(host, pull):
     host.add_review(
         1, pull.head, "Fixes", [Suggestion("docs/a.md", 1, 1, "A"), Suggestion("docs/a.md", 2, 3, "B")]
     )
     assert [(c.place.get("start_line"), c.place["line"]) for c in pull.review_comments] == [(None, 1), (2, 3)]
-    first, _ = host.review_comments(1)
-    host.delete_review_comment(first.id)
-    host.delete_review_comment(first.id)
-    assert [comment.body for comment in host.review_comments(1)] == ["B"]
+    assert [comment.body for comment in host.review_comments(1)] == ["A", "B"]
 
 
 def test_one_line_outside_the_diff_fails_the_whole_review(host, pull):

@@ -14,6 +14,7 @@ def _check_run(github, run):
         "external_id": run.external_id,
         "status": run.status,
         "conclusion": run.conclusion,
+        "output": {"title": run.title or None, "summary": run.summary or None},
         "html_url": f"{github.web_url}/runs/{run.id}",
     }
 

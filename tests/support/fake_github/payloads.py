@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from tests.support.fake_github.store import iso
 
+GHOST = "ghost"  # stands for a deleted user where GitHub promises one
+
 
 def user(login):
     return {"login": login, "type": "Bot" if login.endswith("[bot]") else "User"} if login else None
@@ -17,20 +19,24 @@ def repository(full_name):
     return {"full_name": full_name, "name": name, "owner": user(owner)}
 
 
-def pull_request(pull):
+def listed_pull(pull):
     github = pull.github
     return {
         "number": pull.number,
         "state": pull.state,
         "locked": pull.locked,
         "body": pull.body or None,
-        "user": user(pull.author),
+        "user": user(pull.author or GHOST),
         "labels": [{"name": name} for name in pull.labels],
         "created_at": iso(pull.created),
         "html_url": f"{github.web_url}/pull/{pull.number}",
         "head": {"ref": pull.branch, "sha": pull.head, "repo": repository(pull.head_repository)},
         "base": {"ref": pull.base, "sha": pull.fork_point, "repo": repository(github.repository)},
     }
+
+
+def pull_request(pull):
+    return listed_pull(pull) | {"changed_files": len(pull.diff())}
 
 
 def comment(pull, record):

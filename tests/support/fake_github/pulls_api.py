@@ -18,8 +18,8 @@ def _pull(github, number):
     return found(github.pulls.get(int(number)))
 
 
-def _comment(github, comment_id, kind="comments"):
-    pairs = ((pull, comment) for pull in github.pulls.values() for comment in getattr(pull, kind))
+def _comment(github, comment_id):
+    pairs = ((pull, comment) for pull in github.pulls.values() for comment in pull.comments)
     return found(next((pair for pair in pairs if pair[1].id == int(comment_id)), None))
 
 
@@ -44,13 +44,12 @@ def list_pulls(github, request):
         for pull in reversed(github.pulls.values())
         if state in ("all", pull.state) and head in (None, f"{pull.fork or owner}:{pull.branch}")
     ]
-    return paged(request, pulls, payloads.pull_request)
+    return paged(request, pulls, payloads.listed_pull)
 
 
 @route("GET", r"pulls/(\d+)", PULLS, "contents")
 def get_pull(github, request, number):
-    pull = _pull(github, number)
-    return payloads.pull_request(pull) | {"changed_files": len(pull.diff())}
+    return payloads.pull_request(_pull(github, number))
 
 
 @route("GET", r"pulls/(\d+)/files", PULLS)
@@ -83,11 +82,10 @@ def update_comment(github, request, comment_id):
     return payloads.comment(pull, comment)
 
 
-@route("DELETE", r"(issues|pulls)/comments/(\d+)", PULLS)
-def delete_comment(github, request, family, comment_id):
-    kind = "comments" if family == "issues" else "review_comments"
-    pull, comment = _comment(github, comment_id, kind)
-    getattr(pull, kind).remove(comment)
+@route("DELETE", r"issues/comments/(\d+)", PULLS)
+def delete_comment(github, request, comment_id):
+    pull, comment = _comment(github, comment_id)
+    pull.comments.remove(comment)
     return Response(204)
 
 
@@ -133,7 +131,7 @@ def remove_label(github, request, number, name):
 @route("GET", r"issues/(\d+)/events", *ISSUES)
 def list_events(github, request, number):
     events = [
-        {"event": event, "actor": payloads.user(actor), "label": {"name": name}}
+        {"event": event, "actor": payloads.user(actor or payloads.GHOST), "label": {"name": name}}
         for event, name, actor in _pull(github, number).issue_events
     ]
     return paged(request, events)

@@ -42,6 +42,19 @@ def add_check_run(client: Client, check: CheckRun) -> str:
     return run.html_url or ""
 
 
+def finished_checks(client: Client, sha: str) -> list[CheckRun]:
+    pages = client.pages(replies.CheckRuns, f"commits/{encoded(sha)}/check-runs", "checks")
+    newest = {
+        run.name: run
+        for run in sorted((run for page in pages for run in page.check_runs), key=lambda r: r.id)
+    }
+    return [
+        CheckRun(name, sha, run.conclusion == "success", run.output.title or name, run.output.summary or name)
+        for name, run in newest.items()
+        if run.conclusion in ("success", "failure")
+    ]
+
+
 def _find(client: Client, check: CheckRun, external_id: str) -> replies.CheckRun | None:
     """The run that a request made although its answer was lost."""
     path = f"commits/{encoded(check.sha)}/check-runs"

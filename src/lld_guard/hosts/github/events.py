@@ -9,7 +9,7 @@ from pydantic import AliasPath, Field, ValidationError, field_validator
 from lld_guard.errors import UsageError
 from lld_guard.hosts.github import replies
 from lld_guard.hosts.github.replies import Model, Sha, User
-from lld_guard.hosts.protocol import Comment
+from lld_guard.hosts.protocol import Comment, Pull
 
 QUEUE_BRANCH = re.compile(r"/pr-(\d{1,10})-[0-9a-f]+$")
 
@@ -29,6 +29,16 @@ class PullRequestEvent(Model):
     sender_type: str = _at("sender", "type", default="User")
     label: str = _at("label", "name", default="")
     """The label that was added or removed."""
+    pull: Pull | None = _at("pull_request", default=None)
+    """As it was at the time; None if the payload does not tell all of it."""
+
+    @field_validator("pull", mode="plain")
+    @classmethod
+    def _read_pull(cls, pull: object) -> Pull | None:
+        try:
+            return replies.Pull.model_validate(pull).as_pull()
+        except ValidationError:
+            return None
 
     @property
     def sender_is_bot(self) -> bool:

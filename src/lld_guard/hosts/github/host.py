@@ -64,22 +64,7 @@ class GitHubHost:
         return commits.add_commit(self._client, branch, parent, files, message)
 
     def pull(self, number: int) -> Pull:
-        pull = parse(replies.Pull, self._client.get(f"pulls/{number}", PULLS))
-        return Pull(
-            number=pull.number,
-            head=pull.head.sha,
-            base_branch=pull.base.ref,
-            head_branch=pull.head.ref,
-            body=pull.body or "",
-            labels=frozenset(label.name for label in pull.labels),
-            changed_files=pull.changed_files,
-            created_at=pull.created_at,
-            is_fork=not _is_in(
-                pull.head, pull.base.repo.full_name if pull.base.repo else self._client.repository
-            ),
-            is_open=pull.state == "open",
-            is_locked=pull.locked,
-        )
+        return parse(replies.Pull, self._client.get(f"pulls/{number}", PULLS)).as_pull()
 
     def find_pulls(
         self, head_owner: str, head_branch: str, head_repository_full_name: str, sha: str
@@ -91,7 +76,7 @@ class GitHubHost:
             self.pull(pull.number)
             for pull in self._client.items(list[replies.ListedPull], "pulls", PULLS, state="open", head=head)
             if (pull.head.ref, pull.head.sha) == (head_branch, sha)
-            and _is_in(pull.head, head_repository_full_name)
+            and pull.head.is_in(head_repository_full_name)
         ]
 
     def changes(self, number: int) -> Sequence[Change]:
@@ -161,6 +146,9 @@ class GitHubHost:
     def add_check_run(self, check: CheckRun) -> str:
         return checks.add_check_run(self._client, check)
 
+    def finished_checks(self, sha: str) -> Sequence[CheckRun]:
+        return checks.finished_checks(self._client, sha)
+
     def review_comments(self, number: int) -> Sequence[Comment]:
         return self._comments(f"pulls/{number}/comments")
 
@@ -168,9 +156,6 @@ class GitHubHost:
         comments = [_review_comment(suggestion) for suggestion in suggestions]
         review = {"commit_id": sha, "event": "COMMENT", "body": body, "comments": comments}
         self._client.write("POST", f"pulls/{number}/reviews", PULLS, review)
-
-    def delete_review_comment(self, comment_id: int) -> None:
-        self._delete(f"pulls/comments/{comment_id}")
 
     def failed_jobs(self, run_id: int, attempt: int) -> list[jobs.Job]:
         return jobs.failed_jobs(self._client, run_id, attempt)
@@ -188,10 +173,6 @@ class GitHubHost:
     def _delete(self, path: str) -> None:
         with ignoring(404):
             self._client.write("DELETE", path, PULLS)
-
-
-def _is_in(branch: replies.Branch, repository: str) -> bool:
-    return branch.repo is not None and branch.repo.full_name.casefold() == repository.casefold()
 
 
 def _review_comment(suggestion: Suggestion) -> dict[str, Any]:

@@ -102,6 +102,9 @@ class Branch(Model):
     sha: Sha
     repo: Repository | None = None
 
+    def is_in(self, repository: str) -> bool:
+        return self.repo is not None and self.repo.full_name.casefold() == repository.casefold()
+
 
 class ListedPull(Model):
     number: int
@@ -116,6 +119,21 @@ class Pull(ListedPull):
     labels: list[Label] = Field(default_factory=list)
     created_at: str = ""
     locked: bool = False
+
+    def as_pull(self) -> protocol.Pull:
+        return protocol.Pull(
+            number=self.number,
+            head=self.head.sha,
+            base_branch=self.base.ref,
+            head_branch=self.head.ref,
+            body=self.body or "",
+            labels=frozenset(label.name for label in self.labels),
+            changed_files=self.changed_files,
+            created_at=self.created_at,
+            is_fork=not (self.base.repo and self.head.is_in(self.base.repo.full_name)),
+            is_open=self.state == "open",
+            is_locked=self.locked,
+        )
 
 
 class Comment(Model):
@@ -142,8 +160,16 @@ class Permission(Model):
     permission: str
 
 
+class CheckOutput(Model):
+    title: str | None = None
+    summary: str | None = None
+
+
 class CheckRun(Model):
     id: int
+    name: str = ""
+    conclusion: str | None = None
+    output: CheckOutput = Field(default_factory=CheckOutput)
     html_url: str | None = None
     external_id: str | None = None
 
