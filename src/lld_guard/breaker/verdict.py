@@ -12,7 +12,7 @@ from lld_guard.findings import Finding, plural
 Trend = Literal["new", "persisting", "back"]
 
 _EXPLANATIONS = {
-    Reason.REPETITION: "the same errors failed again and again, with nothing fixed",
+    Reason.REPETITION: "the same errors stay, and nothing gets fixed",
     Reason.OSCILLATION: "errors that were gone came back, so the attempts go in a circle",
     Reason.CONFLICT: "two rules undo each other's fix",
     Reason.STALL: "the errors keep changing, but never get fewer",

@@ -1,0 +1,95 @@
+"""All that one name remembers between runs, and how two copies of it are reconciled."""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from lld_guard.breaker.history import History
+from lld_guard.breaker.waivers import Waiver
+
+Kind = Literal["design", "logs"]
+EventKind = Literal["pass", "reset", "waive", "unwaive", "profile"]
+
+
+@dataclass(frozen=True, slots=True)
+class Decisions:
+    """What maintainers decided. They hold for the whole pull request, so every name keeps a copy."""
+
+    last_comment: int = 0
+    """Commands up to this comment have been applied."""
+    resets: int = 0
+    waivers: tuple[Waiver, ...] = ()
+    profile: str | None = None
+    profile_by: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    """Something other than a failed attempt that belongs in the lineage."""
+
+    kind: EventKind
+    by: str = ""
+    reason: str = ""
+    code: str | None = None
+    path: str | None = None
+    profile: str | None = None
+    revision: int = 0
+    sha: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class State:
+    kind: Kind = "design"
+    revision: int = 0
+    """Rises with each attempt and event, which orders the lineage and tells the newest copy."""
+    history: History = field(default_factory=History)
+    decisions: Decisions = field(default_factory=Decisions)
+    drafts: dict[str, int] = field(default_factory=dict)
+    """The last draft number used in each lineage folder."""
+    unsaved: tuple[Event, ...] = ()
+    """Events that the lineage does not have yet."""
+    labelled: bool = False
+    handed_off: bool = False
+    failed_run: int | None = None
+    """The workflow run to repeat once a command has changed the verdict."""
+    workflow: str = ""
+    """The workflow whose logs failed, so that a green run of another one clears nothing."""
+
+    def after(self, event: Event, sha: str) -> "State":
+        revision = self.revision + 1
+        return replace(
+            self, revision=revision, unsaved=(*self.unsaved, replace(event, revision=revision, sha=sha))
+        )
+
+    def following(self, decisions: Decisions) -> "State":
+        """Take on newer decisions. A reset that this name has not seen clears its history."""
+        own = self.decisions
+        newest = decisions if decisions.last_comment > own.last_comment else own
+        state = replace(self, decisions=replace(newest, resets=max(own.resets, decisions.resets)))
+        if decisions.resets <= own.resets:
+            return state
+        return replace(state, history=self.history.reset(), handed_off=False)
+
+    def reset(self, by: str, reason: str, sha: str) -> "State":
+        decisions = replace(self.decisions, resets=self.decisions.resets + 1)
+        return self.following(decisions).after(Event("reset", by, reason), sha)
+
+    def judged(self, history: History, sha: str) -> "State":
+        """Take on the history that the breaker gave for commit `sha`."""
+        if history == self.history:
+            return self
+        state = replace(self, history=history, handed_off=self.handed_off and history.is_open)
+        has_passed = history.head is None
+        return state.after(Event("pass"), sha) if has_passed else replace(state, revision=self.revision + 1)
+
+    def merged_with(self, saved: "State") -> "State":
+        """Catch up with the lineage, which is ahead when a run ended before it wrote the comment."""
+        drafts = self.drafts | {
+            folder: max(n, self.drafts.get(folder, 0)) for folder, n in saved.drafts.items()
+        }
+        if saved.revision < self.revision:
+            unsaved = tuple(event for event in self.unsaved if event.revision > saved.revision)
+            return replace(self, drafts=drafts, unsaved=unsaved).following(saved.decisions)
+        # The label and the hand-off are written after the lineage, so only the comment knows of them.
+        handed_off = self.handed_off and saved.history.is_open
+        merged = replace(saved, drafts=drafts, labelled=self.labelled, handed_off=handed_off)
+        return merged.following(self.decisions)
