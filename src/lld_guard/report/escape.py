@@ -61,9 +61,17 @@ def cell(markdown: str) -> str:
 
 
 def fence(value: object, language: str = "text") -> str:
-    body = printable(str(value)).strip("\n")
+    return exact_fence(printable(str(value)).strip("\n"), language)
+
+
+def exact_fence(body: str, language: str) -> str:
     ticks = "`" * max(3, 1 + max(map(len, re.findall("`+", body)), default=0))
     return f"{ticks}{language}\n{body}\n{ticks}"
+
+
+def quoted_data(value: str) -> str:
+    """For an agent's prompt. Every line is marked, so the text cannot end its own quotation."""
+    return "\n".join(f"> {line}".rstrip() for line in printable(value).strip("\n").split("\n"))
 
 
 def workflow_command(name: str, message: str, **properties: object) -> str:

@@ -1,0 +1,94 @@
+"""What a person needs in order to decide, once the breaker is open."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from lld_guard.breaker.history import History, Reason
+from lld_guard.breaker.patterns import Conflict, find_conflict
+from lld_guard.findings import Finding, quote
+from lld_guard.report.budget import clip
+from lld_guard.report.model import Report
+from lld_guard.report.view import Context, Place, View, build_view, commit_place
+
+_ATTEMPTS_SHOWN = 10
+_MAX_WAIVERS = 5
+_MAX_PATH = 300
+
+
+@dataclass(frozen=True, slots=True)
+class AttemptRow:
+    number: int
+    commit: Place
+    count: int
+    fixed: int | None
+    codes: tuple[str, ...]
+    lineage_url: str
+
+
+@dataclass(frozen=True, slots=True)
+class Handoff:
+    report: View
+    mentions: tuple[str, ...]
+    attempts: tuple[AttemptRow, ...]
+    earlier: int
+    """How many attempts come before the first row."""
+    conflict: Conflict | None
+    waive_commands: str
+    profile: str | None
+    """The other profile that leaves the fewest errors."""
+    profile_errors: int
+    error_count: int
+
+
+def build_handoff(
+    report: Report, context: Context, shown: int, notify: Sequence[str], profiles: Mapping[str, int]
+) -> Handoff:
+    """`profiles` holds the number of errors that each other profile would leave."""
+    history = report.verdict.history if report.verdict else History()
+    rows = tuple(
+        AttemptRow(
+            attempt.number,
+            commit_place(context, attempt.sha),
+            attempt.count,
+            attempt.fixed if attempt.number > 1 else None,
+            tuple(code for code, _ in Counter(mark.code for mark in attempt.marks).most_common(3)),
+            context.url("blob", context.lineage_branch, attempt.record) if attempt.record else "",
+        )
+        for attempt in history.attempts[-_ATTEMPTS_SHOWN:]
+    )
+    best = min(profiles, key=profiles.__getitem__, default=None)
+    return Handoff(
+        report=build_view(report, context, shown),
+        mentions=tuple(dict.fromkeys(f"@{handle.removeprefix('@')}" for handle in notify)),
+        attempts=rows,
+        earlier=rows[0].number - 1 if rows else 0,
+        conflict=_conflict(history),
+        waive_commands="\n".join(_waive_commands(report.blocking)),
+        profile=best,
+        profile_errors=profiles[best] if best else 0,
+        error_count=len(report.blocking),
+    )
+
+
+def _conflict(history: History) -> Conflict | None:
+    """The newest one, since pushes may go on after the breaker opens."""
+    ends = range(len(history.attempts), 2, -1) if history.reason is Reason.CONFLICT else ()
+    return next(filter(None, (find_conflict(history.attempts[:end]) for end in ends)), None)
+
+
+def _waive_commands(errors: Sequence[Finding]) -> list[str]:
+    """As narrow as a few commands can be while they still cover every error."""
+    targets = dict.fromkeys((error.code, error.subject or error.file or "") for error in errors)
+    if len(targets) > _MAX_WAIVERS:
+        targets = dict.fromkeys((code, "") for code, _ in targets)
+    return [
+        " ".join(filter(None, ("/lld-guard waive", _word(clip(code, 100)), _word(path), "accepted as it is")))
+        for code, path in list(targets)[: 4 * _MAX_WAIVERS]
+    ]
+
+
+def _word(text: str) -> str:
+    if len(text) > _MAX_PATH or not text.isprintable():
+        return ""
+    return quote(text) if any(character in text for character in " `\"'") else text

@@ -1,0 +1,110 @@
+"""Every text that we publish: which template makes it, and how large it may be."""
+
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from lld_guard.findings import Finding, Fix, plural
+from lld_guard.report.budget import fit
+from lld_guard.report.escape import exact_fence
+from lld_guard.report.handoff import build_handoff
+from lld_guard.report.model import Report
+from lld_guard.report.templating import Templates
+from lld_guard.report.view import Context, View, build_view
+
+# Each leaves room below GitHub's own limit. A comment's marker and state count towards its limit.
+COMMENT_BYTES = 60_000
+CHECK_SUMMARY_BYTES = 60_000
+JOB_SUMMARY_BYTES = 500_000
+RECORD_BYTES = 9_900
+PROMPT_BYTES = 30_000
+SHORT_BYTES = 20_000
+
+DESIGN_ERRORS_SHOWN = 5
+LOG_ERRORS_SHOWN = 10
+_PROMPT_ERRORS = 50
+_SUMMARY_FINDINGS = 500
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """For the short texts: a reply to a command, or what is left of a comment that no longer applies."""
+
+    kind: Literal["help", "explain", "refused", "reset", "resolved", "review"]
+    text: str = ""
+    name: str = ""
+
+
+class Pages:
+    def __init__(self, overrides: Mapping[str, str] | None = None) -> None:
+        self._templates = Templates(overrides)
+
+    @property
+    def problems(self) -> tuple[str, ...]:
+        """Why overrides were not used, as far as they have been tried."""
+        return tuple(self._templates.problems.values())
+
+    def comment(self, report: Report, context: Context, max_bytes: int = COMMENT_BYTES) -> str:
+        return self._listing("comment.md.j2", report, context, _shown(report), max_bytes)
+
+    def summary(self, report: Report, context: Context, max_bytes: int = CHECK_SUMMARY_BYTES) -> str:
+        return self._listing("summary.md.j2", report, context, _SUMMARY_FINDINGS, max_bytes, everything=True)
+
+    def markdown(self, report: Report, context: Context, *, show_all: bool) -> str:
+        """The summary for the command line, where no size limit applies."""
+        most = sys.maxsize if show_all else _SUMMARY_FINDINGS
+        return self._listing("summary.md.j2", report, context, most, sys.maxsize, everything=True)
+
+    def record(self, report: Report, context: Context) -> str:
+        # A record is read far from the pull request, where a full path tells more than a link.
+        unlinked = Context(context.name, context.sha)
+        return self._listing("lineage.md.j2", report, unlinked, _PROMPT_ERRORS, RECORD_BYTES) + "\n"
+
+    def prompt(self, report: Report, context: Context) -> str:
+        """Empty when there is nothing to fix."""
+        return self._listing("prompt.txt.j2", report, context, _PROMPT_ERRORS, PROMPT_BYTES)
+
+    def handoff(
+        self, report: Report, context: Context, notify: Sequence[str], profiles: Mapping[str, int]
+    ) -> str:
+        def render(shown: int) -> str:
+            view = build_handoff(report, context, shown, notify, profiles)
+            return self._templates.render("handoff.md.j2", view)
+
+        return fit(render, DESIGN_ERRORS_SHOWN, COMMENT_BYTES - 1000)
+
+    def notice(self, notice: Notice) -> str:
+        return fit(lambda _: self._templates.render("notice.md.j2", notice), 1, SHORT_BYTES)
+
+    def suggestion(self, finding: Finding, fix: Fix) -> str:
+        """Code adds the replacement itself, so that no template can alter what a click commits."""
+        words = fit(lambda _: self._templates.render("suggestion.md.j2", finding), 1, SHORT_BYTES)
+        return "\n\n".join([words, exact_fence("\n".join(fix.lines), "suggestion")])
+
+    def _listing(
+        self,
+        template: str,
+        report: Report,
+        context: Context,
+        most: int,
+        max_bytes: int,
+        everything: bool = False,
+    ) -> str:
+        def view(shown: int) -> View:
+            noted = report.with_notes(*self.problems)
+            return build_view(noted, context, shown, everything=everything)
+
+        def render(shown: int) -> str:
+            known = self.problems
+            text = self._templates.render(template, view(shown))
+            # An override that broke just now is named in the very text that it failed to make.
+            return text if self.problems == known else self._templates.render(template, view(shown))
+
+        total = max(len(report.findings), len(report.design.plan) if report.design else 0)
+        footer = f"There are {plural(len(report.findings), 'finding')} in all." if total > 1 else ""
+        return fit(render, max(1, min(most, total)), max_bytes, footer)
+
+
+def _shown(report: Report) -> int:
+    return LOG_ERRORS_SHOWN if report.log else DESIGN_ERRORS_SHOWN

@@ -1,0 +1,239 @@
+"""The one object that a template is given. Its texts are plain, and short enough to show."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from lld_guard.breaker.waivers import Waiver
+from lld_guard.findings import Finding, Severity, plural
+from lld_guard.lld.results import PlanItem
+from lld_guard.logs.grouping import group
+from lld_guard.report.budget import clip
+from lld_guard.report.model import Report
+
+_MAX_PLACES = 5
+_MAX_NOTES = 10
+_MAX_RERUNS = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """Where a report is shown. Without a host, there are no links."""
+
+    name: str = "design"
+    sha: str = ""
+    url: Callable[[Literal["blob", "commit", "tree"], str, str], str] = lambda kind, ref, path: ""
+    check_url: str = ""
+    lineage_branch: str = ""
+    profile_by: str = ""
+    elsewhere: Mapping[str, int] = field(default_factory=dict)
+    """How many other pull requests made each mistake, by fingerprint."""
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    text: str
+    url: str
+    full: str = ""
+    """With the whole path, where `text` has only the file's name."""
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """A finding or, in tool output, a group of alike ones."""
+
+    code: str
+    severity: str
+    message: str
+    guidance: str
+    replacement: str
+    detail: str
+    excerpt: str
+    test: str
+    tool: str
+    places: tuple[Place, ...]
+    occurrences: int
+    trend: str | None
+    elsewhere: int
+
+
+@dataclass(frozen=True, slots=True)
+class WaiverItem:
+    waiver: Waiver
+    count: int
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    name: str
+    status: str
+    is_log: bool
+    is_trial: bool
+    has_errors: bool
+    headline: str
+    subject: str
+    """The LLD or the step, if there is just one."""
+    error: str | None
+    items: tuple[Item, ...]
+    more: int
+    """How many findings of the kind in `items` are left out."""
+    others: str
+    """The count of the milder findings that are not listed, in words."""
+    attempt: int
+    progress: str
+    breaker: str
+    reason: str | None
+    explanation: str
+    advice: str
+    strikes_left: int | None
+    profiles: tuple[str, ...]
+    profile_by: str
+    silenced: int
+    waivers: tuple[WaiverItem, ...]
+    plan: tuple[PlanItem, ...]
+    more_plan: int
+    rerun: tuple[str, ...]
+    log_bytes: int
+    notes: tuple[str, ...]
+    commit: Place
+    check_url: str
+    lineage_url: str
+
+
+def build_view(report: Report, context: Context, shown: int, *, everything: bool = False) -> View:
+    """Lists the first `shown` findings: those that block or are errors, or with `everything` all of them."""
+    listed = report.findings if everything else report.blocking or _errors(report)
+    groups = [each.findings for each in group(listed)] if report.log else [(each,) for each in listed]
+    verdict, design, log = report.verdict, report.design, report.log
+    documents = design.documents if design else ()
+    plan = sorted(design.plan, key=lambda item: item.outcome == "done") if design else []
+    waived = Counter(waiver for _, waiver in report.waived)
+    return View(
+        name=context.name,
+        status=report.status,
+        is_log=log is not None,
+        is_trial=report.fail_on == "never",
+        has_errors=bool(report.blocking or _errors(report)),
+        headline=headline(report),
+        subject=clip((log.step or "") if log else documents[0].path if len(documents) == 1 else "", 200),
+        error=report.error and clip(report.error, 2000),
+        items=_items(groups[:shown], report, context),
+        more=sum(map(len, groups[shown:])),
+        others=_counts(report.findings[len(listed) :]),
+        attempt=verdict.attempt if verdict else 0,
+        progress=_progress(report),
+        breaker=verdict.state if verdict else "closed",
+        reason=verdict.reason if verdict else None,
+        explanation=verdict.explanation if verdict else "",
+        advice=report.advice,
+        strikes_left=verdict.strikes_left if verdict else None,
+        profiles=tuple(sorted({document.profile for document in documents})),
+        profile_by=context.profile_by,
+        silenced=sum(document.silenced for document in documents),
+        waivers=tuple(WaiverItem(waiver, waived[waiver]) for waiver in report.waivers),
+        plan=tuple(plan[:shown]),
+        more_plan=len(plan[shown:]),
+        rerun=tuple(clip(command, 1000) for command in log.rerun[:_MAX_RERUNS]) if log else (),
+        log_bytes=log.log_bytes if log else 0,
+        notes=tuple(clip(note, 500) for note in _first_notes(report.notes)),
+        commit=commit_place(context, context.sha),
+        check_url=context.check_url,
+        lineage_url=report.lineage or "",
+    )
+
+
+def headline(report: Report) -> str:
+    """The verdict in a few words, none of them from the pull request."""
+    if report.error is not None:
+        return "Could not check"
+    if listed := report.blocking or _errors(report):
+        return _counts(listed)
+    if report.log:
+        return "Passed"
+    count = len(report.design.documents) if report.design else 0
+    return f"{plural(count, 'LLD')} passed" if count else "No LLD to check"
+
+
+def commit_place(context: Context, sha: str) -> Place:
+    return Place(sha[:7], context.url("commit", sha, "") if sha else "")
+
+
+def _errors(report: Report) -> tuple[Finding, ...]:
+    return tuple(finding for finding in report.findings if finding.severity is Severity.ERROR)
+
+
+def _counts(findings: Sequence[Finding]) -> str:
+    counts = Counter(finding.severity for finding in findings)
+    return " and ".join(plural(count, severity) for severity, count in counts.items())
+
+
+def _first_notes(notes: Sequence[str]) -> Sequence[str]:
+    more = len(notes) - _MAX_NOTES
+    return (*notes[:_MAX_NOTES], f"The JSON report has {plural(more, 'more note')}.") if more > 0 else notes
+
+
+def _progress(report: Report) -> str:
+    verdict = report.verdict
+    if not verdict or verdict.attempt < 2:
+        return ""
+    trends = Counter(map(verdict.trend, report.blocking))
+    parts = [f"{trends[trend]:,} {trend}" for trend in ("new", "back", "persisting") if trends[trend]]
+    return ", ".join([f"{verdict.fixed:,} fixed", *parts])
+
+
+def _items(groups: Sequence[Sequence[Finding]], report: Report, context: Context) -> tuple[Item, ...]:
+    blocking = {finding.fingerprint for finding in report.blocking}
+    is_one_document = report.design is not None and len(report.design.documents) == 1
+    items, advised = [], set()
+    for findings in groups:
+        first = findings[0]
+        # A tool's guidance is the same for every failure of a kind, so once is enough.
+        is_repeat = first.tool is not None and first.guidance in advised
+        advised.add(first.guidance)
+        placed = [finding for finding in findings if finding.file][:_MAX_PLACES]
+        items.append(
+            Item(
+                code=clip(first.code, 100),
+                severity=first.severity,
+                message=clip(first.message, 600),
+                guidance="" if is_repeat else clip(first.guidance, 800),
+                replacement=_clip_lines(first.replacement, 4000),
+                detail=_clip_lines(first.detail, 1000),
+                excerpt=_excerpt(first),
+                test=clip(first.test or "", 300),
+                tool=first.tool or "",
+                places=tuple(_place(finding, context, is_one_document) for finding in placed),
+                occurrences=len(findings),
+                trend=report.verdict.trend(first)
+                if report.verdict and first.fingerprint in blocking
+                else None,
+                elsewhere=context.elsewhere.get(first.fingerprint, 0),
+            )
+        )
+    return tuple(items)
+
+
+def _place(finding: Finding, context: Context, is_one_document: bool) -> Place:
+    path = finding.file or ""
+    is_inside = not path.startswith(("/", "../")) and ":" not in path[:2]
+    url = context.url("blob", context.sha, path) if is_inside and len(path) < 500 else ""
+    if url and finding.line:
+        # GitHub renders Markdown, which has no lines to link to, unless it is asked for the source.
+        url += f"{'' if finding.tool else '?plain=1'}#L{finding.line}"
+    numbers = [finding.line, finding.column if finding.tool else None] if finding.line else []
+    full = ":".join(map(str, filter(None, [clip(path, 300), *numbers])))
+    return Place(full.rpartition("/")[2] if is_one_document and url else full, url, full)
+
+
+def _excerpt(finding: Finding) -> str:
+    width = len(str(finding.excerpt[-1][0])) if finding.excerpt else 0
+    return "\n".join(
+        f"{'>' if number == finding.line else ' '} {number:>{width}}  {clip(line, 200)}".rstrip()
+        for number, line in finding.excerpt
+    )
+
+
+def _clip_lines(text: str, max_bytes: int) -> str:
+    clipped = clip(text, max_bytes)
+    return clipped if clipped == text or "\n" not in clipped else clipped.rpartition("\n")[0] + "\n…"
