@@ -1,0 +1,36 @@
+"""The `--track` and `--reset` flags, which `check` and `run` share."""
+
+import argparse
+from pathlib import Path
+
+from lld_guard.config.settings import Settings
+from lld_guard.errors import UsageError
+from lld_guard.hosts import git
+from lld_guard.report.model import Report
+
+_NO_COMMIT = "0" * 40
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--track",
+        action="store_true",
+        help="count each failing run as an attempt, write its lineage, and exit 3 on a loop",
+    )
+    parser.add_argument(
+        "--reset", action="store_true", help="forget the tracked attempts first; implies --track"
+    )
+
+
+def track(report: Report, arguments: argparse.Namespace, settings: Settings, name: str) -> Report:
+    if not (arguments.track or arguments.reset):
+        return report
+    from lld_guard.lineage.layout import Origin
+    from lld_guard.lineage.tracker import Tracker
+
+    root = git.find_root(Path.cwd())
+    if root is None:
+        raise UsageError("--track keeps its history in the git directory, and this is no git repository")
+    origin = Origin(name, branch=git.current_branch(root))
+    tracker = Tracker(root, git.git_directory(root), origin, git.find_commit(root, "HEAD") or _NO_COMMIT)
+    return tracker.track(report, settings, reset=arguments.reset)

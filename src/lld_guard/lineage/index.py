@@ -1,0 +1,56 @@
+"""The commit messages of the lineage double as its index: one request lists a hundred of them."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from urllib.parse import quote
+
+from lld_guard.lineage.layout import Origin, is_lineage
+from lld_guard.lineage.records import Records
+
+_MAX_MISTAKES = 50
+_TRAILER = re.compile(r"^([A-Z][A-Za-z-]+): (.*)$", re.MULTILINE)
+
+
+@dataclass(frozen=True, slots=True)
+class IndexEntry:
+    pull: int
+    check: str
+    revision: int
+    snapshot: str
+    mistakes: frozenset[str]
+
+    def is_from(self, origin: Origin) -> bool:
+        return (self.pull, self.check) == (origin.pull, _one_word(origin.name))
+
+
+def commit_message(origin: Origin, records: Records, mistakes: Iterable[str]) -> str:
+    trailers = {
+        "Pull-Request": origin.pull,
+        "Check": _one_word(origin.name),
+        "Revision": records.state.revision,
+        "Record": records.snapshot,
+        "Mistakes": " ".join(list(mistakes)[:_MAX_MISTAKES]),
+    }
+    # Written as #12, the number would put a link in the pull request's timeline for every commit.
+    lines = [f"Record {records.subject} of pull request {origin.pull}", ""]
+    return "\n".join(lines + [f"{key}: {value}" for key, value in trailers.items() if value])
+
+
+def read_entry(message: str) -> IndexEntry | None:
+    trailers = dict(_TRAILER.findall(message))
+    try:
+        entry = IndexEntry(
+            int(trailers["Pull-Request"]),
+            trailers["Check"],
+            int(trailers["Revision"]),
+            trailers["Record"],
+            frozenset(trailers.get("Mistakes", "").split()),
+        )
+    except (KeyError, ValueError):
+        return None
+    return entry if is_lineage(entry.snapshot) and ".." not in entry.snapshot else None
+
+
+def _one_word(name: str) -> str:
+    return quote(name, safe="")

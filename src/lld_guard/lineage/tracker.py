@@ -1,0 +1,95 @@
+"""The breaker and the lineage for a loop on one machine, before anything is pushed."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from lld_guard.breaker import state_codec
+from lld_guard.breaker.state import State
+from lld_guard.breaker.verdict import judge
+from lld_guard.config.settings import Settings
+from lld_guard.errors import CouldNotCheckError
+from lld_guard.files import write_atomically
+from lld_guard.findings import fingerprint, quote
+from lld_guard.lineage.layout import Origin
+from lld_guard.lineage.records import pending_records, read_snapshot
+from lld_guard.report.model import Report
+from lld_guard.report.pages import Pages
+from lld_guard.report.view import Context
+
+_LOCK_SECONDS = 60
+
+
+class Tracker:
+    """History is kept in the git directory, by branch and name. Lineage files go into the work tree."""
+
+    def __init__(self, root: Path, git_directory: Path, origin: Origin, sha: str) -> None:
+        self._root, self._origin, self._sha = root, origin, sha
+        # By hash, since two branches may differ only in letter case.
+        self._file = git_directory / "lld-guard" / f"{fingerprint(origin.branch, origin.name)}.json"
+
+    def track(self, report: Report, settings: Settings, *, reset: bool) -> Report:
+        """Every failing run is an attempt: there is no push to tell a new try from a repeated one."""
+        self._file.parent.mkdir(exist_ok=True)
+        try:
+            with FileLock(self._file.with_name("lock"), timeout=_LOCK_SECONDS):
+                return self._track(report, settings, reset)
+        except Timeout:
+            raise CouldNotCheckError(
+                f"another run has held {quote(str(self._file.parent))} for a minute"
+            ) from None
+
+    def _track(self, report: Report, settings: Settings, reset: bool) -> Report:
+        try:
+            state = self._load()
+        except state_codec.NewerStateError:
+            return report.with_notes("A newer lld-guard keeps this branch's history, so it is left alone.")
+        except state_codec.DamagedStateError:
+            self._file.replace(self._file.with_suffix(".damaged"))
+            state, report = (
+                State(),
+                report.with_notes("This branch's history was damaged, and starts afresh."),
+            )
+        if reset:
+            state = state.reset("", "`--reset`", self._sha)
+        verdict = judge(replace(state.history, head=None), report.blocking, self._sha, settings.breaker)
+        state, report = state.judged(verdict.history, self._sha), replace(report, verdict=verdict)
+        if verdict.reason:
+            report = report.with_notes("Once a person has decided, `--track --reset` closes the breaker.")
+        if settings.lineage == "off":
+            state = replace(state, unsaved=())
+        else:
+            try:
+                state, report = self._record(state, report)
+            except OSError as error:
+                report = report.with_notes(f"Lineage was not saved: {quote(str(error))}.")
+        content = {
+            "version": state_codec.VERSION,
+            "branch": self._origin.branch,
+            "state": state_codec.encode(state),
+        }
+        write_atomically(self._file, json.dumps(content).encode())
+        return report
+
+    def _load(self) -> State:
+        return read_snapshot(self._file.read_bytes()) if self._file.exists() else State()
+
+    def _record(self, state: State, report: Report) -> tuple[State, Report]:
+        context = Context(self._origin.name, self._sha)
+        records = pending_records(state, report, self._origin, Pages(), context)
+        # Another branch at this commit, or a run that crashed, may have used the next number.
+        while taken := {
+            Path(n).parent.name for n in records.files if n.endswith(".md") and (self._root / n).exists()
+        }:
+            state = replace(state, drafts=state.drafts | {name: records.state.drafts[name] for name in taken})
+            records = pending_records(state, report, self._origin, Pages(), context)
+        for name, text in records.files.items():
+            path = self._root / name
+            if not path.parent.resolve().is_relative_to(self._root.resolve()):
+                raise OSError(f"{name} leads out of the repository through a link")
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(path, text.encode())
+        attempts = records.state.history.attempts
+        return records.state, replace(report, lineage=attempts[-1].record or None if attempts else None)
