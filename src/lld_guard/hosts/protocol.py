@@ -165,11 +165,11 @@ class Host(Protocol):
     def add_check_run(self, check: CheckRun) -> str:
         """Gives its web address."""
 
+    def finished_checks(self, sha: str) -> Sequence[CheckRun]:
+        """The newest passed or failed check run of each name on a commit, without annotations."""
+
     def review_comments(self, number: int) -> Sequence[Comment]: ...
 
     def add_review(self, number: int, sha: str, body: str, suggestions: Sequence[Suggestion]) -> None: ...
-
-    def delete_review_comment(self, comment_id: int) -> None:
-        """Does nothing if it is gone already."""
 
     def rerun_failed_jobs(self, run_id: int) -> None: ...

@@ -1,0 +1,60 @@
+"""The steps that call for a person and stand them down: the label and the hand-off."""
+
+from dataclasses import replace
+
+from lld_guard.breaker.state import State
+from lld_guard.hosts.protocol import Pull
+from lld_guard.report.pages import Notice
+from lld_guard.review.conversation import Marker
+from lld_guard.review.publication import Publication
+
+
+def has_label(pull: Pull, label: str) -> bool:
+    return label.casefold() in map(str.casefold, pull.labels)
+
+
+def update_label(run: Publication) -> None:
+    """It is there while any name's breaker is open. One that we never added is not ours to remove."""
+    memory, label = run.memory, run.examiner.settings.breaker.label
+    is_wanted = any(state.history.is_open for state in memory.states(run.state))
+    earlier = [memory.state, *(sibling.state or State() for sibling in memory.siblings)]
+    is_ours = any(state.labelled or state.history.is_open for state in earlier) or memory.conversation.ours(
+        "handoff"
+    )
+    is_understood = all(sibling.state for sibling in memory.siblings)
+    if is_wanted and not has_label(run.pull, label):
+        run.ensure_current()
+        run.host.add_label(run.pull.number, label)
+    elif not is_wanted and is_ours and is_understood and has_label(run.pull, label):
+        run.ensure_current()
+        run.host.remove_label(run.pull.number, label)
+    run.state = replace(run.state, labelled=run.state.history.is_open)
+
+
+def hand_off(run: Publication) -> None:
+    """Posted once for each opening. Later pushes edit it, which notifies nobody again."""
+    conversation, name = run.memory.conversation, run.context.name
+    if not run.state.history.is_open:
+        return
+    if not conversation.ours("handoff", name):
+        if run.state.handed_off:
+            # Someone deleted it.
+            return
+        # A duplicate could be deleted afterwards, but its notifications could not.
+        conversation.refresh()
+        run.ensure_current()
+    profiles = run.examiner.other_profiles(run.report, run.state.decisions)
+    notify = run.examiner.settings.breaker.notify
+    run.put("handoff", name, run.pages.handoff(run.report, run.context, notify, profiles))
+    run.state = replace(run.state, handed_off=True)
+
+
+def stand_down(run: Publication) -> None:
+    """Shrinks the hand-off of every name whose breaker has closed."""
+    states = {s.name: s.state.following(run.state.decisions) for s in run.memory.siblings if s.state}
+    states[run.context.name] = run.state
+    for marker, comment in run.memory.conversation.ours("handoff"):
+        if marker.key in states and not states[marker.key].history.is_open:
+            run.ensure_current()
+            text = run.pages.notice(Notice("resolved", name=marker.key))
+            run.host.edit_comment(comment.id, f"{Marker('resolved', marker.key)}\n{text}")

@@ -1,0 +1,37 @@
+"""Telling a new attempt from a commit that only carries the old one along."""
+
+from lld_guard.hosts.protocol import HostError
+from lld_guard.lineage.layout import is_lineage
+from lld_guard.review.proposal import HostedProposal, Objects
+
+_MAX_LINEAGE_COMMITS = 20
+
+
+def stands_for(objects: Objects, sha: str) -> str:
+    """A commit that touches only lineage files stands for its parent."""
+    for _ in range(_MAX_LINEAGE_COMMITS):
+        commit = objects.commit(sha)
+        if len(commit.parents) != 1 or not commit.paths or not all(map(is_lineage, commit.paths)):
+            break
+        sha = commit.parents[0]
+    return sha
+
+
+def only_follows_base(objects: Objects, proposal: HostedProposal, sha: str, previous: str) -> bool:
+    """Whether `sha` is `previous` with the base merged in, or rebased on it, and nothing more."""
+    comparison = proposal.comparison
+    try:
+        old_fork_point = objects.host.compare(comparison.base_tip, previous).merge_base
+    except HostError:
+        # After a force-push the old commit may be gone.
+        return False
+    if old_fork_point == comparison.merge_base:
+        return False
+    # It brought nothing of its own if it differs only where the base moved.
+    return _differing(objects, previous, sha) <= _differing(objects, old_fork_point, comparison.merge_base)
+
+
+def _differing(objects: Objects, first: str, second: str) -> set[str]:
+    return {
+        path for path, _ in objects.tree(first).items() ^ objects.tree(second).items() if not is_lineage(path)
+    }

@@ -1,0 +1,102 @@
+"""A pull request as a Proposal, read through its host only as far as it is asked for."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import cache, cached_property
+
+from lld_guard.hosts.protocol import Comparison, Host, Pull
+from lld_guard.repository import Change, Entry, Unread
+
+
+class Objects:
+    """Trees and blobs never change, so a run reads each of them once."""
+
+    def __init__(self, host: Host) -> None:
+        self.host = host
+        self.tree = cache(host.tree)
+        self.commit = cache(host.commit)
+        self.file = cache(host.file)
+        self._blobs: dict[str, bytes] = {}
+
+    def read(self, commit: str, paths: Collection[str], max_bytes: int) -> dict[str, bytes | Unread]:
+        tree = self.tree(commit) if paths else {}
+        unread = {path: why for path in paths if (why := _why_unread(tree.get(path), max_bytes))}
+        blobs = {path: tree[path].blob for path in paths if path not in unread}
+        if wanted := set(blobs.values()) - self._blobs.keys():
+            self._blobs.update(self.host.blobs(wanted))
+        return {path: unread.get(path) or self._blobs[blobs[path]] for path in paths}
+
+
+class HostedProposal:
+    def __init__(self, objects: Objects, pull: Pull | None, sha: str, comparison: Comparison) -> None:
+        self._objects = objects
+        self._pull = pull
+        self.sha = sha
+        self.comparison = comparison
+        self.description = pull.body if pull else ""
+        self.branch = pull.head_branch if pull else ""
+
+    @property
+    def base(self) -> Mapping[str, Entry]:
+        return self._objects.tree(self.comparison.base_tip)
+
+    @property
+    def head(self) -> Mapping[str, Entry]:
+        return self._objects.tree(self.sha)
+
+    @cached_property
+    def changes(self) -> Sequence[Change]:
+        pull = self._pull
+        listed = self._objects.host.changes(pull.number) if pull else ()
+        if pull and pull.head == self.sha and len(listed) == pull.changed_files:
+            return listed
+        # The host's list is cut short, or is for another commit. The trees are neither.
+        if not pull or pull.head != self.sha:
+            listed = [replace(change, patch=None) for change in listed]
+        return compare_trees(self._objects.tree(self.comparison.merge_base), self.head, listed)
+
+    def read(self, paths: Collection[str], max_bytes: int) -> Mapping[str, bytes | Unread]:
+        return self._objects.read(self.sha, paths, max_bytes)
+
+    def read_base(self, paths: Collection[str], max_bytes: int) -> Mapping[str, bytes | Unread]:
+        return self._objects.read(self.comparison.base_tip, paths, max_bytes)
+
+    def read_before(self, paths: Collection[str], max_bytes: int) -> Mapping[str, bytes | Unread]:
+        fork_point = self.comparison.merge_base
+        if len(paths) != 1 or fork_point == self.comparison.base_tip:
+            return self._objects.read(fork_point, paths, max_bytes)
+        # One file costs one request this way, and two by way of a tree that nothing else needs.
+        (path,) = paths
+        content = self._objects.file(fork_point, path)
+        if content is None or len(content) > max_bytes:
+            return {path: Unread("absent" if content is None else "too-large")}
+        return {path: content}
+
+
+def compare_trees(
+    before: Mapping[str, Entry], after: Mapping[str, Entry], hints: Iterable[Change]
+) -> list[Change]:
+    """`hints` supply patches, and the renames that also changed the content."""
+    known = {change.path: change for change in hints}
+    deleted = before.keys() - after.keys()
+    by_content = {before[path].blob: path for path in sorted(deleted)}
+    changes = []
+    for path, entry in after.items():
+        hint = known.get(path, Change(path, "add"))
+        if path in before:
+            if before[path] != entry:
+                changes.append(Change(path, "modify", patch=hint.patch))
+        elif (old_path := hint.old_path or by_content.get(entry.blob)) in deleted:
+            deleted.remove(old_path)
+            changes.append(Change(path, "rename", old_path, hint.patch))
+        else:
+            changes.append(Change(path, "add", patch=hint.patch))
+    return changes + [Change(path, "delete") for path in sorted(deleted)]
+
+
+def _why_unread(entry: Entry | None, max_bytes: int) -> Unread | None:
+    if entry is None:
+        return Unread("absent")
+    if entry.kind != "file":
+        return Unread(entry.kind)
+    return Unread("too-large") if (entry.size or 0) > max_bytes else None

@@ -1,0 +1,53 @@
+"""What a run has concluded, while it is being published."""
+
+from dataclasses import dataclass
+
+from lld_guard.breaker.state import State
+from lld_guard.hosts.protocol import Host, Pull
+from lld_guard.report.model import Report
+from lld_guard.report.pages import Pages
+from lld_guard.report.view import Context
+from lld_guard.review.conversation import MarkerKind
+from lld_guard.review.examiner import Examiner
+from lld_guard.review.heads import stands_for
+from lld_guard.review.job import OvertakenError
+from lld_guard.review.memory import Memory
+from lld_guard.review.proposal import Objects
+from lld_guard.review.writes import Writes
+
+
+@dataclass
+class Publication:
+    """Each step reads this, and records here what it has written."""
+
+    objects: Objects
+    pull: Pull
+    sha: str
+    """The commit that the head stands for."""
+    examiner: Examiner
+    memory: Memory
+    """As it was before this run."""
+    state: State
+    report: Report
+    context: Context
+    writes: Writes
+
+    @property
+    def host(self) -> Host:
+        return self.objects.host
+
+    @property
+    def pages(self) -> Pages:
+        return self.examiner.pages
+
+    @property
+    def noted_report(self) -> Report:
+        return self.report.with_notes(*self.writes.warnings)
+
+    def ensure_current(self) -> None:
+        head = self.host.pull(self.pull.number).head
+        if head != self.pull.head and stands_for(self.objects, head) != self.sha:
+            raise OvertakenError
+
+    def put(self, kind: MarkerKind, key: str, text: str, tag: str = "") -> None:
+        self.memory.conversation.put(kind, key, text, self.ensure_current, tag)

@@ -1,0 +1,51 @@
+"""The step that commits a run's records to the lineage."""
+
+from dataclasses import replace
+
+from lld_guard.hosts.protocol import HostError
+from lld_guard.lineage.index import commit_message
+from lld_guard.lineage.layout import LINEAGE_BRANCH, MAX_DRAFTS, Origin
+from lld_guard.lineage.records import pending_records
+from lld_guard.review.publication import Publication
+
+
+def save_lineage(run: Publication) -> str | None:
+    """Gives the pull request's new head, if this moved it."""
+    if run.examiner.settings.lineage == "off":
+        return None
+    _note_committed(run)
+    origin = Origin(run.context.name, run.pull.number)
+    records = pending_records(run.state, run.report, origin, run.pages, run.context)
+    if records.is_full:
+        run.report = run.report.with_notes(
+            f"The lineage keeps only the first {MAX_DRAFTS} drafts of each design."
+        )
+    head = None
+    if records.files:
+        if run.memory.trail is None:
+            raise run.memory.trail_error or HostError("the lineage could not be read")
+        mistakes = [finding.fingerprint for finding in run.report.blocking]
+        message = commit_message(origin, records, mistakes)
+        # Moving a passing head would leave every other required check waiting.
+        if run.context.lineage_branch != LINEAGE_BRANCH and run.report.blocking:
+            head = run.memory.trail.append_to_pull(records.files, message)
+        else:
+            run.memory.trail.append(records.files, message)
+        run.state = records.state
+    attempts = run.state.history.attempts
+    if attempts and attempts[-1].record:
+        url = run.host.url("blob", run.context.lineage_branch, attempts[-1].record)
+        verdict = run.report.verdict and replace(run.report.verdict, history=run.state.history)
+        run.report = replace(run.report, lineage=url, verdict=verdict)
+    return head
+
+
+def _note_committed(run: Publication) -> None:
+    """A run that ended before its comment may have committed this very attempt to the pull request."""
+    history, known = run.state.history, run.memory.committed
+    if known is None or not history.attempts:
+        return
+    *older, newest = history.attempts
+    if not newest.record and (known.number, known.sha) == (newest.number, newest.sha):
+        attempts = (*older, replace(newest, record=known.record))
+        run.state = replace(run.state, history=replace(history, attempts=attempts))

@@ -1,0 +1,53 @@
+"""What the bot would have done, taking each commit of a local range as a push."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from lld_guard.errors import CouldNotCheckError
+from lld_guard.hosts.local import LocalHost
+from lld_guard.hosts.protocol import Suggestion
+from lld_guard.report.model import Report
+from lld_guard.review.conversation import visible_text
+from lld_guard.review.job import Job
+from lld_guard.review.pipeline import review_pull
+
+
+@dataclass(frozen=True, slots=True)
+class Push:
+    """One commit, its report, and what its review changed."""
+
+    sha: str
+    subject: str
+    report: Report
+    comments: tuple[tuple[str, str], ...]
+    """`posted` or `edited`, and the text that a reader sees."""
+    labels_added: frozenset[str]
+    labels_removed: frozenset[str]
+    suggestions: tuple[Suggestion, ...]
+    files: dict[str, str]
+
+
+def replay(host: LocalHost, commits: list[str]) -> Iterator[Push]:
+    for sha in commits:
+        comments, labels = dict(host.posted), set(host.labels)
+        reviews, written = len(host.reviews), len(host.commits)
+        try:
+            report = review_pull(host, host.push(sha), Job(sha)).report
+        except CouldNotCheckError as error:
+            report = Report.failed(str(error))
+        yield Push(
+            sha=sha,
+            subject=host.commit(sha).message.partition("\n")[0],
+            report=report,
+            comments=tuple(
+                ("edited" if number in comments else "posted", visible_text(comment.body))
+                for number, comment in host.posted.items()
+                if comments.get(number) != comment
+            ),
+            labels_added=frozenset(host.labels - labels),
+            labels_removed=frozenset(labels - host.labels),
+            suggestions=tuple(each for review in host.reviews[reviews:] for each in review.suggestions),
+            files={
+                p: text for commit in [*host.commits.values()][written:] for p, text in commit.files.items()
+            },
+        )

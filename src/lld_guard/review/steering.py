@@ -1,0 +1,135 @@
+"""Obeying people: every command that no run has applied yet, and the removal of our label."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field, replace
+
+from lld_guard.breaker.state import State
+from lld_guard.errors import UsageError
+from lld_guard.findings import quote
+from lld_guard.hosts.protocol import Comment, Host, HostError, Pull
+from lld_guard.lld.pages import explain
+from lld_guard.report.budget import clip
+from lld_guard.report.pages import Notice
+from lld_guard.review.commands import Command, find_commands, first_word
+from lld_guard.review.conversation import Conversation, read_marker
+from lld_guard.review.job import Job
+from lld_guard.review.orders import ORDERS, Order, did_you_mean
+
+# Marks a reply to a comment that left nothing to record: the reply alone shows that it was dealt with.
+SETTLED = "settled"
+_MAX_COMMENTS_PER_RUN = 20
+_MAX_COMMANDS_PER_COMMENT = 25
+_MAX_ANSWERS = 3
+_OPEN_TO_ALL = ("recheck", "explain", "help")
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    comment_id: int
+    notices: tuple[Notice, ...]
+    tag: str
+
+
+@dataclass(frozen=True, slots=True)
+class Vocabulary:
+    """What the words of a command may name."""
+
+    codes: Collection[str]
+    profiles: Collection[str]
+    places: Callable[[State], Collection[str]]
+
+
+@dataclass
+class Steering:
+    state: State
+    replies: list[Reply] = field(default_factory=list)
+    accepted: list[int] = field(default_factory=list)
+    """The comments to acknowledge."""
+
+
+def pending_commands(conversation: Conversation, job: Job, after: int) -> list[tuple[Comment, list[Command]]]:
+    comments = {comment.id: comment for comment in conversation.comments}
+    if job.comment:
+        comments[job.comment.id] = job.comment
+    settled = {marker.key for marker, _ in conversation.ours("reply") if marker.tag == SETTLED}
+    return [
+        (comment, commands)
+        for _, comment in sorted(comments.items())
+        if comment.id > after and str(comment.id) not in settled and (commands := commands_in(comment))
+    ][:_MAX_COMMENTS_PER_RUN]
+
+
+def commands_in(comment: Comment) -> list[Command]:
+    # An edit may be anyone's who has write access, and may come at any time.
+    if comment.is_bot or comment.is_edited or not comment.author or read_marker(comment.body):
+        return []
+    return find_commands(comment.body)
+
+
+def steer(
+    host: Host, state: State, pending: list[tuple[Comment, list[Command]]], job: Job, vocabulary: Vocabulary
+) -> Steering:
+    steering = Steering(state)
+    for comment, commands in pending:
+        before, notices = steering.state, []
+        is_late = comment != job.comment
+        order = Order(
+            "", comment.author, job.sha, is_late, vocabulary.codes, vocabulary.profiles, vocabulary.places
+        )
+        for command in commands[:_MAX_COMMANDS_PER_COMMENT]:
+            try:
+                if command.verb in ORDERS:
+                    _require_write_access(host, comment.author)
+                    steering.state = ORDERS[command.verb](steering.state, replace(order, words=command.words))
+                elif command.verb != "recheck":
+                    notices.append(_answer(command))
+            except UsageError as error:
+                notices.append(Notice("refused", str(error)))
+        if len(commands) > _MAX_COMMANDS_PER_COMMENT:
+            notices.insert(
+                0, Notice("refused", f"Only the first {_MAX_COMMANDS_PER_COMMENT} commands were read.")
+            )
+        is_applied = steering.state != before
+        if notices:
+            answers = tuple(dict.fromkeys(notices))[:_MAX_ANSWERS]
+            steering.replies.append(Reply(comment.id, answers, "" if is_applied else SETTLED))
+        # A recheck may leave no record, so only the run that it started acknowledges it.
+        if is_applied or not (notices or is_late):
+            steering.accepted.append(comment.id)
+        decisions = replace(steering.state.decisions, last_comment=comment.id)
+        steering.state = replace(steering.state, decisions=decisions)
+    return steering
+
+
+def who_reset_by_label(host: Host, pull: Pull, job: Job, label: str) -> str | None:
+    """Who took our label off, if they have write access. In doubt, nobody did, and it is put back."""
+    try:
+        if job.unlabeled and job.unlabeled[0].casefold() == label.casefold():
+            remover: str | None = job.unlabeled[1]
+        else:
+            remover = host.label_remover(pull.number, label)
+        return remover if remover and host.can_write(remover) else None
+    except HostError:
+        return None
+
+
+def _require_write_access(host: Host, login: str) -> None:
+    try:
+        is_allowed = host.can_write(login)
+    except HostError as error:
+        raise UsageError(
+            f"The access of {quote(login)} could not be checked. Please post it again."
+        ) from error
+    if not is_allowed:
+        raise UsageError(f"That command takes write access to this repository, which {quote(login)} lacks.")
+
+
+def _answer(command: Command) -> Notice:
+    if command.verb == "help":
+        return Notice("help")
+    if command.verb != "explain":
+        hint = did_you_mean(command.verb, [*ORDERS, *_OPEN_TO_ALL]) or " See `/lld-guard help`."
+        raise UsageError(f"There is no command {quote(clip(command.verb, 100))}.{hint}")
+    if not command.words:
+        raise UsageError("Write it as `/lld-guard explain CODE`.")
+    return Notice("explain", explain(clip(first_word(command.words)[0], 100)))
