@@ -1,0 +1,134 @@
+"""The Python API, for agent frameworks. Only the names here are public."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from lld_guard.breaker.history import History, Reason
+from lld_guard.breaker.verdict import Verdict, judge
+from lld_guard.config.settings import Settings
+from lld_guard.errors import CouldNotCheckError, GuardError, UsageError
+from lld_guard.findings import Finding, Fix, Severity, quote
+from lld_guard.hosts.worktree import open_worktree
+from lld_guard.lld.design import check_design
+from lld_guard.logs.results import Source
+from lld_guard.logs.summary import summarize
+from lld_guard.report.formats import LOG_FORMATS, Style
+from lld_guard.report.formats import render as _render
+from lld_guard.report.model import Report, Status
+from lld_guard.report.pages import Pages
+from lld_guard.report.view import Context
+from lld_guard.repository import Change, Entry, Proposal, Unread
+from lld_guard.settings_file import load_settings
+
+__all__ = [
+    "CouldNotCheckError",
+    "Finding",
+    "Fix",
+    "GuardError",
+    "Reason",
+    "Report",
+    "Settings",
+    "Severity",
+    "Status",
+    "UsageError",
+    "Verdict",
+    "check_document",
+    "judge_history",
+    "render",
+    "summarize_log",
+]
+
+
+def check_document(
+    path: str | Path,
+    text: str | bytes | None = None,
+    *,
+    root: str | Path = ".",
+    base: str | None = None,
+    profile: str | None = None,
+    settings: Settings | None = None,
+) -> Report:
+    """Check the LLD at `path`, relative to `root`, against the checkout there.
+
+    Give `text` to check a draft that is not saved. Settings default to the repository's own.
+    """
+    if not Path(root).is_dir():
+        raise CouldNotCheckError(f"the directory {quote(str(root))} does not exist")
+    worktree = open_worktree(Path(root), base)
+    name = worktree.name(Path(root, path))
+    proposal: Proposal = worktree
+    if text is not None:
+        proposal = _WithDraft(
+            worktree, name, text.encode(errors="replace") if isinstance(text, str) else text
+        )
+    settings = settings or load_settings(None, worktree.root)
+    return Report.of(check_design(proposal, settings, named=[name], profile=profile))
+
+
+def summarize_log(
+    log: str | bytes | Iterable[bytes],
+    *,
+    exit_code: int | None = None,
+    root: str | Path | None = None,
+    tool: str | None = None,
+    settings: Settings | None = None,
+) -> Report:
+    """Find the failures in a tool's output. `root` is the directory it ran in; no file there is read."""
+    content = log.encode(errors="replace") if isinstance(log, str) else log
+    result = summarize(
+        [Source("the log", [content] if isinstance(content, bytes) else content)],
+        (settings or Settings()).logs,
+        root=str(root or Path.cwd()),
+        tool=tool,
+        failed=None if exit_code is None else exit_code != 0,
+    )
+    return Report.of(result)
+
+
+def judge_history(reports: Iterable[Report], *, settings: Settings | None = None) -> Verdict:
+    """The breaker's verdict after these attempts, oldest first."""
+    thresholds = (settings or Settings()).breaker
+    verdict = Verdict(History())
+    for number, report in enumerate(reports):
+        if report.status is not Status.ERROR:
+            verdict = judge(verdict.history, report.blocking, str(number), thresholds)
+    return verdict
+
+
+def render(report: Report, format: str = "text") -> str:
+    """The report in a format of the command line, or as a `prompt` for a coding agent."""
+    if format == "prompt":
+        return Pages().prompt(report, Context())
+    if format not in LOG_FORMATS:
+        raise UsageError(f"there is no format {quote(format)}; choose from prompt, {', '.join(LOG_FORMATS)}")
+    return _render(report, format, Style())
+
+
+@dataclass(frozen=True)
+class _WithDraft:
+    """A checkout in which one file reads as something else."""
+
+    checkout: Proposal
+    name: str
+    content: bytes
+    description: str = ""
+
+    @property
+    def base(self) -> Mapping[str, Entry]:
+        return self.checkout.base
+
+    @property
+    def changes(self) -> Sequence[Change]:
+        return self.checkout.changes
+
+    @property
+    def branch(self) -> str:
+        return self.checkout.branch
+
+    def read(self, paths: Collection[str], max_bytes: int) -> Mapping[str, bytes | Unread]:
+        draft = self.content if len(self.content) <= max_bytes else Unread("too-large")
+        return {**self.checkout.read(paths, max_bytes), self.name: draft}
+
+    def read_before(self, paths: Collection[str], max_bytes: int) -> Mapping[str, bytes | Unread]:
+        return self.checkout.read_before(paths, max_bytes)

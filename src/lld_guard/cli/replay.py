@@ -1,0 +1,87 @@
+"""Show what the bot would have done on a pull request, taking each commit as a push. Nothing is written."""
+
+import argparse
+from collections.abc import Iterator
+from pathlib import Path
+
+from lld_guard.cli import output
+from lld_guard.errors import CouldNotCheckError, ExitCode, UsageError
+from lld_guard.findings import plural, quote
+from lld_guard.hosts import git
+from lld_guard.hosts.local import LocalHost
+from lld_guard.report import escape, json_format
+from lld_guard.report.formats import Style, render
+from lld_guard.report.view import headline
+from lld_guard.review.replay import Push, replay
+
+EXAMPLES = """\
+  lld-guard replay main..HEAD                      this branch, commit by commit
+  lld-guard replay main..feature --format markdown the comments that it would have got"""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("range", metavar="BASE..HEAD", help="the commits; settings are read from BASE")
+    output.add_arguments(parser, ("text", "json", "markdown"))
+
+
+def run(arguments: argparse.Namespace) -> int:
+    base, dots, head = arguments.range.replace("...", "..").partition("..")
+    if not base or not dots:
+        raise UsageError(
+            f"give the commits as BASE..HEAD, for example main..HEAD, not {quote(arguments.range)}"
+        )
+    root = git.find_root(Path.cwd())
+    if root is None:
+        raise CouldNotCheckError("there is no git repository here to replay")
+    commits = git.commits_between(root, base, head or "HEAD")
+    host = LocalHost(root, base, git.current_branch(root) if head in ("", "HEAD") else head)
+    pushes = []
+    with output.progress(len(commits), "commit") as show:
+        for push in replay(host, commits):
+            pushes.append(push)
+            show(len(pushes))
+
+    if arguments.format == "json":
+        reports = [json_format.to_json(push.report) | {"sha": push.sha} for push in pushes]
+        print(json_format.dump({"version": json_format.VERSION, "pushes": reports}), end="")
+    elif not pushes:
+        print(escape.terminal(f"There are no commits in {arguments.range}."))
+    else:
+        style = Style(output.wants_colour(), arguments.all)
+        for number, push in enumerate(pushes, 1):
+            lines = _markdown(number, push) if arguments.format == "markdown" else _text(number, push, style)
+            print("\n".join(lines), end="\n\n")
+    return pushes[-1].report.exit_code if pushes else ExitCode.PASS
+
+
+def verdict_line(push: Push) -> str:
+    verdict = push.report.verdict
+    parts = [f"{push.report.status}: {headline(push.report)}"]
+    if verdict and verdict.attempt:
+        parts.append(f"attempt {verdict.attempt}")
+    if verdict and verdict.reason:
+        parts.append(f"breaker open ({verdict.reason})")
+    return ", ".join(parts)
+
+
+def label_changes(push: Push) -> list[str]:
+    added = [f"added the label {label}" for label in push.labels_added]
+    return added + [f"removed the label {label}" for label in push.labels_removed]
+
+
+def _text(number: int, push: Push, style: Style) -> Iterator[str]:
+    yield escape.terminal(f"=== Push {number}, {push.sha[:7]} {push.subject}\n{verdict_line(push)}")
+    if push.report.findings or push.report.error:
+        yield "\n" + render(push.report, "text", style).rstrip()
+    done = [f"{verb} a comment" for verb, _ in push.comments] + label_changes(push)
+    done += [f"suggested {plural(len(push.suggestions), 'fix', 'fixes')}"] if push.suggestions else []
+    done += [f"committed {path}" for path in push.files]
+    if done:
+        yield escape.terminal("\nThe bot would have:\n" + "\n".join(f"  {each}" for each in done))
+
+
+def _markdown(number: int, push: Push) -> Iterator[str]:
+    yield f"## Push {number}, `{push.sha[:7]}`: {escape.text(push.subject)}\n"
+    yield escape.text("; ".join([verdict_line(push), *label_changes(push)]))
+    for _, text in push.comments:
+        yield f"\n---\n\n{escape.terminal(text)}"

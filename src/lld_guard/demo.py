@@ -1,0 +1,103 @@
+"""A small repository, and an agent's pushes to it: a failing draft, a loop, the fix and the code."""
+
+import os
+from pathlib import Path
+
+from lld_guard.hosts import git
+from lld_guard.hosts.local import LocalHost
+from lld_guard.review.replay import Push, replay
+
+LLD = "docs/lld/LLD-041.md"
+_BASE = {
+    ".github/lld-guard.yml": 'breaker:\n  notify: ["@your-org/your-team"]\n',
+    "README.md": "# Shop\n",
+    "shop/__init__.py": "",
+    "shop/api/request_handler.py": "def handle(request):\n    return request\n",
+    "shop/settings.py": "DEBUG = False\n",
+    "tests/test_api.py": "",
+}
+_DESIGN = """\
+# 41 - Limit the rate of API requests
+
+## Goal
+
+{goal}
+
+## Files Changed
+
+| File | Change Type | Description |
+|---|---|---|
+{rows}
+
+## Function Signatures
+
+```python
+def allow(client: str, now: float) -> bool: ...
+```
+
+## Requirements
+
+1. A client's 101st request within a minute is refused with status 429.
+
+## Test Scenarios
+
+| ID | Scenario | Expected |
+|---|---|---|
+| 010 | 101 requests in one minute | The last gets 429 |
+
+## Risks & Mitigations
+
+A busy office shares one address, so clients are told apart by their key.
+
+## Definition of Done
+
+- [ ] Scenario 010 passes.
+"""
+_WRONG_ROWS = """\
+| `shop/api/request-handler.py` | Modify | Ask the limiter first |
+| `shop/limits/bucket.py` | Add | The token bucket |
+| `src/settings.py` | Modify | The limit |"""
+_RIGHT_ROWS = """\
+| `shop/api/request_handler.py` | Modify | Ask the limiter first |
+| `shop/limits/` | Add (Directory) | Rate limiting |
+| `shop/limits/bucket.py` | Add | The token bucket |
+| `shop/settings.py` | Modify | The limit |"""
+_CODE = {
+    "shop/api/request_handler.py": "def handle(request):\n    return request if request.allowed else 429\n",
+    "shop/limits/bucket.py": "def allow(client: str) -> bool:\n    return bool(client)\n",
+    "shop/settings.py": "DEBUG = False\nRATE_LIMIT = 100\n",
+}
+_PUSHES = (
+    ("Draft the design", {LLD: _DESIGN.format(goal="Refuse clients that ask too often.", rows=_WRONG_ROWS)}),
+    (
+        "Reword the goal",
+        {LLD: _DESIGN.format(goal="Keep one client from starving others.", rows=_WRONG_ROWS)},
+    ),
+    ("Reword it again", {LLD: _DESIGN.format(goal="Share the API fairly.", rows=_WRONG_ROWS)}),
+    ("Name the real files", {LLD: _DESIGN.format(goal="Share the API fairly.", rows=_RIGHT_ROWS)}),
+    ("Implement the design", _CODE),
+)
+# The user's own git settings might sign commits or run hooks.
+_GIT = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"} | {
+    f"GIT_{role}_{key}": value
+    for role in ("AUTHOR", "COMMITTER")
+    for key, value in (("NAME", "Demo"), ("EMAIL", "demo@example.com"), ("DATE", "2026-01-01T00:00:00Z"))
+}
+
+
+def play(folder: Path) -> list[Push]:
+    """Builds the repository in `folder`, which must be empty, and replays it."""
+    git.run(folder, "init", "--quiet", "--template=", environment=_GIT)
+    base = _commit(folder, "Start the shop", _BASE)
+    commits = [_commit(folder, message, files) for message, files in _PUSHES]
+    host = LocalHost(folder, base, "rate-limits")
+    return list(replay(host, commits))
+
+
+def _commit(folder: Path, message: str, files: dict[str, str]) -> str:
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(text.encode())
+    git.run(folder, "add", "--all", environment=_GIT)
+    git.run(folder, "commit", "--quiet", "--message", message, environment=_GIT)
+    return git.resolve(folder, "HEAD")
