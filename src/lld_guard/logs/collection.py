@@ -1,12 +1,12 @@
 """Holds findings in bounded memory, each once."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
 from lld_guard.findings import Finding, Severity
-from lld_guard.logs.parser import Failure, Standing, Target
+from lld_guard.logs.parser import Failure, Target
 from lld_guard.logs.paths import Paths
 from lld_guard.logs.wording import MAX_DETAIL_LINES, MAX_MESSAGE, to_finding
 
@@ -19,7 +19,6 @@ _ROOM = 2_000_000
 class Entry(NamedTuple):
     finding: Finding
     target: Target | None = None
-    stub: bool = False
 
 
 class Collection:
@@ -48,9 +47,13 @@ class Collection:
             self.dropped[failure.severity] += 1
         elif earlier is None:
             self._store(key, self._entry(failure))
-        elif failure.identity and failure.standing is not Standing.STUB:
-            entry = self._entry(failure)
-            self._entries[key] = entry if earlier.stub else _merged(earlier, entry.finding)
+        elif failure.identity:
+            self._entries[key] = _merged(earlier, to_finding(failure, self._paths))
+
+    def forget(self, tests: Container[str | None]) -> None:
+        self._entries = {
+            key: entry for key, entry in self._entries.items() if entry.finding.test not in tests
+        }
 
     def absorb(self, other: "Collection") -> None:
         """Take over another's findings. One that several jobs or reports share is kept once."""
@@ -69,7 +72,7 @@ class Collection:
         finding = to_finding(failure, self._paths)
         suite = self._paths.for_command(failure.suite)
         target = Target(suite, finding.test) if (suite or finding.test) and len(suite) < MAX_MESSAGE else None
-        return Entry(finding, target, failure.standing is Standing.STUB)
+        return Entry(finding, target)
 
     def _is_full(self, severity: Severity) -> bool:
         return self._counts[severity] >= LIMITS[severity] or self._sizes[severity] > _ROOM

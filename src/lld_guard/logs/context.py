@@ -3,24 +3,23 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 
-from lld_guard.findings import Finding, Severity
-from lld_guard.logs.grouping import SHOWN, group
+from lld_guard.findings import Finding
+from lld_guard.logs.grouping import SHOWN, group, shown_findings
 from lld_guard.logs.paths import Paths
 from lld_guard.logs.wording import MAX_DETAIL_LINE, shorten
 from lld_guard.redact import redact
 
 ReadFiles = Callable[[Collection[str]], Mapping[str, bytes]]
-_LARGEST_FILE = 2_000_000
+LARGEST_FILE = 2_000_000
 
 
 def with_context(
     findings: Sequence[Finding], paths: Paths, read_files: ReadFiles, lines: int
 ) -> list[Finding]:
     """A log can name any path, so only files that the repository tracks are ever asked for."""
-    errors = [finding for finding in findings if finding.severity is Severity.ERROR]
     shown = {
         id(each.first): each.first.file
-        for each in group(errors or findings)[:SHOWN]
+        for each in group(shown_findings(findings))[:SHOWN]
         if each.first.file and each.first.line and paths.is_tracked(each.first.file)
     }
     contents = read_files(sorted(set(shown.values()))) if shown else {}
@@ -34,7 +33,7 @@ def with_context(
 
 
 def _lines(data: bytes) -> list[str]:
-    if b"\0" in data or len(data) > _LARGEST_FILE:
+    if b"\0" in data or len(data) > LARGEST_FILE:
         return []
     # Redacted whole: three lines from the middle of a private key do not look like one.
     return redact(data.decode("utf-8-sig", "replace")).removesuffix("\n").split("\n")

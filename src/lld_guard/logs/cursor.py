@@ -3,11 +3,15 @@
 import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar, cast
 
 MAX_LINE = 4000
 _HEAD_LINES = 200
 _TAIL_LINES = 200
 _OVERLAP = 1024
+_HISTORY = 1 << 16
+
+State = TypeVar("State")
 
 
 def cut_line(line: str) -> str:
@@ -28,8 +32,7 @@ class Cursor:
     def __init__(self, blocks: Iterable[str], hint: str = "") -> None:
         self.hint = hint.lower()
         """The step's name and the tool that was asked for. It settles what the content leaves open."""
-        self.directory = ""
-        """Where a tool said that it runs."""
+        self._states: dict[type, object] = {}
         self._blocks = filter(None, blocks)
         self._text = "\n"
         self._position = 1  # Always just after a line break.
@@ -88,10 +91,21 @@ class Cursor:
         lines = self._text[self._position : self._position + MAX_LINE].split("\n", count)[:-1]
         return [line.rstrip() for line in lines] + [""] * (count - len(lines))
 
-    def behind(self) -> str:
-        """The line before the current one."""
-        end = self._position - 1
-        return cut_line(self._text[self._text.rfind("\n", 0, end) + 1 : end])
+    def history(self) -> str:
+        """The last stretch of text before the current line."""
+        return self._text[max(0, self._position - _HISTORY) : self._position]
+
+    def behind(self, count: int) -> list[str]:
+        """The few lines before the current one, nearest first."""
+        text = self._text[max(0, self._position - 2 * MAX_LINE) : self._position - 1]
+        lines = text.rsplit("\n", count)[:0:-1]
+        return [cut_line(line) for line in lines] + [""] * (count - len(lines))
+
+    def state(self, kind: type[State]) -> State:
+        """What a parser remembers from one call to the next, for the length of a step."""
+        if kind not in self._states:
+            self._states[kind] = kind()
+        return cast(State, self._states[kind])
 
     def seek(self, patterns: Sequence[re.Pattern[str]]) -> re.Match[str] | None:
         """Move to the next line in which a pattern matches, or to the end. This is what makes scanning fast."""
@@ -138,7 +152,7 @@ class Cursor:
         block = next(self._blocks, None)
         if block is None:
             return False
-        dropped = max(0, self._position - MAX_LINE)
+        dropped = max(0, self._position - _HISTORY)
         self._text = self._text[dropped:] + block
         self._position -= dropped
         self._passed += dropped

@@ -9,12 +9,11 @@ from lld_guard.logs.cursor import cut_line
 from lld_guard.logs.fingerprints import steady
 from lld_guard.logs.parser import NUMBER, Failure, Place
 from lld_guard.logs.paths import Paths
+from lld_guard.logs.results import UNEXPLAINED, UNKNOWN_TOOL
 from lld_guard.logs.steps import Step
 from lld_guard.logs.wording import to_finding
 from lld_guard.redact import redact
 
-TOOL = "unknown"
-CODE = "step-failed"
 _SHOWN = 8
 _TAIL = 8192
 
@@ -106,10 +105,12 @@ class Witness:
         message = causes[0] if causes else shown[-1] if shown else f"{exited} without any output."
         places = [Place.of(match) for line in causes if (match := _PLACE.search(line))]
         detail = [line for line in shown if line != message]
-        finding = to_finding(Failure(TOOL, message, CODE, places=places[:1], detail=detail), paths)
+        finding = to_finding(
+            Failure(UNKNOWN_TOOL, message, UNEXPLAINED, places=places[:1], detail=detail), paths
+        )
         # Nothing is known about this tool's numbers, so none of them is trusted to stay the same.
         words = {re.sub(r"\d+", "#", steady(paths.shorten(line))) for line in causes or [message]}
-        return replace(finding, fingerprint=fingerprint(CODE, *sorted(words)))
+        return replace(finding, fingerprint=fingerprint(UNEXPLAINED, *sorted(words)))
 
     def _end(self) -> str:
         text = self._tail or self._suspect

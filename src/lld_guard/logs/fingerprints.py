@@ -29,6 +29,6 @@ def steady(text: str) -> str:
 
 
 def of_failure(file: str | None, test: str | None, code: str, message: str) -> str:
-    # In a test's name, numbers tell cases apart, so only addresses go.
-    name = re.sub(r"0x[0-9a-f]{8,}", "#", test or "")
+    # In a test's name, numbers tell cases apart, so only addresses and a doctest's line go.
+    name = re.sub(r"0x[0-9a-f]{8,}|\(line \d+\)$", "#", test or "")
     return fingerprint(steady(file or ""), name, code, steady(message))

@@ -1,9 +1,10 @@
 """Puts repeats of one problem together, for whatever is shown to a reader."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from lld_guard.findings import Finding
+from lld_guard.findings import Finding, Severity
+from lld_guard.logs.results import UNEXPLAINED
 
 SHOWN = 10
 
@@ -15,6 +16,14 @@ class Group:
     @property
     def first(self) -> Finding:
         return self.findings[0]
+
+
+def shown_findings(findings: Sequence[Finding]) -> Sequence[Finding]:
+    """The errors. Warnings are only counted, unless no parser found an error: then they may be the cause."""
+    errors = [finding for finding in findings if finding.severity is Severity.ERROR]
+    if any(finding.code != UNEXPLAINED for finding in errors):
+        return errors
+    return [*errors, *(finding for finding in findings if finding.severity is not Severity.ERROR)]
 
 
 def group(findings: Iterable[Finding]) -> list[Group]:

@@ -36,7 +36,7 @@ class Standing(Enum):
     ECHO = auto()
     """Test runners repeat their failures in this form, so it counts only if they reported none."""
     STUB = auto()
-    """A progress line. A full report with the same `identity` replaces it."""
+    """A first mention of a failing test. It counts only if no full report on that test follows."""
 
 
 @dataclass(slots=True)
@@ -89,6 +89,8 @@ class Parser:
     closes: str = ""
     """How the line with a test run's totals starts."""
     rerun: Callable[[Sequence[Target]], str] | None = None
+    only_for: str = ""
+    """For lines that any program might print: the parser runs only if the step's name matches this."""
 
 
 def number(value: object) -> int | None:

@@ -33,6 +33,8 @@ class Paths:
     def __init__(self, root: str | None, prefix: str, tracked: Collection[str] | None) -> None:
         self._prefix = posixpath.normpath(_plain(prefix)).strip("/") if prefix else "."
         self._root = posixpath.normpath(_plain(root)) if root else None
+        if self._root and not prefix and tracked is None and (workspace := _IN_WORKSPACE.match(self._root)):
+            self._prefix = self._root[workspace.end() :] or "."
         self._top = self._root and self._root.removesuffix(f"/{self._prefix}")
         self._tracked = tracked
         top = (

@@ -5,6 +5,10 @@ from dataclasses import dataclass
 
 from lld_guard.findings import Finding
 
+UNEXPLAINED = "step-failed"
+"""The code of a failure that no parser explains."""
+UNKNOWN_TOOL = "unknown"
+
 
 @dataclass(frozen=True, slots=True)
 class Source:

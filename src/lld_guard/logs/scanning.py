@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
 
+from lld_guard.findings import Severity
 from lld_guard.logs.collection import Collection
 from lld_guard.logs.cursor import Cursor
 from lld_guard.logs.parser import Failure, Parser, Standing, UnreadableError
@@ -26,9 +27,11 @@ class Scanner:
     def __init__(self, parsers: Sequence[Parser]) -> None:
         self._parsers = {f"p{index}": parser for index, parser in enumerate(parsers)}
         self.runners = {tool for parser in parsers if parser.closes for tool in parser.tools}
-        starts = {name: parser.starts for name, parser in self._parsers.items()}
-        starts["opens"] = "|".join(parser.opens for parser in parsers if parser.opens)
-        starts["closes"] = "|".join(parser.closes for parser in parsers if parser.closes)
+        starts = {
+            "opens": "|".join(parser.opens for parser in parsers if parser.opens),
+            "closes": "|".join(parser.closes for parser in parsers if parser.closes),
+            **{name: parser.starts for name, parser in self._parsers.items()},
+        }
         after_colon = {name: parser.after_colon for name, parser in self._parsers.items()}
         self._triggers = [
             re.compile(f"{lead}(?:{_alternatives(triggers)})", re.ASCII)
@@ -99,6 +102,7 @@ class Tally:
         self._runners = runners
         self._held = Collection(paths)
         self._echoes = Collection(paths)
+        self._stubs = Collection(paths)
         self._in_run = False
 
     def take(self, events: Iterable[Event]) -> None:
@@ -114,6 +118,9 @@ class Tally:
                 self._held = Collection(self._paths)
 
     def finish(self, passed: bool) -> Collection:
+        if not self.found.dropped[Severity.ERROR]:
+            self._stubs.forget({entry.finding.test for entry in self.found})
+            self.found.absorb(self._stubs)
         if not any(entry.target for entry in self.found):
             self.found.absorb(self._echoes)
         if not passed:
@@ -123,6 +130,8 @@ class Tally:
     def _collection_for(self, failure: Failure) -> Collection:
         if failure.standing is Standing.ECHO:
             return self._echoes
+        if failure.standing is Standing.STUB:
+            return self._stubs
         if failure.standing is Standing.LOGGED:
             return self._held
         printed_by_a_test = self._in_run and not failure.test and failure.tool not in self._runners

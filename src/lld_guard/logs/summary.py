@@ -45,7 +45,7 @@ def summarize(
     """
     paths = Paths(root, prefix, tracked)
     own = [pattern for pattern in settings.patterns if tool in (None, pattern.name)]
-    scanner = Scanner(registry.select(tool, [pattern.name for pattern in settings.patterns]))
+    scanner = Scanner(registry.select(tool, step or "", [pattern.name for pattern in settings.patterns]))
     reader = _Reader(paths, scanner, own, f"{tool or ''} {step or ''}")
     readings = [reader.read(source) for source in sources]
 

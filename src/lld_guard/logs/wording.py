@@ -23,11 +23,15 @@ def to_finding(failure: Failure, paths: Paths) -> Finding:
         return redact(paths.shorten(_SURROGATE.sub("\ufffd", text)))
 
     places = paths.choose(failure.places)
+    if not places and not failure.test and len(failure.places) == 1 and failure.places[0].file:
+        # A compiler may well find its one fault in a library's file.
+        places = [failure.places[0]._replace(file=paths.resolve(failure.places[0].file))]
     place = places[0] if places else Place("")
     first, *rest = safe("\n".join([failure.message.strip(), *failure.detail])).split("\n")
     message = shorten(first.strip(), MAX_MESSAGE) or "failed"
     detail = _detail(rest[:_LINES_CONSIDERED])
-    if failure.test and places and (caller := places[-1]).line and caller.file != place.file:
+    caller = next((each for each in places if each.file == places[-1].file), place)
+    if failure.test and caller.line and caller.file != place.file:
         detail.append(f"from {safe(caller.file)}:{caller.line}")
     file = shorten(safe(place.file), MAX_MESSAGE) or None
     test = shorten(" ".join(safe(failure.test or "").split()), MAX_MESSAGE) or None

@@ -1,23 +1,92 @@
 """Every parser. Where two could claim a line, the earlier one is asked first."""
 
 import difflib
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from lld_guard.errors import UsageError
+from lld_guard.findings import Severity
 from lld_guard.logs.collection import Entry
 from lld_guard.logs.parser import Parser
 from lld_guard.logs.parsers import (
+    annotations,
+    ava,
+    cargo,
+    cargo_test,
+    eslint,
+    flake8,
+    gcc,
+    go,
+    go_test,
+    jasmine,
+    java,
+    jest,
+    jest_json,
+    json_lists,
+    junit,
+    mocha,
+    mypy,
+    node_crash,
+    node_test,
+    openapi,
+    playwright,
+    pyright,
+    pytest,
+    python,
+    redocly,
+    ruff,
+    sarif,
+    spectral,
+    surefire,
+    tap,
     tsc,
+    unittest,
+    vitest,
 )
 
-PARSERS = (tsc.PARSER,)
+PARSERS = (
+    junit.PARSER,
+    sarif.PARSER,
+    json_lists.PARSER,
+    jest_json.PARSER,
+    annotations.PARSER,
+    tsc.PARSER,
+    redocly.PARSER,
+    spectral.PARSER,
+    eslint.PARSER,
+    openapi.PARSER,
+    vitest.PARSER,
+    jest.PARSER,
+    playwright.PARSER,
+    mocha.PARSER,
+    jasmine.PARSER,
+    ava.PARSER,
+    node_crash.PARSER,
+    node_test.PARSER,
+    tap.PARSER,
+    pytest.PARSER,
+    unittest.PARSER,
+    python.PARSER,
+    ruff.PARSER,
+    flake8.PARSER,
+    mypy.PARSER,
+    pyright.PARSER,
+    java.PARSER,
+    surefire.PARSER,
+    cargo.PARSER,
+    cargo_test.PARSER,
+    go.PARSER,
+    go_test.PARSER,
+    gcc.PARSER,
+    openapi.ERROR_LINES,
+)
 TOOLS = tuple(sorted({tool for parser in PARSERS for tool in parser.tools}))
 
 
-def select(tool: str | None, custom: Sequence[str] = ()) -> Sequence[Parser]:
+def select(tool: str | None, step: str, custom: Sequence[str]) -> Sequence[Parser]:
     if tool is None:
-        return PARSERS
+        return [parser for parser in PARSERS if re.search(parser.only_for, step.lower())]
     known = [*TOOLS, *custom]
     if tool not in known:
         near = "".join(f" Did you mean {name}?" for name in difflib.get_close_matches(tool, known, n=1))
@@ -28,7 +97,7 @@ def select(tool: str | None, custom: Sequence[str] = ()) -> Sequence[Parser]:
 def rerun_commands(entries: Iterable[Entry]) -> Iterator[str]:
     targets = defaultdict(list)
     for entry in entries:
-        if entry.target:
+        if entry.target and entry.finding.severity is Severity.ERROR:
             targets[entry.finding.tool].append(entry.target)
     for parser in PARSERS:
         if parser.rerun and parser.tools[0] in targets:

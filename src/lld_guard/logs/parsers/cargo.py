@@ -1,0 +1,52 @@
+"""rustc and Clippy, as Cargo shows them."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from lld_guard.logs.cursor import Cursor
+from lld_guard.logs.parser import LOCATION, Failure, Parser, Place, severity
+
+_PROBLEM = r"(?P<severity>error|warning)(?:\[(?P<code>\w+)\])?: (?P<message>.*)"
+_HEAD = re.compile(_PROBLEM)
+_SHORT = re.compile(rf"(?=.*\.rs:){LOCATION}: {_PROBLEM}")
+_ARROW = re.compile(rf" *--> {LOCATION}$")
+_BODY = re.compile(r"[ \d]|note: |help: |\.\.\.")
+_LINT = re.compile(r"= note: `(?:#\[(?:warn|deny)\(|-[DW] )(?P<name>[\w:-]+)")
+_LABEL = re.compile(r" *\|[ |_-]*\^[-^]* (?P<label>[^-^ ].*)")
+_REMARK = re.compile(
+    r" *(?:= )?(?P<remark>help: (?!to override|for further).*|note: .*(?:error|undefined|expected).*)"
+)
+_MOST_REMARKS = 3
+
+
+def read(cursor: Cursor) -> Iterator[Failure]:
+    if short := cursor.take_if(_SHORT):
+        yield _failure(short, [Place.of(short)], [])
+    elif arrow := _ARROW.match(cursor.peek() or ""):
+        head = next(filter(None, map(_HEAD.match, cursor.behind(3))), None)
+        if head:
+            body = cursor.take_while(_BODY.match)
+            yield _failure(head, [Place.of(arrow)], body)
+    elif not _ARROW.match(cursor.ahead(2)[1]) and (head := cursor.take_if(_HEAD)):
+        yield _failure(head, [], cursor.take_while(_BODY.match))
+
+
+def _failure(head: re.Match[str], places: Sequence[Place], body: Sequence[str]) -> Failure:
+    lint = next(filter(None, map(_LINT.search, body)), None)
+    label = next(filter(None, map(_LABEL.match, body)), None)
+    remarks = [match["remark"] for match in map(_REMARK.match, body) if match][:_MOST_REMARKS]
+    message = head["message"]
+    if label and label["label"] not in message:
+        message += f": {label['label']}"
+    code = head["code"] or (lint["name"].replace("-", "_") if lint else "")
+    if message.startswith("linking with"):
+        code = "link-error"
+    return Failure("cargo", message, code, severity(head["severity"]), places, remarks)
+
+
+PARSER = Parser(
+    ("cargo",),
+    read,
+    starts=r"--> |error\[E\d|error: linking with",
+    after_colon=r" error\[E\d|\d++: (?:error|warning): ",
+)

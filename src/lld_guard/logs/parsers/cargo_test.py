@@ -1,0 +1,97 @@
+"""Rust's test harness, and panics outside it."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from lld_guard.logs import rerun
+from lld_guard.logs.cursor import Cursor, cut_line
+from lld_guard.logs.parser import LOCATION, NUMBER, Failure, Parser, Place, Standing, Target
+
+_SECTION = re.compile(r"---- (?P<test>.+) stdout ----$")
+_SECTION_END = re.compile(r"---- .+ stdout ----$|failures:$|successes:$|test result: ")
+_PROGRESS = re.compile(r"test (?P<test>.+?)(?: - should panic)? \.\.\. FAILED$")
+_LIST = re.compile(r"failures:$")
+_PASSED = re.compile(r"successes:$")
+_FAILED_OR_DONE = re.compile(r"failures:$|test result: ")
+_PANIC = re.compile(rf"thread '.*?'(?: \(\d+\))? panicked at (?:'(?P<message>.*)', )?{LOCATION}:?$")
+_MESSAGE_END = re.compile(r"$|note: (?:run with|Some details)|stack backtrace:|FAILED$|test .* \.\.\. ")
+_AT = re.compile(rf"(?:\s+at|note: test did not panic as expected at| *-->) {LOCATION}$")
+_DOCTEST = re.compile(rf"(?P<file>.+?\.rs) - .*\(line (?P<line>{NUMBER})\)")
+_LONGEST = 80
+
+
+def read(cursor: Cursor) -> Iterator[Failure]:
+    if section := cursor.take_if(_SECTION):
+        yield _failure(cursor.take_until(_SECTION_END), section["test"])
+    elif progress := cursor.take_if(_PROGRESS):
+        yield _uncaptured(cursor, progress["test"])
+    elif cursor.take_if(_LIST):
+        while listed := cursor.take_if(re.compile(r"    (\S.*)")):
+            if "test result: " in "".join(cursor.ahead(200)):
+                yield _uncaptured(cursor, listed[1])
+    elif cursor.take_if(_PASSED):  # With --show-output, passing tests have sections too.
+        cursor.take_while(lambda line: not line or _SECTION.match(line))
+        if _SECTION.match(cursor.behind(1)[0]):
+            cursor.take_until(_FAILED_OR_DONE)
+    elif _PANIC.match(cursor.peek() or ""):
+        failure = _failure(cursor.ahead(_LONGEST), None)
+        failure.standing = Standing.LOGGED
+        cursor.skip()
+        yield failure
+
+
+def _uncaptured(cursor: Cursor, test: str) -> Failure:
+    """With --nocapture there are no sections, and the panic was printed as it happened."""
+    history = cursor.history()
+    start = history.rfind(f"thread '{test}' ")
+    lines = [] if start < 0 else [cut_line(line) for line in history[start:].split("\n", _LONGEST)[:-1]]
+    end = next((index for index, line in enumerate(lines) if index and _PANIC.search(line)), None)
+    failure = _failure(lines[:end], test)
+    failure.standing, failure.identity = Standing.STUB, test
+    return failure
+
+
+def _failure(lines: Sequence[str], test: str | None) -> Failure:
+    panics = [(index, match) for index, line in enumerate(lines) if (match := _PANIC.match(line))]
+    places = [Place.of(match) for match in map(_AT.match, lines) if match]
+    if panics:
+        # A test's own thread panics last.
+        index, panic = panics[-1 if test else 0]
+        rest = lines[index + 1 :]
+        end = next((index for index, line in enumerate(rest) if _MESSAGE_END.match(line)), None)
+        words = [*filter(None, [panic["message"]]), *rest[:end]]
+        places.insert(0, Place.of(panic))
+    else:
+        said = [line for line in lines if line]
+        start = next(
+            (index for index, line in enumerate(said) if line.startswith(("Error: ", "error", "note: "))), 0
+        )
+        words = [re.sub(r"^note: (.*?)(?: at \S+:\d+)?$", r"\1", line) for line in said[start:]]
+    if doctest := _DOCTEST.match(test or ""):
+        # A doctest's panic counts lines in the program that was made of it.
+        places = [Place.of(doctest)]
+    return Failure(
+        "cargo-test",
+        words[0] if words else "",
+        "" if test else "panic",
+        places=places,
+        detail=words[1:],
+        test=test,
+    )
+
+
+def command(targets: Sequence[Target]) -> str:
+    names = rerun.names(targets)
+    if not names or any(map(_DOCTEST.match, names)):
+        return "cargo test"
+    return rerun.command("cargo test -- --exact", *rerun.operands(names))
+
+
+PARSER = Parser(
+    ("cargo-test", "cargo"),
+    read,
+    starts=r"---- [^\n]+ stdout|test [^\n]*+(?<=FAILED)|failures:\n|successes:\n|thread '",
+    opens=r"running \d+ tests?\n",
+    closes=r"test result: ",
+    rerun=command,
+)

@@ -1,0 +1,43 @@
+"""ESLint's stylish, unix and compact formats, and the one-line form with the rule before the message."""
+
+import re
+from collections.abc import Iterator
+
+from lld_guard.logs.cursor import Cursor
+from lld_guard.logs.parser import LOCATION, NUMBER, Failure, Parser, Place, severity
+from lld_guard.logs.parsers import tables
+
+_RULE = r"[@\w][\w@/-]*"
+_LINES = tuple(
+    re.compile(pattern)
+    for pattern in (
+        rf"{LOCATION}: (?P<message>.*) \[(?P<severity>Error|Warning)(?:/(?P<code>{_RULE}))?\]$",
+        rf"(?P<file>\S.*?): line (?P<line>{NUMBER}), col (?P<column>{NUMBER}), "
+        rf"(?P<severity>Error|Warning) - (?P<message>.*?)(?: \((?P<code>{_RULE})\))?$",
+        rf"{LOCATION}: (?P<severity>error|warning) +(?P<code>[@\w]+[/-][\w@/-]+|[a-z]+(?= [A-Z'])) +"
+        r"(?P<message>.*?)(?: (?:[@\w/-]+/)?(?P=code))?$",
+        rf"{LOCATION}: (?P<severity>error|warning) +(?P<message>(?!TS\d).*?)(?: \[?(?P<code>[@\w]+[/-][\w@/-]+)\]?)?$",
+    )
+)
+
+
+def read(cursor: Cursor) -> Iterator[Failure]:
+    if file := tables.heading(cursor):
+        for place, level, columns in tables.rows(cursor, file):
+            rule = columns.pop() if len(columns) > 1 and re.fullmatch(_RULE, columns[-1]) else ""
+            yield Failure("eslint", " ".join(columns), rule, severity(level), [place])
+        return
+    for pattern in _LINES:
+        if line := cursor.take_if(pattern):
+            yield Failure(
+                "eslint", line["message"], line["code"] or "", severity(line["severity"]), [Place.of(line)]
+            )
+            return
+
+
+PARSER = Parser(
+    ("eslint",),
+    read,
+    starts=tables.ROW_TRIGGER,
+    after_colon=r"\d++:\d++: (?:error |warning |[^\n]*\[(?:Error|Warning)[/\]])| line \d+, col \d",
+)

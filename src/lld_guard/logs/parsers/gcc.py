@@ -1,0 +1,66 @@
+"""GCC, Clang, their linkers, and other compilers that write `file:line:column: error: message`."""
+
+import re
+from collections.abc import Iterator
+
+from lld_guard.logs.cursor import Cursor
+from lld_guard.logs.parser import LOCATION, NUMBER, Failure, Parser, Place, severity
+
+_FILE = r"(?P<file>(?:[A-Za-z]:)?[^\s:][^:]{0,400}\.[A-Za-z][\w+]*)"
+_PLACE = rf"{_FILE}:(?P<line>{NUMBER})(?::(?P<column>{NUMBER}))?"
+_PROGRAM = r"(?:\S*[/-])?(?:gcc|g\+\+|cc|c\+\+|cc1|cc1plus|clang|clang\+\+|ld|ld\.\w+|lld)(?:-\d+|\.exe)?"
+_HEAD = re.compile(
+    rf"(?:{_PLACE}|{_PROGRAM}): (?:fatal )?(?P<severity>error|warning): "
+    r"(?!linker command failed|too many errors)(?P<message>.*?)(?: \[(?P<code>-[Wf][^\]]*)\])?$"
+)
+_LINKER = re.compile(
+    rf"(?:{_PROGRAM}: )?(?:(?:[^:]+\.o:)?{_FILE}(?::(?P<line>{NUMBER}))?(?::\([^)]*\))?: |\([^)]*\): )?"
+    r"(?P<message>(?:undefined reference to|multiple definition of|cannot find -l)[^;]*)"
+)
+_NOTE = re.compile(rf"{_PLACE}: note: (?P<message>.*)")
+_FRAME = re.compile(r" *\d* \|| *\+\+\+ \|")
+_CARET = re.compile(r"[ ~]*\^[ ~^]*$")
+_REQUIRED = re.compile(rf"{LOCATION}: +required from here")
+_IDLE = ("each undeclared identifier",)
+_C_FILE = re.compile(r"\.(?:[ch](?:pp|xx|\+\+)?|cc|hh|mm?|cu|tcc|inl)$")
+_MOST_NOTES = 2
+
+
+def read(cursor: Cursor) -> Iterator[Failure]:
+    if link := cursor.take_if(_LINKER):
+        yield Failure("gcc", link["message"], "link-error", places=[Place.of(link)] if link["file"] else [])
+        return
+    # A fault inside a library's template is the fault of the line that used it.
+    required = _REQUIRED.match(cursor.behind(1)[0])
+    if not (head := cursor.take_if(_HEAD)):
+        return
+    notes = list(_notes(cursor))
+    used = [note for note in notes if "requested here" in note["message"]]
+    places = [Place.of(match) for match in (head, required, *used) if match and match["file"]]
+    detail = [
+        f"{note['file']}:{note['line']}: {note['message'].strip()}"
+        for note in notes
+        if not note["message"].startswith(_IDLE)
+    ]
+    code = (head["code"] or "").removeprefix("-Werror,")
+    tool = "compiler" if head["file"] and not _C_FILE.search(head["file"]) else "gcc"
+    if "clang" in cursor.hint or head[0].startswith("clang") or "-Werror," in head[0]:
+        tool = "clang"
+    yield Failure(tool, head["message"], code, severity(head["severity"]), places, detail[:_MOST_NOTES])
+
+
+def _notes(cursor: Cursor) -> Iterator[re.Match[str]]:
+    for _ in range(50):
+        if not cursor.take_while(_FRAME.match) and _CARET.match(cursor.ahead(2)[1]):
+            cursor.skip()
+            cursor.skip()
+        if not (note := cursor.take_if(_NOTE)):
+            return
+        yield note
+
+
+PARSER = Parser(
+    ("gcc", "clang", "compiler"),
+    read,
+    after_colon=r" error: | fatal error: | warning: | undefined reference to | multiple definition of | cannot find -l",
+)

@@ -1,0 +1,21 @@
+"""go build and go vet, and linters that write the same lines."""
+
+import re
+from collections.abc import Iterator
+
+from lld_guard.logs.cursor import Cursor
+from lld_guard.logs.parser import NUMBER, Failure, Parser, Place
+
+_HEAD = re.compile(
+    rf"(?:vet: )?(?P<file>(?:[A-Za-z]:)?[^\s:][^:]*\.go|go\.mod):(?P<line>{NUMBER}):(?P<column>{NUMBER}): "
+    r"(?!too many errors)(?P<message>.*)"
+)
+
+
+def read(cursor: Cursor) -> Iterator[Failure]:
+    if head := cursor.take_if(_HEAD):
+        reasons = cursor.take_while(lambda line: line.startswith("\t"))
+        yield Failure("go", head["message"], places=[Place.of(head)], detail=reasons)
+
+
+PARSER = Parser(("go",), read, after_colon=r"\d(?<=\.go:\d)\d*+:\d++: ")

@@ -1,0 +1,39 @@
+"""Jasmine's console reporter."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from lld_guard.logs import rerun
+from lld_guard.logs.cursor import Cursor
+from lld_guard.logs.parser import Failure, Parser, Target
+from lld_guard.logs.parsers import js_errors
+
+_HEAD = re.compile(r"(?:\d+\)|Suite error:) (?P<test>.+)")
+_MESSAGE = re.compile(r"  Message:$")
+_STACK = re.compile(r"  Stack:$")
+
+
+def read(cursor: Cursor) -> Iterator[Failure]:
+    head = _HEAD.match(cursor.behind(1)[0])
+    while head and cursor.take_if(_MESSAGE):
+        lines = cursor.take_indented(2, blanks=True)
+        if cursor.take_if(_STACK):
+            lines += filter(js_errors.STACK_LINE.match, cursor.take_indented(2))
+        failure = js_errors.failure("jasmine", lines, head["test"])
+        failure.identity = head[0]
+        yield failure
+
+
+def command(targets: Sequence[Target]) -> str:
+    names = rerun.name_filter("--filter", rerun.names(targets))
+    return rerun.command("npx jasmine", *(["=".join(names)] if names else []))
+
+
+PARSER = Parser(
+    ("jasmine",),
+    read,
+    starts=r"Message: *\n",
+    opens=r"Started\n",
+    closes=r"\d++ specs?, \d+ failure",
+    rerun=command,
+)

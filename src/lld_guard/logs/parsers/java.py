@@ -1,0 +1,43 @@
+"""javac, alone and under Maven or Gradle."""
+
+import re
+from collections.abc import Iterator
+
+from lld_guard.logs.cursor import Cursor
+from lld_guard.logs.parser import NUMBER, Failure, Parser, Place, severity
+
+_LINT = r"(?:\[(?P<code>[a-z-]+)\] )?(?P<message>.*)"
+_JAVAC = re.compile(rf"\s*(?P<file>\S.*?\.java):(?P<line>{NUMBER}): (?P<severity>error|warning): {_LINT}")
+_MAVEN = re.compile(
+    rf"\[(?P<severity>ERROR|WARN)(?:ING)?\] (?P<file>\S.*?\.java):\[(?P<line>{NUMBER})(?:,(?P<column>{NUMBER}))?\] "
+    rf"(?:error: )?{_LINT}"
+)
+_MORE = re.compile(r"(?:\[(?:ERROR|WARNING)\] )?  +\S")
+_CARET = re.compile(r"\s*\^$")
+
+
+def read(cursor: Cursor) -> Iterator[Failure]:
+    head = cursor.take_if(_JAVAC) or cursor.take_if(_MAVEN)
+    if not head:
+        return
+    place, reasons = Place.of(head), []
+    # The source line and its caret may come after a few lines of the message.
+    following = cursor.ahead(6) if head.re is _JAVAC else []
+    caret = next((index for index, line in enumerate(following) if _CARET.match(line)), 0)
+    if caret and not any(map(_JAVAC.match, following[:caret])):
+        reasons = [cursor.take() for _ in range(caret + 1)][:-2]
+        place = place._replace(column=len(following[caret]) - (len(head[0]) - len(head[0].lstrip())))
+    reasons += cursor.take_while(lambda line: _MORE.match(line) and not _JAVAC.match(line))
+    reasons = [" ".join(re.sub(r"^\[\w+\]", "", line).split()) for line in reasons]
+    message = head["message"]
+    if reasons and reasons[0].startswith("symbol: "):
+        message, reasons = f"{message}: {reasons[0].removeprefix('symbol: ')}", []
+    tool = "javac" if head.re is _JAVAC else "maven"
+    # Maven and Gradle print each error twice.
+    identity = f"{place}\n{message}"
+    yield Failure(
+        tool, message, head["code"] or "", severity(head["severity"]), [place], reasons, identity=identity
+    )
+
+
+PARSER = Parser(("javac", "maven"), read, after_colon=r"\d++: (?:error|warning): |\[\d++[,\]]")

@@ -1,0 +1,51 @@
+"""Jest's default and verbose reporters."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from lld_guard.logs import rerun
+from lld_guard.logs.cursor import Cursor
+from lld_guard.logs.parser import Failure, Parser, Target
+from lld_guard.logs.parsers import js_errors
+
+_FILE = re.compile(r" ?FAIL +(?:\S.*?  )?(?P<suite>\S.*?\.\w+)(?: \([\d.]+ ?m?s[^)]*\))?$")
+_HEAD = re.compile(r"  ● (?P<test>\S.*)")
+_NOT_TESTS = ("Console", "Deprecation Warning", "Validation Warning")
+_SUITE_FAILED = "Test suite failed to run"
+
+
+@dataclass
+class _Current:
+    suite: str = ""
+
+
+def read(cursor: Cursor) -> Iterator[Failure]:
+    current = cursor.state(_Current)
+    if file := cursor.take_if(_FILE):
+        current.suite = file["suite"]
+    elif head := cursor.take_if(_HEAD):
+        body = cursor.take_indented(2, blanks=True)
+        if head["test"].rstrip(":") in _NOT_TESTS or not any(body):
+            return
+        if "    Details:" in body:  # What comes before it is a page of general advice.
+            body = body[body.index("    Details:") + 1 :]
+        test = None if head["test"] == _SUITE_FAILED else head["test"]
+        failure = js_errors.failure("jest", body, test, _without_project(current.suite, body))
+        failure.identity = f"{current.suite}\n{head['test']}" if test else ""
+        yield failure
+
+
+def _without_project(suite: str, body: Sequence[str]) -> str:
+    """Only the stack tells a project's name before the path from a path with a space in it."""
+    rest = suite.partition(" ")[2]
+    return rest if rest and any(f"({rest}:" in line or f"at {rest}:" in line for line in body) else suite
+
+
+def command(targets: Sequence[Target]) -> str:
+    return rerun.command(
+        "npx jest", *rerun.suites(targets), *rerun.name_filter("-t", rerun.names(targets, " › "))
+    )
+
+
+PARSER = Parser(("jest",), read, starts=r"FAIL |● ", closes=r"Test Suites: ", rerun=command)

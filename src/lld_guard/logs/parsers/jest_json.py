@@ -1,0 +1,45 @@
+"""The JSON report of Jest, which Vitest writes too."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from typing import Any
+
+from lld_guard.logs.cleaning import clean
+from lld_guard.logs.cursor import Cursor, cut_line
+from lld_guard.logs.parser import Failure, Parser
+from lld_guard.logs.parsers import js_errors
+from lld_guard.logs.parsers.json_stream import JsonStream, each, text
+
+
+def read(cursor: Cursor) -> Iterator[Failure]:
+    # The two differ in the order of their keys.
+    tool = (
+        "jest"
+        if any("numFailedTestSuites" in line[:30] for line in [cursor.peek() or "", *cursor.ahead(2)])
+        else "vitest"
+    )
+    with closing(JsonStream(cursor)) as stream:
+        for key in stream.members():
+            if key == "testResults":
+                for suite in stream.values():
+                    yield from _suite(tool, suite)
+            else:
+                stream.skip()
+
+
+def _suite(tool: str, suite: Any) -> Iterator[Failure]:
+    file, separator = text(suite, "name"), " › " if tool == "jest" else " > "
+    failed = [test for test in each(suite, "assertionResults") if text(test, "status") == "failed"]
+    for test in failed:
+        name = separator.join([*map(str, each(test, "ancestorTitles")), text(test, "title")])
+        yield js_errors.failure(tool, _lines(text(test, "failureMessages", 0)), name, file)
+    if not failed and text(suite, "status") == "failed":
+        lines = [line for line in _lines(text(suite, "message")) if "● Test suite failed" not in line]
+        yield js_errors.failure(tool, lines, None, file)
+
+
+def _lines(message: str) -> list[str]:
+    return [cut_line(line) for line in clean(message).split("\n")]
+
+
+PARSER = Parser(("jest", "vitest"), read, starts=r'\{\s*+"num(?:Failed|Total)TestSuites"')

@@ -1,0 +1,58 @@
+"""mypy, plain and with --pretty."""
+
+import re
+from collections.abc import Iterator
+
+from lld_guard.logs.cursor import Cursor
+from lld_guard.logs.parser import NUMBER, Failure, Parser, Place, severity
+
+_PLACE = rf"(?P<file>\S.*?\.pyi?)(?::(?P<line>{NUMBER})(?::(?P<column>{NUMBER})(?::\d+:\d+)?)?)?"
+_HEAD = re.compile(rf"{_PLACE}: (?P<severity>error|warning):(?P<message>.*)")
+_NOTE = re.compile(rf"{_PLACE}: note: ?(?P<message>.*)")
+_CODE = re.compile(r"(?:^|\s)\[(?P<code>[a-z]+(?:-[a-z]+)*)\]$")
+_CARET = re.compile(r"    \s*\^~*(?:\.\.\.)?$")
+_IDLE = re.compile(r"\s*(?:See https://|\(or run \"mypy|In (?:function|member|class) |At top level)")
+_LONGEST_WRAP = 12
+
+
+def read(cursor: Cursor) -> Iterator[Failure]:
+    if not (head := cursor.take_if(_HEAD)):
+        return
+    message = " ".join(map(str.strip, [head["message"], *_wrapped(cursor, head["message"])]))
+    code = _CODE.search(message)
+    notes = cursor.take_while(
+        lambda line: (note := _NOTE.match(line)) and note.group("file", "line") == head.group("file", "line")
+    )
+    detail = [text for line in notes if not _IDLE.match(text := line.partition(": note: ")[2])]
+    yield Failure(
+        "mypy",
+        message[: code.start()] if code else message,
+        code["code"] if code else "",
+        severity(head["severity"]),
+        [Place.of(head)],
+        _joined(detail),
+    )
+
+
+def _wrapped(cursor: Cursor, start: str) -> list[str]:
+    """--pretty wraps the message, then shows the source and a caret."""
+    following = cursor.peek()
+    if not following or _HEAD.match(following) or (_CODE.search(start) and following[0] != " "):
+        return []
+    lines = cursor.ahead(_LONGEST_WRAP)
+    for index, line in enumerate(lines):
+        if _HEAD.match(line) or _NOTE.match(line):
+            break
+        if index and _CARET.match(line):
+            return [cursor.take() for _ in range(index + 1)][:-2]
+    return []
+
+
+def _joined(notes: list[str]) -> list[str]:
+    """Put each signature on the line of its "Expected:" or "Got:"."""
+    return re.sub(r"(?m)^ *(\w+:)\n +", r"\1 ", "\n".join(notes)).splitlines()
+
+
+PARSER = Parser(
+    ("mypy",), read, after_colon=r" (?<=\.py: )error:| (?<=\.pyi: )error:|\d++: (?:error|warning):"
+)

@@ -1,0 +1,71 @@
+"""Playwright's list, line, dot and github reporters."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from lld_guard.findings import Severity
+from lld_guard.logs import rerun
+from lld_guard.logs.cursor import Cursor
+from lld_guard.logs.parser import LOCATION, Failure, Parser, Place, Standing, Target
+from lld_guard.logs.parsers import js_errors
+
+_TITLE = rf"(?P<key>(?P<project>\[[^\]]+\] › )?{LOCATION}) › (?P<test>.*?)(?: ─+)?$"
+_HEAD = re.compile(rf"  \d+\) {_TITLE}")
+_TOTAL = re.compile(r" *\d+ (?P<outcome>failed|flaky|interrupted)$")
+_LISTED = re.compile(rf"    {_TITLE}")
+_AFTERWORD = re.compile(r"\s*(?:Retry #\d|attachment #\d)")
+_MOST_WAITING = 2000
+
+
+class _Waiting(defaultdict[str, list[Failure]]):
+    """Only the closing lists tell whether a test passed when it was tried again."""
+
+    def __init__(self) -> None:
+        super().__init__(list)
+        self.count = 0
+
+
+def read(cursor: Cursor) -> Iterator[Failure]:
+    waiting = cursor.state(_Waiting)
+    if head := cursor.take_if(_HEAD):
+        body = cursor.take_indented(2, blanks=True)
+        end = next((index for index, line in enumerate(body) if _AFTERWORD.match(line)), None)
+        failure = _failure(head, body[:end])
+        waiting.count += 1
+        if waiting.count > _MOST_WAITING:
+            yield failure
+        else:
+            waiting[head["key"]].append(replace(failure, detail=failure.detail[:20]))
+            yield replace(failure, standing=Standing.STUB)
+    elif waiting and (total := cursor.take_if(_TOTAL)):
+        while listed := cursor.take_if(_LISTED):
+            name = (listed["project"] or "") + listed["test"]
+            for failure in waiting.get(listed["key"], []):
+                # A report's title goes on to name the step that failed.
+                if f"{failure.test} › ".startswith(f"{name} › "):
+                    flaky = total["outcome"] == "flaky"
+                    yield replace(failure, severity=Severity.WARNING, code="flaky") if flaky else failure
+
+
+def _failure(head: re.Match[str], body: list[str]) -> Failure:
+    failure = js_errors.failure("playwright", body, (head["project"] or "") + head["test"])
+    failure.places = failure.places or [Place.of(head)]
+    failure.suite = f"{head['file']}:{head['line']}"
+    failure.identity = f"{head['key']}\n{head['test']}"
+    return failure
+
+
+def command(targets: Sequence[Target]) -> str:
+    return rerun.command("npx playwright test", *rerun.suites(targets))
+
+
+PARSER = Parser(
+    ("playwright",),
+    read,
+    starts=r"\d++\) [^\n]*:\d+ › |\d++ (?:failed|flaky|interrupted)\n",
+    opens=r"Running \d+ tests? using",
+    closes=r"\d++ passed \(|\d++ (?:failed|flaky)\n",
+    rerun=command,
+)

@@ -1,0 +1,25 @@
+"""Pyright's text output."""
+
+import re
+from collections.abc import Iterator
+
+from lld_guard.logs.cursor import Cursor
+from lld_guard.logs.parser import LOCATION, Failure, Parser, Place, severity
+
+_HEAD = re.compile(rf"\s*{LOCATION} - (?P<severity>error|warning|information): (?P<message>.*)")
+_RULE = re.compile(r" \((report\w+)\)$")
+
+
+def read(cursor: Cursor) -> Iterator[Failure]:
+    if not (head := cursor.take_if(_HEAD)):
+        return
+    reasons = cursor.take_while(lambda line: line[:3].isspace() and not _HEAD.match(line))
+    lines = [line.replace("\xa0", " ") for line in (head["message"], *reasons)]
+    rule = _RULE.search(lines[-1])
+    lines[-1] = _RULE.sub("", lines[-1])
+    yield Failure(
+        "pyright", lines[0], rule[1] if rule else "", severity(head["severity"]), [Place.of(head)], lines[1:]
+    )
+
+
+PARSER = Parser(("pyright",), read, after_colon=r"\d++ - (?:error|warning|information): ")

@@ -1,0 +1,157 @@
+"""pytest, with any traceback style. Its reports lack the tests' files, which its closing list supplies."""
+
+import re
+from collections import defaultdict, deque
+from collections.abc import Iterator, Sequence
+
+from lld_guard.logs import rerun
+from lld_guard.logs.cursor import Cursor, line_start
+from lld_guard.logs.parser import LOCATION, Failure, Parser, Place, Standing, Target
+from lld_guard.logs.parsers import python_errors
+
+_TOTALS = r"(?:\d++ (?:passed|failed|errors?|skipped|deselected|x\w+|warnings?)\b[^\n]*|no tests ran) in \d"
+_PART = (
+    r"=+ (?P<part>FAILURES|ERRORS|short test summary info|warnings summary|PASSES|XFAILURES|XPASSES"
+    r"|rerun test summary info|test session starts)"
+)
+_SECTION = r"_+ (?!_ )(?P<title>[^\n]+?) _+ *(?=\n|$)"
+_BANNER = re.compile(_PART)
+_HEADING = re.compile(_SECTION)
+_BOUNDARY = rf"{_PART}|(?:=+ )?{_TOTALS}"
+_NEXT_PART = line_start(_BOUNDARY)
+_NEXT_SECTION = line_start(rf"{_SECTION}|{_BOUNDARY}")
+_NEXT_CRASH_LINE = line_start(rf"(?:/|[A-Z]:\\)[^\n:]+:\d+: |{_BOUNDARY}")
+_REPORT_END = re.compile(
+    rf"{_SECTION}|{_BOUNDARY}|-+ (?:Captured|generated|coverage).* -+$|=+ .* =+$|!+ .* !+$"
+)
+_CRASH_LINE = re.compile(rf"{LOCATION}: (?P<message>.*)")
+_TITLE = re.compile(
+    r"(?P<error>ERROR (?:at \w+ of|(?P<collecting>collecting)) )?(?:\[doctest\] )?(?P<name>.*)"
+)
+# A parameter may hold " - ", so the message starts after the bracket that closes the parameters.
+_NODE = r"(?P<node>(?P<suite>[^\s:][^:]*?\.\w+)(?:::(?P<name>[^\s\[]+(?:\[.*?\](?= - |$| [A-Z]+\b))?))?)"
+_LISTED = re.compile(rf"(?P<outcome>FAILED|ERROR) {_NODE}(?: - (?P<message>.*))?$")
+_PROGRESS = (
+    re.compile(rf"{_NODE} (?:FAILED|ERROR)\b"),
+    re.compile(rf"\[gw\d+\] .{{0,20}}?(?:FAILED|ERROR) {_NODE}$"),
+)
+_CONFTEST = re.compile(r"\w+ while loading conftest '")
+_MOST_WAITING = 5000
+
+_Key = tuple[bool, str]
+
+
+class _Reports:
+    """Reports that wait for their line in the closing list, by whether they are errors and by title."""
+
+    def __init__(self) -> None:
+        self.by_title: dict[_Key, deque[Failure]] = defaultdict(deque)
+        self.count = 0
+
+
+def read(cursor: Cursor) -> Iterator[Failure]:
+    line = cursor.peek() or ""
+    banner = _BANNER.match(line)
+    if banner and banner["part"] != "test session starts":
+        yield from _parts(cursor)
+    elif cursor.take_if(_CONFTEST):
+        lines = cursor.take_while(re.compile(r"E? |\S.*:\d+: in ").match)
+        yield python_errors.failure("pytest", lines)
+    elif (listed := _LISTED.match(line)) and listed["name"]:
+        cursor.skip()
+        yield _identified(python_errors.from_words("pytest", [listed["message"] or ""]), listed)
+    elif progress := next(filter(None, map(cursor.take_if, _PROGRESS)), None):
+        yield _identified(Failure("pytest", "", standing=Standing.STUB), progress)
+
+
+def _parts(cursor: Cursor) -> Iterator[Failure]:
+    reports = _Reports()
+    while (banner := _BANNER.match(cursor.peek() or "")) and banner["part"] != "test session starts":
+        cursor.skip()
+        if banner["part"] in ("FAILURES", "ERRORS"):
+            for key, failure in _reports(cursor):
+                reports.count += 1
+                if reports.count > _MOST_WAITING:
+                    yield failure
+                else:
+                    failure.detail = failure.detail[:40]
+                    reports.by_title[key].append(failure)
+        elif banner["part"] == "short test summary info":
+            yield from _listed(cursor, reports)
+            break
+        cursor.seek([_NEXT_PART])
+    for waiting in reports.by_title.values():
+        for failure in waiting:
+            yield _guessed(failure)
+
+
+def _reports(cursor: Cursor) -> Iterator[tuple[_Key, Failure]]:
+    if not _HEADING.match(cursor.peek() or ""):  # --tb=line
+        while cursor.seek([_NEXT_CRASH_LINE]) and (crash := cursor.take_if(_CRASH_LINE)):
+            failure = python_errors.from_words("pytest", [crash["message"]])
+            failure.places = [Place.of(crash)]
+            yield (False, ""), failure
+        return
+    while cursor.seek([_NEXT_SECTION]) and (heading := cursor.take_if(_HEADING)):
+        title = _TITLE.match(heading["title"])
+        assert title
+        lines = [line for line in cursor.take_until(_REPORT_END) if not line.startswith("[gw")]
+        if heading["title"].startswith("[doctest]"):
+            lines = [line for line in lines if not re.match(r"\d{3,}(?: |$)", line)]
+        failure = python_errors.failure("pytest", lines)
+        failure.test, failure.suite = (None, title["name"]) if title["collecting"] else (title["name"], "")
+        yield (bool(title["error"]), title["name"]), failure
+
+
+def _listed(cursor: Cursor, reports: _Reports) -> Iterator[Failure]:
+    entry = line_start(rf"FAILED |ERROR |{_BOUNDARY}|!+ ")
+    while cursor.seek([entry]) and (cursor.peek() or "").startswith(("FAILED ", "ERROR ")):
+        if not (listed := _LISTED.match(cursor.take())):
+            continue
+        name, bracket, parameters = (listed["name"] or listed["suite"]).partition("[")
+        waiting = reports.by_title.get(
+            (listed["outcome"] == "ERROR", name.replace("::", ".") + bracket + parameters)
+        )
+        said = python_errors.from_words("pytest", [listed["message"] or ""])
+        untitled = reports.by_title.get((False, ""))
+        if not waiting and untitled and untitled[0].message.startswith(said.message.removesuffix("...")):
+            waiting = untitled
+        if waiting or reports.count <= _MOST_WAITING:
+            yield _identified(waiting.popleft() if waiting else said, listed)
+
+
+def _identified(failure: Failure, node: re.Match[str]) -> Failure:
+    failure.test, failure.suite = node["node"] if node["name"] else None, node["suite"]
+    failure.places = [*failure.places, Place(node["suite"])]
+    return failure
+
+
+def _guessed(failure: Failure) -> Failure:
+    """Without the closing list, the outermost frame is the best sign of a test's file."""
+    outermost = failure.places[-1].file if failure.places else ""
+    if failure.test and re.search(r"(?:^|[/\\])test\w*\.py$|_tests?\.py$", outermost):
+        name, bracket, parameters = failure.test.partition("[")
+        failure.test, failure.suite = (
+            f"{outermost}::{name.replace('.', '::')}{bracket}{parameters}",
+            outermost,
+        )
+    return failure
+
+
+def command(targets: Sequence[Target]) -> str:
+    if not all(target.suite for target in targets):
+        return "pytest --last-failed"
+    nodes = rerun.operands(test if test and not test.endswith("…") else suite for suite, test in targets)
+    return rerun.command("pytest", *(nodes or rerun.suites(targets) or ["--last-failed"]))
+
+
+PARSER = Parser(
+    ("pytest",),
+    read,
+    starts=r"==*+ (?:FAILURES|ERRORS|short test|PASSES)|FAILED [^\n:]++::|ERROR [^\n:]++::"
+    r"|\[gw\d++\] [^\n]{0,20}?(?:FAILED|ERROR)|ImportError while loading conftest",
+    after_colon=r":[^ \n]*+ (?:FAILED|ERROR)",
+    opens=r"==*+ test session starts",
+    closes=rf"==*+ {_TOTALS}|\d++ (?:passed|failed|errors?)\b[^\n]* in \d",
+    rerun=command,
+)

@@ -1,0 +1,27 @@
+"""Ruff's full format. Its one-line formats are flake8's."""
+
+import re
+from collections.abc import Iterator
+
+from lld_guard.logs.cursor import Cursor
+from lld_guard.logs.parser import LOCATION, Failure, Parser, Place
+
+_HEAD = re.compile(
+    r"(?:(?:error|warning)\[)?(?P<code>[A-Z]+\d+|[a-z]+(?:-[a-z]+)*(?=[:\]]))\]?:? ?(?:\[\*\]:? )?(?P<message>.*)"
+)
+_ARROW = re.compile(rf" *--> {LOCATION}$")
+_PYTHON = re.compile(r"\.(?:pyi?|ipynb)\b|pyproject\.toml")
+_FRAME = re.compile(r"[ \d]*[-+|]| *:::|help: |note: |info: |\.\.\.")
+
+
+def read(cursor: Cursor) -> Iterator[Failure]:
+    arrow = _ARROW.match(cursor.peek() or "")
+    head = _HEAD.match(cursor.behind(1)[0])
+    if head and arrow and _PYTHON.search(arrow["file"]):
+        cursor.skip()
+        cursor.take_while(_FRAME.match)
+        place = Place.of(arrow)._replace(file=re.sub(r":cell \d+$", "", arrow["file"]))
+        yield Failure("ruff", head["message"], head["code"], places=[place])
+
+
+PARSER = Parser(("ruff",), read, starts="--> ")

@@ -1,0 +1,37 @@
+"""Python's unittest runner, which Django's also is."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from lld_guard.logs import rerun
+from lld_guard.logs.cursor import Cursor
+from lld_guard.logs.parser import Failure, Parser, Target
+from lld_guard.logs.parsers import python_errors
+
+_HEAD = re.compile(r"(?:FAIL|ERROR): (?P<method>\S+) \((?P<path>[\w.]+)\)(?P<case> .+)?$")
+_RULE = re.compile(r"[-=]{70}$")
+
+
+def read(cursor: Cursor) -> Iterator[Failure]:
+    if not _RULE.match(cursor.behind(1)[0]) or not (head := cursor.take_if(_HEAD)):
+        return
+    cursor.take_until(_RULE)  # The first line of the test's docstring.
+    cursor.skip()
+    failure = python_errors.failure("unittest", cursor.take_until(_RULE))
+    method, path = head["method"], head["path"]
+    if path.startswith("unittest.loader."):
+        failure.suite = method
+    else:
+        whole = path.endswith(f".{method}") or method.startswith(("setUp", "tearDown"))
+        failure.suite = path if whole else f"{path}.{method}"
+    failure.test = failure.suite + (head["case"] or "")
+    yield failure
+
+
+def command(targets: Sequence[Target]) -> str:
+    return rerun.command("python -m unittest", *rerun.suites(targets))
+
+
+PARSER = Parser(
+    ("unittest",), read, starts=r"FAIL: \S+ \(|ERROR: \S+ \(", closes=r"Ran \d+ tests? in ", rerun=command
+)

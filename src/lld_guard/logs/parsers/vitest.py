@@ -1,0 +1,55 @@
+"""Vitest's default, verbose and dot reporters."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from lld_guard.logs import rerun
+from lld_guard.logs.cursor import Cursor
+from lld_guard.logs.parser import Failure, Parser, Target
+from lld_guard.logs.parsers import js_errors
+
+_BANNER = re.compile(r"\s*RUN +v\d\S* (?P<directory>.+)")
+_HEAD = re.compile(r" ?FAIL +(?:\|[^|]+\| +|\S.{0,80}?  )?(?P<suite>\S.*?)(?: > (?P<test>.+)| \[ .+ \])$")
+_UNHANDLED = re.compile(r"⎯+ (?:Unhandled (?:Rejection|Error)|Uncaught Exception|Startup Error) ⎯+$")
+_END = re.compile(r"⎯+(?:\[\d+/\d+\]| \w.* )⎯+$| ?FAIL  | *Test Files  |This error originated in ")
+_MOST_HEADS = 10_000
+
+
+@dataclass
+class _Run:
+    directory: str = ""
+
+
+def read(cursor: Cursor) -> Iterator[Failure]:
+    run = cursor.state(_Run)
+    if banner := cursor.take_if(_BANNER):
+        run.directory = banner["directory"]
+        return
+    # Tests that fail with the same error share one report.
+    targets: list[Target] = []
+    while len(targets) < _MOST_HEADS and (head := cursor.take_if(_HEAD)):
+        targets.append(Target(head["suite"], head["test"]))
+    if not targets and not cursor.take_if(_UNHANDLED):
+        return
+    body = cursor.take_until(_END)
+    for suite, test in targets or [Target("", None)]:
+        failure = js_errors.failure("vitest", body, test, suite)
+        failure.places = [place._replace(within=run.directory) for place in failure.places]
+        failure.identity = f"{run.directory}\n{suite}\n{test}" if test else ""
+        yield failure
+
+
+def command(targets: Sequence[Target]) -> str:
+    names = rerun.name_filter("-t", rerun.names(targets, " > "))
+    return rerun.command("npx vitest run", *rerun.suites(targets), *names)
+
+
+PARSER = Parser(
+    ("vitest",),
+    read,
+    starts=r"RUN +v\d|FAIL [^\n]*(?: > | \[ )|⎯⎯++ (?:Un|Startup)",
+    opens=r"RUN +v\d",
+    closes=r"Test Files  ",
+    rerun=command,
+)

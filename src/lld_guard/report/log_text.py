@@ -1,0 +1,117 @@
+"""The summary of tool output, for a terminal or for an agent that reads one. Every word has to earn its place."""
+
+import itertools
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from lld_guard.findings import Finding, Severity, plural
+from lld_guard.logs.grouping import SHOWN, Group, group, shown_findings
+from lld_guard.logs.results import UNKNOWN_TOOL, LogResult
+from lld_guard.report.escape import terminal
+from lld_guard.report.formats import Style
+from lld_guard.report.model import Report
+
+_BOLD, _DIM, _RED, _GREEN = "1", "2", "1;31", "32"
+
+
+def render(report: Report, style: Style) -> str:
+    log = report.log or LogResult()
+    lines = [
+        *failures(report, style),
+        *(_line(f"Fix: {advice}", style) for advice in guidance(report, style)),
+        *(_line(f"Rerun: {command}", style) for command in log.rerun),
+        *(_line(f"Note: {note}", style) for note in report.notes),
+        *([_line(report.advice, style, _BOLD)] if report.advice else []),
+    ]
+    title = headline(report)
+    saved = 1 - len("\n".join([title, *lines]).encode(errors="replace")) / max(log.log_bytes, 1)
+    size = f" ({min(saved, 0.99):.0%} smaller than the log)" if report.findings and saved >= 0.05 else ""
+    colour = _RED if report.blocking else _GREEN
+    return "\n".join([_line(title, style, colour) + _line(size, style, _DIM), *lines]) + "\n"
+
+
+def headline(report: Report) -> str:
+    log = report.log or LogResult()
+    name = log.step or ", ".join(tool for tool in log.tools if tool != UNKNOWN_TOOL)
+    outcome = "failed" if report.blocking else "passed"
+    counts = [plural(count, severity) for severity in Severity if (count := report.count(severity))]
+    title = f"{name} {outcome}" if name else outcome.capitalize()
+    return f"{title}: {', '.join(counts)}" if counts else title
+
+
+def failures(report: Report, style: Style) -> Iterator[str]:
+    groups = _groups(report, style)
+    limit = None if style.show_all else SHOWN
+    for each in groups[:limit]:
+        yield from _group(each, limit, style)
+    if hidden := sum(len(each.findings) for each in groups[len(groups[:limit]) :]):
+        yield _line(f"... and {hidden:,} more; --all shows them", style, _BOLD)
+
+
+def guidance(report: Report, style: Style) -> list[str]:
+    """Each piece of advice once. Where there are several, each names the codes that it is for."""
+    codes: dict[str, dict[str, None]] = defaultdict(dict)
+    for each in _groups(report, style)[: None if style.show_all else SHOWN]:
+        if each.first.guidance:
+            codes[each.first.guidance][each.first.code] = None
+    if len(codes) == 1:
+        return list(codes)
+    return [advice if len(names) > 2 else f"{', '.join(names)}: {advice}" for advice, names in codes.items()]
+
+
+def _groups(report: Report, style: Style) -> list[Group]:
+    return group(report.findings if style.show_all else shown_findings(report.findings))
+
+
+def _group(each: Group, limit: int | None, style: Style) -> Iterator[str]:
+    first, members = each.first, each.findings[:limit]
+    level = "" if first.severity in (Severity.ERROR, first.code) else f"{first.severity} "
+    problem = f"{level}{first.code}: {first.message}"
+    if len(each.findings) > 1:
+        problem += f" ({len(each.findings):,} occurrences)"
+    where = _place(first)
+    yield (_line(where, style, _BOLD) + " - " if where else "") + _line(problem, style)
+    more = f", and {len(each.findings) - len(members):,} more" if len(members) < len(each.findings) else ""
+    others = _other_places(members)
+    if others:
+        yield _line(f"  also {others}{'' if first.test else more}", style)
+    if first.test:
+        yield _line(f"  test: {_tests(members)}{more}", style)
+    for line in first.detail.split("\n") if first.detail else ():
+        yield _line(f"  {line}", style)
+    width = len(str(first.excerpt[-1][0])) if first.excerpt else 0
+    for number, line in first.excerpt:
+        at_fault = number == first.line
+        yield _line(
+            f"  {'>' if at_fault else ' '} {number:>{width}} | {line}".rstrip(),
+            style,
+            "" if at_fault else _DIM,
+        )
+
+
+def _place(finding: Finding) -> str:
+    return ":".join(str(part) for part in (finding.file, finding.line, finding.column) if part)
+
+
+def _other_places(members: Sequence[Finding]) -> str:
+    """Where a file repeats, only the line is given."""
+    places = dict.fromkeys((finding.file, _place(finding)) for finding in members if finding.file)
+    return ", ".join(
+        place.removeprefix(f"{file}:") if file == previous and index else place
+        for index, ((previous, _), (file, place)) in enumerate(itertools.pairwise(places))
+    )
+
+
+def _tests(members: Sequence[Finding]) -> str:
+    """pytest's names begin with their file, which need not be said twice."""
+    names, file = [], members[0].file
+    for finding in members:
+        path, separator, name = (finding.test or "").partition("::")
+        names.append(name if separator and path == file else finding.test or "")
+        file = path if separator and path.endswith(".py") else file
+    return "; ".join(dict.fromkeys(filter(None, names)))
+
+
+def _line(text: str, style: Style, colour: str = "") -> str:
+    text = terminal(text.replace("\n", "\\n"))
+    return f"\x1b[{colour}m{text}\x1b[0m" if style.colour and colour and text else text
