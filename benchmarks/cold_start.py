@@ -32,7 +32,7 @@ python=$RUNNER_TEMP/venv/bin/python
 """
 START = """
 cd "$GITHUB_ACTION_PATH/src"
-"$python" -c 'import lld_guard.cli.action, lld_guard.hosts.github.host; print("started")'
+"$python" -c 'import lld_guard.cli.action, lld_guard.hosts.github.host; print("all", "imported")'
 """
 
 
@@ -47,11 +47,7 @@ def main(runs: int) -> int:
                 ROOT / name, folder / "action" / name, ignore=shutil.ignore_patterns("__pycache__")
             )
         commands = [
-            Command(
-                ["bash", "-ec", PREPARE + install + START],
-                folder,
-                lambda code, out: not code and b"started" in out,
-            )
+            Command(["bash", "-ec", PREPARE + install + START], folder, 0, "all imported")
             for install in (ACTION, USUAL.format(dependencies=shlex.join(dependencies)))
         ]
         action, usual = side_by_side(commands, runs)
