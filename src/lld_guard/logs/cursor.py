@@ -32,6 +32,8 @@ class Cursor:
     def __init__(self, blocks: Iterable[str], hint: str = "") -> None:
         self.hint = hint.lower()
         """The step's name and the tool that was asked for. It settles what the content leaves open."""
+        self.recognised = False
+        """Whether any parser has found something of its own."""
         self._states: dict[type, object] = {}
         self._blocks = filter(None, blocks)
         self._text = "\n"
@@ -108,7 +110,7 @@ class Cursor:
         return cast(State, self._states[kind])
 
     def seek(self, patterns: Sequence[re.Pattern[str]]) -> re.Match[str] | None:
-        """Move to the next line in which a pattern matches, or to the end. This is what makes scanning fast."""
+        """Move to the next line in which a pattern matches, or to the end, a block at a time."""
         while True:
             first = None
             for pattern in patterns:

@@ -1,13 +1,14 @@
 """Finds the telling lines of output that no parser explains."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from lld_guard.findings import Finding, fingerprint
 from lld_guard.logs.cursor import cut_line
 from lld_guard.logs.fingerprints import steady
 from lld_guard.logs.parser import NUMBER, Failure, Place
+from lld_guard.logs.parsers import js_errors
 from lld_guard.logs.paths import Paths
 from lld_guard.logs.results import UNEXPLAINED, UNKNOWN_TOOL
 from lld_guard.logs.steps import Step
@@ -16,42 +17,54 @@ from lld_guard.redact import redact
 
 _SHOWN = 8
 _TAIL = 8192
+_STACK = 30
 
 _FAILING_START = (
     r"[Ee]rror(?:\[\w+\])?[:!]|ERROR\b|[Ff]atal(?: error)?:|FATAL\b|FAIL(?:ED|URE)?\b|E: |panic:"
     r"|\[(?:ERROR|FATAL|FAIL|error)\]|npm (?:ERR!|error)|BUILD FAIL|CMake Error|Segmentation fault|Killed\n"
-    r"|g?make(?:\[\d+\])?: \*\*\*|Exception in thread|Failed to |[✖✗✘❌⨯]|│ Error:|error [A-Z]|Aborted\b"
+    r"|g?make(?:\[\d+\])?: \*\*\*|Exception in thread|Failed to |│ Error:|error [A-Z]|Aborted\b"
+    r"|[✖✗✘❌⨯](?![^\n]*\(0 errors)|not ok \d(?![^\n]*# TODO)|Oops! |Undefined symbols"
 )
 _FAILING_AFTER_COLON = (
-    r" (?:(?:command )?not found\n|Permission denied|No such file or directory|(?:fatal )?error\b:)"
+    r" (?:(?:command )?not found\n|Permission denied|No such file or directory|(?:fatal )?error:)"
 )
 # These two search whole blocks, so each opens with a literal.
 _SIGNS = (re.compile(rf"\n[ \t]*+(?:{_FAILING_START})"), re.compile(f":{_FAILING_AFTER_COLON}"))
 _FAILING = re.compile(
-    rf"^\s*(?:{_FAILING_START}|[\w.]*(?:Error|Exception): )|:{_FAILING_AFTER_COLON}"
-    r"|\b[1-9]\d* (?:\w+ )?(?:failed|failing|failures?|errors?|offenses?)\b(?! (?:handl|case|cod|messag))"
-    r"|\b(?i:exit(?:ed with)?(?: exit)? (?:code|status):? [1-9]|(?:build|tests?|validation|command|check|compilation) failed)"
-    r"|\b(?:FAILED|[Ff]ailed)[.!]?\n|Code style issues|Would reformat|too many warnings|(?:Failures|Errors|Failed): +[1-9]"
-    r"|threshold .{0,40}not met|does not meet .{0,20}threshold|^No test(?:s| files) found|^# fail [1-9]"
+    rf"^\s*+(?:{_FAILING_START}|[\w.]*(?:Error|Exception): )|:{_FAILING_AFTER_COLON}"
+    r"|\b[1-9]\d*+ (?:\w++ )?(?:failed|failing|failures?|errors?|offenses?)\b"
+    r"(?! (?!in|found|detected|gen)\w)"
+    r"|\b(?i:exit(?:ed|ing)?(?: with)?(?: exit)? (?:code|status):? [1-9])"
+    r"|\b(?i:(?:build|tests?|validation|command|check|compilation) failed)|\b(?:FAILED|[Ff]ailed)[.!]?\n"
+    r"|(?:Failures|Errors|Failed): +[1-9]|^# fail +[1-9]|Code style issues|Would reformat|too many warnings"
+    r"|threshold .{0,40}not met|does not meet .{0,20}threshold"
+    r'|severity"?[=:] ?"error"'
 )
 _PASSING = re.compile(
-    r"(?i)\b\d+ (?:\w+ )?pass(?:ed|ing)\b|\b(?:0|no) (?:errors|failures|failed|issues|problems)\b|\bfail 0\b"
-    r"|\bsuccess(?:ful(?:ly)?)?\b|\bsucceeded\b|\b(?:checks|tests) passed\b|^(?:ok|pass|passed|done)\b|\bis valid\b"
+    r"(?i)\b\d++ (?:\w++ )?(?:pass(?:ed|ing)|flaky)\b"
+    r"|\b(?:0|no) (?:errors|failures|failed|issues|problems)\b"
+    r"|\bfail 0\b|\bsuccess(?:ful(?:ly)?)?\b|\bsucceeded\b|\b(?:checks|tests) passed\b|\bis valid\b"
+    r"|^(?:ok(?! \d)|pass|passed|# ok)\b|^\s*Finished `"
 )
 _TELLING = re.compile(
-    r"(?i)\b(?:errors?|fail(?:ed|ure|s)?|fatal|exception|denied|refused|cannot|can't|could not|unable to|not found"
-    r"|invalid|missing|expected|timed out|no such|violat\w+|warn)\b|\.\w{1,8}:\d+"
+    r"(?i)\b(?:errors?|fail(?:ed|ure|s)?|fatal|exception|denied|refused|cannot|can't|could not|unable to"
+    r"|not found|invalid|missing|expected|timed out|no such|no files|violat\w+|warn)\b|\.\w{1,8}:\d"
 )
-# Lines that say only that something failed, or that are about something else.
+# These say only that something failed.
 _GENERIC = re.compile(
-    r"\s*(?:g?make(?:\[\d+\])?: \*\*\* \[|error Command failed|ELIFECYCLE|.{0,30}exit(?:ed with)? code)"
+    r"\s*+(?:g?make(?:\[\d+\])?: \*\*\* \[|error Command failed|ELIFECYCLE|Oops! "
+    r"|.{0,30}exit(?:ed with)? code"
+    r"|npm (?:ERR!|error) (?:code|errno|Lifecycle|workspace|location|Exit status)\b"
+    r"|\[ERROR\] (?:To see|Re-run|For more|\[Help|-> \[Help))"
 )
 _NOISE = re.compile(
-    r"\s*(?:$|> |at |[✓✔√] |ok \d|PASS |test .* ok$|.* PASSED\b|[\W_]*$|(?:Download|Compil|Collect)(?:ing|ed) "
+    r"\s*+(?:> |at |[✓✔√] |ok \d|PASS |test .* ok$|.* PASSED\b|(?:\[ERROR\])?[\W_]*+$"
+    r"|(?:Download|Compil|Collect)(?:ing|ed) (?!with)"
     r"|npm (?:warn|WARN|notice|(?:ERR!|error)(?:$| +(?:A complete log|Log files|path |command |\S*_logs))))"
 )
 _PLACE = re.compile(
-    rf"(?<![\w/.:-])(?P<file>[\w./-]+\.[A-Za-z]\w{{0,7}}):(?P<line>{NUMBER})(?::(?P<column>{NUMBER}))?"
+    rf"(?<![\w/.:-])(?P<file>[\w./-]+\.(?!(?:com|org|net|io|dev|local):)[A-Za-z]\w{{0,7}}):(?P<line>{NUMBER})"
+    rf"(?::(?P<column>{NUMBER}))?"
 )
 
 
@@ -82,44 +95,52 @@ class Witness:
 
     def plainly_failed(self) -> bool:
         """Whether the runner says so, or the last word on the matter is one of failure."""
-        if self.step.exit_code or self.step.marked:
+        if self.step.exit_code:
             return True
         if self.step.passed:
             return False
-        for line in reversed(list(self._lines())):
+        for line in reversed(self._text()):
+            if line in self.step.marked:
+                return True
+            if _NOISE.match(line) and not line.startswith("PASS"):
+                continue
             if _FAILING.search(line + "\n"):
                 return True
             if _PASSING.search(line):
                 return False
-        return False
+        return bool(self.step.marked)
 
     def finding(self, paths: Paths) -> Finding:
-        lines = list(dict.fromkeys(self._lines()))
-        failing = [*self.step.marked] or [line for line in lines if _FAILING.search(line + "\n")]
-        telling = [line for line in lines if _TELLING.search(line)]
-        causes = (
-            [line for line in failing if not _GENERIC.match(line)][-_SHOWN:] or telling[-_SHOWN:] or failing
-        )
+        text = redact("\n".join(self._text())).split("\n")
+        lines = [line for line in dict.fromkeys(text) if not _NOISE.match(line)]
+        failing = [*map(redact, self.step.marked)] or [line for line in lines if _FAILING.search(line + "\n")]
+        telling = [line for line in lines if _TELLING.search(line) and not _GENERIC.match(line)]
+        causes = ([line for line in failing if not _GENERIC.match(line)] or telling)[-_SHOWN:]
         shown = _around(lines, causes) if causes else lines[-_SHOWN:]
+        said = causes or [line for line in shown if not _GENERIC.match(line)][-1:] or shown[-1:]
         exited = f"Exited with code {self.step.exit_code}" if self.step.exit_code else "Failed"
-        message = causes[0] if causes else shown[-1] if shown else f"{exited} without any output."
-        places = [Place.of(match) for line in causes if (match := _PLACE.search(line))]
+        message = said[0] if said else f"{exited}, and the output does not say why."
+        stack = text[text.index(message) :][:_STACK] if message in text else []
+        places = [Place.of(match) for line in causes if (match := _PLACE.search(line))][:1]
+        places += filter(None, map(js_errors.frame, stack))
         detail = [line for line in shown if line != message]
-        finding = to_finding(
-            Failure(UNKNOWN_TOOL, message, UNEXPLAINED, places=places[:1], detail=detail), paths
-        )
+        finding = to_finding(Failure(UNKNOWN_TOOL, message, UNEXPLAINED, places=places, detail=detail), paths)
         # Nothing is known about this tool's numbers, so none of them is trusted to stay the same.
-        words = {re.sub(r"\d+", "#", steady(paths.shorten(line))) for line in causes or [message]}
+        words = {re.sub(r"\d+", "#", steady(paths.shorten(line))) for line in said}
         return replace(finding, fingerprint=fingerprint(UNEXPLAINED, *sorted(words)))
 
     def _end(self) -> str:
         text = self._tail or self._suspect
         return text if len(text) < _TAIL else text[-_TAIL:].partition("\n")[2]
 
-    def _lines(self) -> Iterator[str]:
+    def _text(self) -> list[str]:
         text = self._suspect + (self._end() if self._tail else "")
-        lines = redact("\n".join(map(cut_line, text.split("\n")))).split("\n")
-        return (line for line in lines if not _NOISE.match(line))
+        return [cut_line(line) for line in text.split("\n")]
+
+
+def silent(paths: Paths) -> Finding:
+    """For a failure that left nothing to read."""
+    return Witness(Step()).finding(paths)
 
 
 def named(finding: Finding, source: str) -> Finding:
@@ -128,7 +149,7 @@ def named(finding: Finding, source: str) -> Finding:
 
 
 def _around(lines: Sequence[str], causes: Sequence[str]) -> list[str]:
-    """The causes, then as room allows the lines that follow the first, then the last telling ones before it."""
+    """The causes; then, as room allows, what follows the first and the telling lines before it."""
     wanted = set(causes)
     chosen = [index for index, line in enumerate(lines) if line in wanted]
     first = chosen[0] if chosen else len(lines)

@@ -1,6 +1,7 @@
 """Names a failure by what stays the same from one run to the next."""
 
 import re
+from collections.abc import Sequence
 
 from lld_guard.findings import fingerprint
 
@@ -21,6 +22,8 @@ _VOLATILE = re.compile(
         )
     )
 )
+_WITHOUT_VALUES = re.compile(r"expect\(|Expected values to be|Difference \(|assertion `left")
+_VALUE = re.compile(r"\s*(?:[-+]|Expected|Received|left:|right:|.* !== )")
 
 
 def steady(text: str) -> str:
@@ -28,7 +31,9 @@ def steady(text: str) -> str:
     return " ".join(_VOLATILE.sub("#", text).replace("\\", "/").split())
 
 
-def of_failure(file: str | None, test: str | None, code: str, message: str) -> str:
+def of_failure(file: str | None, test: str | None, code: str, message: str, detail: Sequence[str]) -> str:
     # In a test's name, numbers tell cases apart, so only addresses and a doctest's line go.
     name = re.sub(r"0x[0-9a-f]{8,}|\(line \d+\)$", "#", test or "")
-    return fingerprint(steady(file or ""), name, code, steady(message))
+    # The rest of the detail varies with the reporter's verbosity.
+    values = filter(_VALUE.match, detail) if _WITHOUT_VALUES.match(message) else ()
+    return fingerprint(steady(file or ""), name, code, steady(message), *map(steady, values))

@@ -4,17 +4,17 @@ from collections.abc import Mapping
 
 from lld_guard.findings import Finding
 
-_IMPORT = "Fix the import path, or install the package."
-_UNDEFINED = "Import or define the name, or fix its spelling."
+_IMPORT = "Correct the import path, or install the package."
+_UNDEFINED = "Import or define the name, or correct its spelling."
 _UNUSED = "Remove it, or use it."
 _MISMATCH = "Make the value and its declared type agree."
 _ARGUMENTS = "Match the call to the signature."
 _MAYBE_ABSENT = "Handle the missing value first."
-_NO_MEMBER = "Fix the member's name, or add it to the type."
+_NO_MEMBER = "Correct the member's name, or add it to the type."
 
 _CODES = {
-    _IMPORT: "TS2307 TS2305 ModuleNotFoundError ImportError import-not-found reportMissingImports E0432 E0433",
-    _UNDEFINED: "TS2304 TS2552 no-undef F821 NameError ReferenceError name-defined reportUndefinedVariable E0425",
+    _IMPORT: "TS2307 ModuleNotFoundError ImportError import-not-found reportMissingImports E0432 E0433",
+    _UNDEFINED: "TS2304 no-undef F821 NameError ReferenceError name-defined reportUndefinedVariable E0425",
     _UNUSED: "TS6133 F401 F841 unused_imports unused_variables -Wunused-variable -Werror=unused-variable",
     _MISMATCH: "TS2322 TS2741 assignment return-value reportAssignmentType reportReturnType E0308",
     _ARGUMENTS: "TS2345 TS2554 TS2769 arg-type call-arg reportArgumentType reportCallIssue E0061",
@@ -26,21 +26,22 @@ _CODES = {
     "Use a specific type, or `unknown`.": "no-explicit-any",
     "Borrow or clone the value instead of moving it.": "E0382",
     "Point the `$ref` at a component that exists.": "no-unresolved-refs invalid-ref",
-    "Fix the syntax first: it can hide other errors.": "SyntaxError IndentationError invalid-syntax E999 syntax",
+    "Correct the syntax; it may hide more errors.": "SyntaxError IndentationError invalid-syntax E999 syntax",
     "Define the symbol, or link the file or library that does.": "link-error",
     "Run the step's command again to see all of its output.": "step-failed",
 }
 _TOOLS = {
-    "Fix the code, or the test if it is wrong.": (
-        "vitest jest mocha jasmine ava tap node-test playwright pytest unittest cargo-test go-test surefire junit"
+    "Correct the code, or the test if it is wrong.": (
+        "vitest jest mocha jasmine ava tap node-test playwright pytest unittest "
+        "cargo-test go-test surefire junit"
     ),
-    "Fix the types; do not silence the check.": "tsc mypy pyright",
+    "Correct the types; do not silence the check.": "tsc mypy pyright",
     "`eslint --fix` repairs some of these.": "eslint",
     "`ruff check --fix` repairs some of these.": "ruff",
     "Change the code as each rule says.": "flake8 pylint sarif annotations",
     "Correct the API description as each rule says.": "redocly spectral openapi",
-    "Fix the first error first: others may follow from it.": "gcc clang compiler javac maven cargo go",
-    "Fix the cause of the exception, or handle it.": "python node",
+    "Start with the first error: others may follow from it.": "gcc clang compiler javac maven cargo go",
+    "Remove the cause of the exception, or handle it.": "python node",
 }
 _BY_CODE = {code: advice for advice, codes in _CODES.items() for code in codes.split()}
 _BY_TOOL = {tool: advice for advice, tools in _TOOLS.items() for tool in tools.split()}
@@ -56,4 +57,4 @@ def guidance(finding: Finding, custom: Mapping[str, str]) -> str:
     ):
         if key and key in table:
             return " ".join(table[key].split())
-    return "Fix what the message describes."
+    return "Correct what the message describes."

@@ -51,6 +51,7 @@ class Scanner:
                 except UnreadableError as error:
                     yield error
                 if cursor.offset != start:
+                    cursor.recognised = True
                     break
             else:
                 cursor.skip()

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from lld_guard.logs.cursor import cut_line
 
 _RUNNER_LINE = re.compile(r"\n(?:##\[(\w+)\]|(\[command\]|Post job cleanup\.))([^\n]*)")
-_CLUES = ("##[", "[command]", "Post job cleanup.")
+# A step opens with a group that repeats its script and inputs. A script may open a group named "Run ..." too.
+_SCRIPT = re.compile(r"(?:(?:(?!##\[).*+\n)*?(?:shell: |with:|env:)(?:(?!##\[).*+\n)*+)?##\[endgroup\]\n")
 _EXIT = re.compile(r"Process completed with exit code (\d+)")
 _MESSAGES = ("error", "warning", "notice")
 _MARKED_LINES = 8
@@ -61,28 +62,21 @@ def steps(blocks: Iterable[str]) -> Iterator[Step]:
 
 
 def _pieces(blocks: Iterable[str]) -> Iterator[str | _Mark]:
-    in_script = False
     for block in blocks:
-        if not any(clue in block for clue in _CLUES):
-            in_script = False  # No script is as long as a block.
-            yield block
-            continue
         text, kept, position = "\n" + block, [], 1
-        for match in _RUNNER_LINE.finditer(text):
-            if not in_script:
-                kept.append(text[position : match.start() + 1])
+        while match := _RUNNER_LINE.search(text, position - 1):
+            kept.append(text[position : match.start() + 1])
             position = match.end() + 1
             kind, rest = match[1], cut_line(match[3])
-            # A step opens with a group that repeats its script and environment, which is not its output.
-            in_script = kind == "group" and rest.startswith("Run ")
-            if in_script or match[2] == "Post job cleanup.":
+            script = _SCRIPT.match(text, position) if kind == "group" and rest.startswith("Run ") else None
+            if script or match[2] == "Post job cleanup.":
                 yield "".join(kept)
-                kept = []
                 yield _Mark("step", rest.removeprefix("Run "))
+                kept, position = [], script.end() if script else position
             elif kind == "error" and (ended := _EXIT.match(rest)):
                 yield _Mark("exit", ended[1])
             elif kind in _MESSAGES:
-                kept.append(rest + "\n")
+                kept.append(match[3] + "\n")
                 if kind == "error":
                     yield _Mark("error", rest)
-        yield "".join(kept) + ("" if in_script else text[position:])
+        yield "".join(kept) + text[position:]

@@ -1,23 +1,19 @@
 """Summarises logs: the one way into this package."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from lld_guard.config.logs import LogPattern, LogSettings
 from lld_guard.errors import CouldNotCheckError
 from lld_guard.findings import Finding, Severity, plural, quote
-from lld_guard.logs import collection, fallback, patterns
-from lld_guard.logs.cleaning import clean
+from lld_guard.logs import collection, fallback
 from lld_guard.logs.context import ReadFiles, with_context
-from lld_guard.logs.cursor import Cursor
-from lld_guard.logs.fallback import Witness
 from lld_guard.logs.guidance import guidance
 from lld_guard.logs.parsers import registry
 from lld_guard.logs.paths import Paths
-from lld_guard.logs.reading import Text
 from lld_guard.logs.results import LogResult, Source
-from lld_guard.logs.scanning import Scanner, Tally
-from lld_guard.logs.steps import Step, steps
+from lld_guard.logs.scanning import Scanner
+from lld_guard.logs.sources import Reader, Reading
 from lld_guard.redact import redact
 
 
@@ -46,7 +42,7 @@ def summarize(
     paths = Paths(root, prefix, tracked)
     own = [pattern for pattern in settings.patterns if tool in (None, pattern.name)]
     scanner = Scanner(registry.select(tool, step or "", [pattern.name for pattern in settings.patterns]))
-    reader = _Reader(paths, scanner, own, f"{tool or ''} {step or ''}")
+    reader = Reader(paths, scanner, own, tool or "", step or "")
     readings = [reader.read(source) for source in sources]
 
     findings = _without_overlap([entry.finding for entry in reader.found], own)
@@ -69,57 +65,6 @@ def summarize(
     )
 
 
-@dataclass(slots=True)
-class _Reading:
-    name: str
-    size: int = 0
-    has_errors: bool = False
-    unreadable: str = ""
-    last_words: Finding | None = None
-    """The best account of a failure, if parsers gave none."""
-    plainly_failed: bool = False
-
-
-@dataclass(slots=True)
-class _Reader:
-    paths: Paths
-    scanner: Scanner
-    patterns: Sequence[LogPattern]
-    hint: str
-    found: collection.Collection = field(init=False)
-
-    def __post_init__(self) -> None:
-        self.found = collection.Collection(self.paths)
-
-    def read(self, source: Source) -> _Reading:
-        text, reading = Text(source), _Reading(source.name)
-        suspect = Witness(Step())
-        for step in steps(map(clean, text)):
-            witness, tally = Witness(step), Tally(self.paths, self.scanner.runners)
-            cursor = Cursor(self._watched(witness, tally), f"{self.hint} {step.name}")
-            tally.take(self.scanner.events(cursor))
-            found = tally.finish(step.passed)
-            self.found.absorb(found)
-            reading.has_errors |= found.has_errors
-            reading.unreadable = reading.unreadable or tally.unreadable
-            if not witness.is_blank and witness.suspicion >= suspect.suspicion:
-                suspect = witness
-        reading.size = text.size
-        if not reading.has_errors:
-            reading.unreadable = reading.unreadable or (text.binary and f"it is {text.binary}")
-            reading.last_words = (Witness(Step()) if text.binary else suspect).finding(self.paths)
-            reading.plainly_failed = not reading.unreadable and suspect.plainly_failed()
-        return reading
-
-    def _watched(self, witness: Witness, tally: Tally) -> Iterator[str]:
-        for block in witness.step.blocks:
-            witness.watch(block)
-            if self.patterns:
-                for failure in patterns.matches(self.patterns, block):
-                    tally.found.add(failure)
-            yield block
-
-
 def _without_overlap(findings: list[Finding], own: Sequence[LogPattern]) -> list[Finding]:
     """Where a user's pattern and a parser report the same line, the pattern has its way."""
     names = {pattern.name for pattern in own}
@@ -128,23 +73,24 @@ def _without_overlap(findings: list[Finding], own: Sequence[LogPattern]) -> list
 
 
 def _unexplained(
-    readings: Sequence[_Reading], paths: Paths, failed: bool | None, one_step: bool
+    readings: Sequence[Reading], paths: Paths, failed: bool | None, one_step: bool
 ) -> list[Finding]:
-    explained = any(reading.has_errors or reading.plainly_failed for reading in readings)
-    if not failed and not explained:
-        for reading in readings:
-            if reading.unreadable:
-                raise CouldNotCheckError(redact(f"cannot read {reading.name}: {reading.unreadable}"))
-    everyone = failed and not (one_step and explained)
-    findings = [
-        fallback.named(reading.last_words, reading.name) if len(readings) > 1 else reading.last_words
-        for reading in readings
-        if reading.last_words and (everyone or reading.plainly_failed)
-    ]
-    return [Witness(Step()).finding(paths)] if failed and not readings else findings
+    """Nothing that failed goes without an error, and nothing unreadable passes."""
+    explained = any(reading.has_errors or reading.unexplained for reading in readings)
+    unreadable = next((reading for reading in readings if reading.unreadable), None)
+    if unreadable and not failed and not explained:
+        raise CouldNotCheckError(redact(f"cannot read {unreadable.name}: {unreadable.unreadable}"))
+    each_failed = failed and not (one_step and explained)
+    findings = []
+    for reading in readings:
+        own = reading.unexplained
+        if each_failed and not own and not reading.has_errors:
+            own = [reading.suspect]
+        findings += [fallback.named(finding, reading.name) for finding in own] if len(readings) > 1 else own
+    return [fallback.silent(paths)] if failed and not readings else findings
 
 
-def _notes(readings: Sequence[_Reading], found: collection.Collection) -> Iterator[str]:
+def _notes(readings: Sequence[Reading], found: collection.Collection) -> Iterator[str]:
     for reading in readings:
         if reading.unreadable:
             yield f"{quote(reading.name)} could not be read in full: {reading.unreadable}."

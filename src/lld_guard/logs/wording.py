@@ -28,7 +28,7 @@ def to_finding(failure: Failure, paths: Paths) -> Finding:
         places = [failure.places[0]._replace(file=paths.resolve(failure.places[0].file))]
     place = places[0] if places else Place("")
     first, *rest = safe("\n".join([failure.message.strip(), *failure.detail])).split("\n")
-    message = shorten(first.strip(), MAX_MESSAGE) or "failed"
+    message = shorten(first.strip(), MAX_MESSAGE) or "failed; the output does not say why"
     detail = _detail(rest[:_LINES_CONSIDERED])
     caller = next((each for each in places if each.file == places[-1].file), place)
     if failure.test and caller.line and caller.file != place.file:
@@ -42,7 +42,7 @@ def to_finding(failure: Failure, paths: Paths) -> Finding:
         code=code,
         severity=failure.severity,
         message=message,
-        fingerprint=fingerprints.of_failure(home, test, code, message),
+        fingerprint=fingerprints.of_failure(home, test, code, message, detail),
         file=file,
         line=place.line,
         column=place.column if place.line else None,

@@ -1,4 +1,4 @@
-"""The summary of tool output, for a terminal or for an agent that reads one. Every word has to earn its place."""
+"""The summary of tool output, for a terminal or for an agent that pays for every word."""
 
 import itertools
 from collections import defaultdict
@@ -18,7 +18,7 @@ def render(report: Report, style: Style) -> str:
     log = report.log or LogResult()
     lines = [
         *failures(report, style),
-        *(_line(f"Fix: {advice}", style) for advice in guidance(report, style)),
+        *(_line(advice, style) for advice in _guidance(report, style) if report.blocking),
         *(_line(f"Rerun: {command}", style) for command in log.rerun),
         *(_line(f"Note: {note}", style) for note in report.notes),
         *([_line(report.advice, style, _BOLD)] if report.advice else []),
@@ -32,7 +32,8 @@ def render(report: Report, style: Style) -> str:
 
 def headline(report: Report) -> str:
     log = report.log or LogResult()
-    name = log.step or ", ".join(tool for tool in log.tools if tool != UNKNOWN_TOOL)
+    tools = dict.fromkeys(f.tool for f in report.blocking or report.findings if f.tool != UNKNOWN_TOOL)
+    name = log.step or ", ".join(filter(None, tools))
     outcome = "failed" if report.blocking else "passed"
     counts = [plural(count, severity) for severity in Severity if (count := report.count(severity))]
     title = f"{name} {outcome}" if name else outcome.capitalize()
@@ -48,15 +49,16 @@ def failures(report: Report, style: Style) -> Iterator[str]:
         yield _line(f"... and {hidden:,} more; --all shows them", style, _BOLD)
 
 
-def guidance(report: Report, style: Style) -> list[str]:
+def _guidance(report: Report, style: Style) -> list[str]:
     """Each piece of advice once. Where there are several, each names the codes that it is for."""
     codes: dict[str, dict[str, None]] = defaultdict(dict)
     for each in _groups(report, style)[: None if style.show_all else SHOWN]:
         if each.first.guidance:
             codes[each.first.guidance][each.first.code] = None
-    if len(codes) == 1:
-        return list(codes)
-    return [advice if len(names) > 2 else f"{', '.join(names)}: {advice}" for advice, names in codes.items()]
+    return [
+        f"Fix: {advice}" if len(codes) == 1 or len(names) > 2 else f"Fix {', '.join(names)}: {advice}"
+        for advice, names in codes.items()
+    ]
 
 
 def _groups(report: Report, style: Style) -> list[Group]:
@@ -75,7 +77,7 @@ def _group(each: Group, limit: int | None, style: Style) -> Iterator[str]:
     others = _other_places(members)
     if others:
         yield _line(f"  also {others}{'' if first.test else more}", style)
-    if first.test:
+    if first.test and (first.test != first.message or len(members) > 1):
         yield _line(f"  test: {_tests(members)}{more}", style)
     for line in first.detail.split("\n") if first.detail else ():
         yield _line(f"  {line}", style)

@@ -16,7 +16,8 @@ _LINES = tuple(
         rf"(?P<severity>Error|Warning) - (?P<message>.*?)(?: \((?P<code>{_RULE})\))?$",
         rf"{LOCATION}: (?P<severity>error|warning) +(?P<code>[@\w]+[/-][\w@/-]+|[a-z]+(?= [A-Z'])) +"
         r"(?P<message>.*?)(?: (?:[@\w/-]+/)?(?P=code))?$",
-        rf"{LOCATION}: (?P<severity>error|warning) +(?P<message>(?!TS\d).*?)(?: \[?(?P<code>[@\w]+[/-][\w@/-]+)\]?)?$",
+        rf"{LOCATION}: (?P<severity>error|warning) +(?P<message>(?!TS\d).*?)"
+        r"(?: \[?(?P<code>[@\w]+[/-][\w@/-]+)\]?)?$",
     )
 )
 

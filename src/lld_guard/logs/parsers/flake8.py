@@ -11,8 +11,10 @@ _PROBLEM = (
     r"(?P<fixable>\[\*\] )?(?P<message>.*)"
 )
 _LINE = re.compile(
-    rf"(?P<file>\S.*?\.(?:py[iwx]?|ipynb|toml))(?::cell \d+)?:(?P<line>{NUMBER})(?::(?P<column>{NUMBER}))?: {_PROBLEM}"
+    r"(?P<file>\S.*?\.(?:py[iwx]?|ipynb|toml))(?::cell \d+)?"
+    rf":(?P<line>{NUMBER})(?::(?P<column>{NUMBER}))?: {_PROBLEM}"
 )
+_SENTENCE = re.compile(r"(?!\w+Error: )[A-Z]")
 _ROW = re.compile(rf" +(?P<line>{NUMBER}):(?P<column>{NUMBER}) +{_PROBLEM}")
 
 
@@ -32,7 +34,7 @@ def _tool(line: re.Match[str], hint: str) -> str:
     if len(named) == 1:
         return named[0]
     # Ruff writes sentences and puts names in backticks. flake8 does neither.
-    is_ruff = line["fixable"] or line["close"] or "`" in line["message"] or line["message"][:1].isupper()
+    is_ruff = line["fixable"] or line["close"] or "`" in line["message"] or _SENTENCE.match(line["message"])
     return "ruff" if is_ruff and not line["file"].startswith(("./", ".\\")) else "flake8"
 
 

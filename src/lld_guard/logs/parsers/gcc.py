@@ -62,5 +62,6 @@ def _notes(cursor: Cursor) -> Iterator[re.Match[str]]:
 PARSER = Parser(
     ("gcc", "clang", "compiler"),
     read,
-    after_colon=r" error: | fatal error: | warning: | undefined reference to | multiple definition of | cannot find -l",
+    after_colon=r" error: | fatal error: | warning: "
+    r"| undefined reference to | multiple definition of | cannot find -l",
 )

@@ -4,6 +4,7 @@ import json
 import re
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from lld_guard.logs import rerun
 from lld_guard.logs.cursor import Cursor, cut_line, line_start
@@ -20,7 +21,8 @@ _SWITCH = re.compile(r"=== [A-Z]+ +(?P<test>\S*)| *--- \w+: ")
 _LOGGED = re.compile(rf"\s+(?P<file>[^\s:][^:]*\.go):(?P<line>{NUMBER}):(?: (?P<message>.*))?$")
 _FRAME = re.compile(rf"\t(?P<file>\S.*\.go):(?P<line>{NUMBER})(?: \+0x.*)?$")
 _STANDARD = re.compile(
-    r"panic\(|created by |(?:runtime|testing|time|sync|reflect|internal|os|io|net|fmt|strings|sort|slices|encoding|syscall)[./]"
+    r"panic\(|created by |(?:runtime|testing|time|sync|reflect"
+    r"|internal|os|io|net|fmt|strings|sort|slices|encoding|syscall)[./]"
 )
 _RUNNING = re.compile(r"\t\t(?P<test>\S+) \(")
 _TESTIFY = re.compile(r"\s*(?:Error Trace|Test):")
@@ -115,7 +117,7 @@ def _failure(lines: Sequence[str], test: str | None, package: str = "") -> Failu
     logged = [(index, match) for index, line in enumerate(lines) if (match := _LOGGED.match(line))]
     if panic:
         failure.code, failure.message = "panic", panic["message"]
-        frames = ((function, _FRAME.match(line)) for function, line in zip(lines, lines[1:], strict=False))
+        frames = ((function, _FRAME.match(line)) for function, line in pairwise(lines))
         failure.places = [
             Place.of(frame) for function, frame in frames if frame and not _STANDARD.match(function)
         ]

@@ -9,7 +9,8 @@ from lld_guard.logs.parser import NUMBER, Failure, Parser, Place, severity
 _LINT = r"(?:\[(?P<code>[a-z-]+)\] )?(?P<message>.*)"
 _JAVAC = re.compile(rf"\s*(?P<file>\S.*?\.java):(?P<line>{NUMBER}): (?P<severity>error|warning): {_LINT}")
 _MAVEN = re.compile(
-    rf"\[(?P<severity>ERROR|WARN)(?:ING)?\] (?P<file>\S.*?\.java):\[(?P<line>{NUMBER})(?:,(?P<column>{NUMBER}))?\] "
+    rf"\[(?P<severity>ERROR|WARN)(?:ING)?\] (?P<file>\S.*?\.java)"
+    rf":\[(?P<line>{NUMBER})(?:,(?P<column>{NUMBER}))?\] "
     rf"(?:error: )?{_LINT}"
 )
 _MORE = re.compile(r"(?:\[(?:ERROR|WARNING)\] )?  +\S")

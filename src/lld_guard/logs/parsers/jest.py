@@ -32,7 +32,8 @@ def read(cursor: Cursor) -> Iterator[Failure]:
             body = body[body.index("    Details:") + 1 :]
         test = None if head["test"] == _SUITE_FAILED else head["test"]
         failure = js_errors.failure("jest", body, test, _without_project(current.suite, body))
-        failure.identity = f"{current.suite}\n{head['test']}" if test else ""
+        outermost = failure.places[-1].file if failure.places else ""
+        failure.identity = f"{outermost}\n{test}" if test else ""
         yield failure
 
 

@@ -98,7 +98,7 @@ class JsonStream:
         return block is not None
 
 
-def dig(value: Any, *path: str | int) -> Any:
+def dig(value: Any, *path: Any) -> Any:
     """What lies at `path`, or None if the document has another shape."""
     for step in path:
         try:

@@ -13,6 +13,7 @@ _ROOT = re.compile(r"<testsuites?\b")
 # Colour codes are not allowed in XML even as references, but reporters write them.
 _FORBIDDEN = re.compile(r"&#(?:27|x1[bB]);(?:\[[0-9;]*m)?|[\x01-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _PYTHON = re.compile(r"(?m)^E  |^\S.*\.py:\d+: |^Traceback \(")
+_THROWN = re.compile(r"\s*(?:cause: )?\w*Error(?: \[\w+\])?: ")
 _LINTED = re.compile(rf"line (?P<line>{NUMBER}), col (?P<column>{NUMBER})")
 _ANY_PLACE = re.compile(rf"(?<![\w./\\-])(?P<file>[\w./\\-]+\.[a-z]{{1,5}}):(?P<line>{NUMBER})")
 _KEPT_TEXT = 100_000
@@ -103,24 +104,29 @@ def _failure(suite: dict[str, str], case: dict[str, str], problem: dict[str, str
         name = f"{owner}.{name}" if owner else name
         failure = surefire.failure("junit", lines, name)
     else:
-        # node:test wraps the real error, and Mocha prints the message ahead of it.
-        cause = next((index for index, line in enumerate(lines) if line.startswith("  cause: ")), None)
-        failure = js_errors.failure(
-            "junit", lines if cause is None else [lines[cause][9:], *lines[cause + 1 :]]
-        )
-        if not any(place.line for place in failure.places):
-            linted = _LINTED.search(text)
-            places = [Place(file, int(linted["line"]), number(linted["column"]))] if linted else []
-            failure.places = [*places, *map(Place.of, filter(None, map(_ANY_PLACE.search, lines)))]
-            if said[0] and said[0] not in failure.message:
-                failure.message, failure.detail = said[0], [failure.message, *failure.detail]
-            elif said[0]:
-                failure.message = said[0]
+        failure = _other(lines, said[0], file)
         if owner and not _is_path(owner) and owner not in name and owner != "test" and "/" not in owner:
             name = f"{owner} > {name}"
     failure.test, failure.suite = name or None, file
     failure.code = failure.code or problem.get("type", "").rpartition(".")[2]
     failure.places = [*failure.places, Place(file, None if failure.places else number(case.get("line")))]
+    return failure
+
+
+def _other(lines: list[str], said: str, file: str) -> Failure:
+    """JavaScript's runners, and whatever else gives a message and perhaps a place."""
+    # node:test wraps the real error, and Playwright and Mocha put a title or the message ahead of it.
+    starts = [index for index, line in enumerate(lines) if _THROWN.match(line)]
+    causes = [index for index in starts if lines[index].startswith("  cause: ")]
+    first, *rest = lines[next(iter(causes or starts), 0) :]
+    failure = js_errors.failure("junit", [first.removeprefix("  cause: "), *rest])
+    if not any(place.line for place in failure.places):
+        linted = next(filter(None, map(_LINTED.search, lines)), None)
+        places = [Place(file, number(linted["line"]), number(linted["column"]))] if linted else []
+        failure.places = [*places, *map(Place.of, filter(None, map(_ANY_PLACE.search, lines)))]
+        if said and not failure.code:
+            failure.detail = [line for line in (failure.message, *failure.detail) if said not in line]
+            failure.message = said
     return failure
 
 

@@ -33,7 +33,7 @@ def crash(tool: str, lines: Sequence[str], *, first: bool = False) -> Failure | 
     start = starts[0 if first else -1]
     failure = js_errors.failure(tool, lines[start:])
     failure.standing = Standing.LOGGED
-    # Node heads the error with its place, the source line and a caret. For a syntax error that is all there is.
+    # Node heads the error with its place, the source line and a caret. A syntax error has no other place.
     before = [line for line in lines[max(0, start - 5) : start] if line]
     if len(before) > 2 and _CARET.match(before[-1]) and (origin := _ORIGIN.match(before[-3])):
         place = Place.of(origin)._replace(column=before[-1].index("^") + 1)

@@ -8,7 +8,7 @@ from lld_guard.logs.cursor import Cursor
 from lld_guard.logs.parser import LOCATION, Failure, Parser, Place, Standing, Target
 from lld_guard.logs.parsers import js_errors, node_crash
 
-_HEAD = re.compile(r"(?P<indent> *)✖ (?P<test>.+?)(?P<time> \([\d.]+ms\))?(?P<todo> # .*)?$")
+_HEAD = re.compile(r"(?P<indent> *)✖ (?P<test>.+?)(?P<time> \([\d.]+ms\))?(?P<todo>(?<=ms\)) # .*| # TODO)?$")
 _DECLARED = re.compile(rf"test at {LOCATION}$")
 _SUBTESTS = re.compile(r"\d+ subtests? failed")
 _FILE_FAILED = "test failed"

@@ -35,6 +35,7 @@ _PROGRESS = (
     re.compile(rf"{_NODE} (?:FAILED|ERROR)\b"),
     re.compile(rf"\[gw\d+\] .{{0,20}}?(?:FAILED|ERROR) {_NODE}$"),
 )
+_DOCTEST_SOURCE = re.compile(r"\d{3,}(?: |$)")
 _CONFTEST = re.compile(r"\w+ while loading conftest '")
 _MOST_WAITING = 5000
 
@@ -95,9 +96,10 @@ def _reports(cursor: Cursor) -> Iterator[tuple[_Key, Failure]]:
     while cursor.seek([_NEXT_SECTION]) and (heading := cursor.take_if(_HEADING)):
         title = _TITLE.match(heading["title"])
         assert title
-        lines = [line for line in cursor.take_until(_REPORT_END) if not line.startswith("[gw")]
+        lines = [line for line in cursor.take_until(_REPORT_END) if line and not line.startswith("[gw")]
         if heading["title"].startswith("[doctest]"):
-            lines = [line for line in lines if not re.match(r"\d{3,}(?: |$)", line)]
+            said = [line for line in lines[:-1] if not _DOCTEST_SOURCE.match(line)]
+            lines = [" ".join(" ".join(said).split()), *lines[-1:]]
         failure = python_errors.failure("pytest", lines)
         failure.test, failure.suite = (None, title["name"]) if title["collecting"] else (title["name"], "")
         yield (bool(title["error"]), title["name"]), failure
@@ -150,7 +152,7 @@ PARSER = Parser(
     read,
     starts=r"==*+ (?:FAILURES|ERRORS|short test|PASSES)|FAILED [^\n:]++::|ERROR [^\n:]++::"
     r"|\[gw\d++\] [^\n]{0,20}?(?:FAILED|ERROR)|ImportError while loading conftest",
-    after_colon=r":[^ \n]*+ (?:FAILED|ERROR)",
+    after_colon=r":[^ \n]*+ (?:FAILED|ERROR|(?!PASSED)[^\]\n]*+\] (?:FAILED|ERROR))",
     opens=r"==*+ test session starts",
     closes=rf"==*+ {_TOTALS}|\d++ (?:passed|failed|errors?)\b[^\n]* in \d",
     rerun=command,

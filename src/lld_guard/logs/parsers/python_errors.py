@@ -43,7 +43,7 @@ def _single(tool: str, lines: Sequence[str]) -> Failure:
     last_frame, code = -1, ""
     for index, line in enumerate(lines):
         native = FRAME.match(line)
-        # A traceback inside an exception's message is not this exception's, unless it is a syntax error's place.
+        # A frame inside the message is another exception's, unless it is a syntax error's place.
         if native and not (line.startswith("E") and ", in " in line):
             frames.append(Place.of(native))
             last_frame = index

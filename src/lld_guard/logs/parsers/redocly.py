@@ -36,5 +36,6 @@ def read(cursor: Cursor) -> Iterator[Failure]:
 PARSER = Parser(
     ("redocly",),
     read,
-    starts=rf"{tables.ROW_TRIGGER}|\[\d++\] [^\n]*\.(?:ya?ml|json):\d|Failed to (?:parse|resolve) (?:API|api|entry)",
+    starts=rf"{tables.ROW_TRIGGER}|\[\d++\] [^\n]*\.(?:ya?ml|json):\d"
+    r"|Failed to (?:parse|resolve) (?:API|api|entry)",
 )

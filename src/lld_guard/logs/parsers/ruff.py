@@ -7,7 +7,8 @@ from lld_guard.logs.cursor import Cursor
 from lld_guard.logs.parser import LOCATION, Failure, Parser, Place
 
 _HEAD = re.compile(
-    r"(?:(?:error|warning)\[)?(?P<code>[A-Z]+\d+|[a-z]+(?:-[a-z]+)*(?=[:\]]))\]?:? ?(?:\[\*\]:? )?(?P<message>.*)"
+    r"(?:(?:error|warning)\[)?(?P<code>[A-Z]+\d+|[a-z]+(?:-[a-z]+)*(?=[:\]]))"
+    r"\]?:? ?(?:\[\*\]:? )?(?P<message>.*)"
 )
 _ARROW = re.compile(rf" *--> {LOCATION}$")
 _PYTHON = re.compile(r"\.(?:pyi?|ipynb)\b|pyproject\.toml")

@@ -8,11 +8,13 @@ from lld_guard.logs.cursor import Cursor
 from lld_guard.logs.parser import NUMBER, Failure, Parser, Place, Target
 
 _HEAD = re.compile(
-    r"(?:\[ERROR\] )?(?!Tests run|\[ERROR)(?P<test>\S.*?)(?:\((?P<owner>[\w$]+(?:\.[\w$]+)+)\))?(?: --| ) Time elapsed: .*<<< (?:FAILURE|ERROR)!"
+    r"(?:\[ERROR\] )?(?!Tests run|\[ERROR)(?P<test>\S.*?)(?:\((?P<owner>[\w$]+(?:\.[\w$]+)+)\))?"
+    r"(?: --| ) Time elapsed: .*<<< (?:FAILURE|ERROR)!"
 )
 _END = re.compile(r"\[(?:INFO|ERROR|WARNING)\]|Results ?:|Running |Tests run: |.*<<< (?:FAILURE|ERROR)!")
 FRAME = re.compile(
-    rf"\s+at (?:[\w.@-]*/)*(?P<package>(?:[\w$]+\.)*?)(?P<owner>[\w$]+)\.[^.(]+\((?P<file>\w+\.(?:java|kt|scala|groovy)):(?P<line>{NUMBER})\)"
+    rf"\s+at (?:[\w.@-]*/)*(?P<package>(?:[\w$]+\.)*?)(?P<owner>[\w$]+)\.[^.(]+"
+    rf"\((?P<file>\w+\.(?:java|kt|scala|groovy)):(?P<line>{NUMBER})\)"
 )
 _LIBRARY = re.compile(
     r"(?:javax?|jdk|sun|com\.sun|junit|kotlin|org\.(?:junit|opentest4j|apache|assertj|hamcrest|mockito|gradle|testng|springframework))\."

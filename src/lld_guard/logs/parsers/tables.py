@@ -8,7 +8,8 @@ from lld_guard.logs.parser import NUMBER, Place, number
 
 ROW_TRIGGER = r"\d++:\d++ ++(?:error|warn|info|hint)"
 _ROW = re.compile(
-    rf"\s*(?P<line>{NUMBER}):(?P<column>{NUMBER}) +(?P<severity>error|warning|information|info|hint) +(?P<rest>.*)"
+    rf"\s*(?P<line>{NUMBER}):(?P<column>{NUMBER})"
+    r" +(?P<severity>error|warning|information|info|hint) +(?P<rest>.*)"
 )
 
 

@@ -80,7 +80,8 @@ def _from_fields(tool: str, test: str, fields: dict[str, list[str]]) -> Failure:
     error = fields.get("error", [])
     if any(line.strip().startswith("message: ") for line in error[:2]):  # Vitest nests these.
         fields, error = {**fields, **_fields(["---", *error])}, []
-    words = error or [line for key in ("message", "details", "diff") for line in fields.get(key, []) if line]
+    message = [line for line in fields.get("message", []) if line] or fields.get("details", [])
+    words = error or [*message, *fields.get("diff", [])]
     failure = js_errors.failure(tool, words or [test], test)
     failure.code = failure.code or _text(fields, "name")
     expected, actual = _text(fields, "expected", "wanted"), _text(fields, "actual", "found")

@@ -1,0 +1,93 @@
+"""Takes each source through decoding, cleaning and scanning, step by step."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from lld_guard.config.logs import LogPattern
+from lld_guard.findings import Finding
+from lld_guard.logs import fallback, patterns
+from lld_guard.logs.cleaning import clean
+from lld_guard.logs.collection import Collection
+from lld_guard.logs.cursor import Cursor
+from lld_guard.logs.fallback import Witness
+from lld_guard.logs.paths import Paths
+from lld_guard.logs.reading import Text
+from lld_guard.logs.results import Source
+from lld_guard.logs.scanning import Scanner, Tally
+from lld_guard.logs.steps import Step, steps
+
+_REPORT_TOOLS = ("junit", "sarif")
+_REPORT_SUFFIXES = (".xml", ".sarif", ".json")
+_EMPTY_LIST = len("\ufeff[]\r\n".encode())
+_MOST_UNEXPLAINED = 5
+
+
+@dataclass(slots=True)
+class Reading:
+    """What is known of a source, apart from the parsers' findings."""
+
+    name: str
+    suspect: Finding
+    """The best account of a failure, should the caller know of one that the output does not show."""
+    size: int = 0
+    has_errors: bool = False
+    unreadable: str = ""
+    unexplained: list[Finding] = field(default_factory=list)
+    """One for each step that plainly failed, though no parser found an error in it."""
+
+
+class Reader:
+    def __init__(
+        self, paths: Paths, scanner: Scanner, own: Sequence[LogPattern], tool: str, step: str
+    ) -> None:
+        self.found = Collection(paths)
+        self._paths = paths
+        self._scanner = scanner
+        self._patterns = own
+        self._tool = tool
+        self._step = step
+
+    def read(self, source: Source) -> Reading:
+        text, reading = Text(source), Reading(source.name, fallback.silent(self._paths))
+        suspect, recognised = Witness(Step()), False
+        for step in steps(map(clean, text)):
+            witness, tally = Witness(step), Tally(self._paths, self._scanner.runners)
+            cursor = Cursor(self._watched(witness, tally), f"{self._tool} {self._step} {step.name}")
+            tally.take(self._scanner.events(cursor))
+            found = tally.finish(step.passed)
+            self.found.absorb(found)
+            recognised |= cursor.recognised
+            reading.has_errors |= found.has_errors
+            reading.unreadable = reading.unreadable or tally.unreadable
+            if found.has_errors or witness.is_blank:
+                continue
+            if step.exit_code and len(reading.unexplained) < _MOST_UNEXPLAINED:
+                reading.unexplained.append(witness.finding(self._paths))
+            elif witness.suspicion >= suspect.suspicion:
+                suspect = witness
+        reading.size = text.size
+        if not reading.has_errors and not reading.unexplained:
+            self._conclude(reading, text, suspect, recognised)
+        return reading
+
+    def _conclude(self, reading: Reading, text: Text, suspect: Witness, recognised: bool) -> None:
+        if text.binary and not recognised:
+            reading.unreadable = f"it is {text.binary}"
+            return
+        reading.suspect = suspect.finding(self._paths)
+        name = reading.name.lower()
+        is_report = self._tool in _REPORT_TOOLS or name.endswith(_REPORT_SUFFIXES)
+        if reading.unreadable:
+            return
+        if suspect.plainly_failed():
+            reading.unexplained.append(reading.suspect)
+        elif is_report and not recognised and not (name.endswith(".json") and 0 < text.size <= _EMPTY_LIST):
+            reading.unreadable = "it holds no report in a known format" if text.size else "it is empty"
+
+    def _watched(self, witness: Witness, tally: Tally) -> Iterator[str]:
+        for block in witness.step.blocks:
+            witness.watch(block)
+            if self._patterns:
+                for failure in patterns.matches(self._patterns, block):
+                    tally.found.add(failure)
+            yield block
