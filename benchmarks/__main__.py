@@ -1,11 +1,10 @@
 """Measure lld-guard beside reference programs, on inputs made here, and print a Markdown table.
 
 Needs git, and for the comparison with markdownlint-cli2 either that program or npm, which installs it
-in a temporary folder. Exits with 1 if a goal is missed.
+in a temporary folder. The cold start needs PyPI. Exits with 1 if a goal is missed.
 """
 
 import argparse
-import compileall
 import os
 import platform
 import shutil
@@ -13,11 +12,12 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from unittest import mock
 
-import lld_guard
-from benchmarks import inputs
+from benchmarks import cold_start, inputs
 from benchmarks.measure import Command, Cost, side_by_side
 
 MARKDOWNLINT = "markdownlint-cli2@0.24.1"
@@ -28,6 +28,7 @@ search = re.compile("error|FAILED").search
 with open(sys.argv[1], encoding="utf-8", errors="replace") as log:
     print(sum(1 for line in log if search(line)), "matches")
 """
+COLD_START = "cold-start"
 USUAL_TREE = 2_000
 # Ten times the input may take this many times as long and still count as linear growth.
 LINEAR = 11
@@ -63,6 +64,23 @@ class Row:
 
 def check(root: Path, folder: str, count: int) -> Command:
     return Command([*LLD_GUARD, "check", folder], root, 1, f" in {count:,} LLD")
+
+
+def summarize(log: Path) -> Command:
+    return Command([*LLD_GUARD, "summarize", log], log.parent, 1, inputs.LAST_FAILURE)
+
+
+@contextmanager
+def compiled_bytecode() -> Iterator[None]:
+    """As after an install by pip, so that no measured run pays for compiling."""
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        mock.patch.dict(os.environ, PYTHONDONTWRITEBYTECODE="", PYTHONPYCACHEPREFIX=scratch),
+    ):
+        root = inputs.repository(Path(scratch, "repository"), 100)
+        folder, log = inputs.designs(root, "docs/lld", 1, 100), inputs.log(root / "ci.log", 1)
+        side_by_side([check(root, folder, 1), summarize(log)], runs=1)
+        yield
 
 
 def markdownlint(scratch: Path) -> str:
@@ -106,8 +124,7 @@ def logs(scratch: Path, runs: int) -> Iterator[Row]:
     for size, name in ((10**8, "100 MB"), (10**9, "1 GB")):
         log = inputs.log(scratch / "ci.log", size)
         loop = Command([sys.executable, "-c", REGEX_LOOP, log], scratch, 0, "matches")
-        summarize = Command([*LLD_GUARD, "summarize", log], scratch, 1, inputs.LAST_FAILURE)
-        ours, theirs = side_by_side([summarize, loop], runs)
+        ours, theirs = side_by_side([summarize(log), loop], runs)
         yield Row(f"`summarize`, {name} log", ours, "one regex search a line", theirs, 3, 100)
 
 
@@ -117,26 +134,30 @@ BENCHMARKS: dict[str, Callable[[Path, int], Iterator[Row]]] = {
 
 
 def main() -> int:
+    known = [*BENCHMARKS, COLD_START]
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {', '.join(BENCHMARKS)} (default: all)")
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {', '.join(known)} (default: all)")
     parser.add_argument("--runs", type=int, default=3, help="how often each program runs (default: 3)")
     arguments = parser.parse_args()
-    if arguments.runs < 1 or set(arguments.names) - set(BENCHMARKS):
-        parser.error(f"the benchmarks are {', '.join(BENCHMARKS)}, and each needs at least one run")
+    if arguments.runs < 1 or set(arguments.names) - set(known):
+        parser.error(f"the benchmarks are {', '.join(known)}, and each needs at least one run")
 
-    # As an installed copy is, so that no run pays for compiling.
-    compileall.compile_dir(Path(lld_guard.__file__).parent, quiet=1)
     machine = (
         f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}"
     )
     print(f"{machine}, Python {platform.python_version()}; median of {arguments.runs}.\n")
     print("| Work | lld-guard | Beside | Its cost | Ratio | Goal | Met |\n|---|---|---|---|---|---|---|")
     missed = False
-    for name in arguments.names or BENCHMARKS:
-        with tempfile.TemporaryDirectory() as scratch:
-            for row in BENCHMARKS[name](Path(scratch), arguments.runs):
-                print(row, flush=True)
-                missed |= not row.met
+    names = arguments.names or known
+    with compiled_bytecode():
+        for name in filter(BENCHMARKS.__contains__, names):
+            with tempfile.TemporaryDirectory() as scratch:
+                for row in BENCHMARKS[name](Path(scratch), arguments.runs):
+                    print(row, flush=True)
+                    missed |= not row.met
+    if COLD_START in names:
+        print("\nThe action's cold start:")
+        missed |= bool(cold_start.main(arguments.runs))
     return int(missed)
 
 

@@ -123,6 +123,7 @@ def test_designs_are_found_where_they_are_and_judged(repo, cli):
             "plans [old]/README.md": "An index.",
             "docs/stray.md": DESIGN.format("src/a.py"),
             "docs/manual.md": "# Manual",
+            "docs/tangled.md": ">" * 500 + " x",
         }
     )
     result = cli("init")

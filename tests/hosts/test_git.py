@@ -95,6 +95,16 @@ def test_the_remote_knows_the_default_branch_best(repo):
     assert git.default_branch(repo.path) == "origin/master"
 
 
+def test_a_range_leaves_out_what_a_merge_brought_in(repo):
+    base = repo.commit()
+    repo.git("switch", "-qc", "side")
+    repo.commit({"theirs": ""})
+    repo.git("switch", "-q", "main")
+    mine = repo.commit({"mine": ""})
+    repo.git("merge", "-q", "--no-edit", "side")
+    assert git.commits_between(repo.path, base, "HEAD") == [mine, repo.git("rev-parse", "HEAD")]
+
+
 def test_blobs_are_read_byte_for_byte(repo):
     files = {"empty": b"", "lines": b"a\n\n0123 blob 4\n", "binary": bytes(range(256))}
     tree = git.tree(repo.path, repo.commit(files))

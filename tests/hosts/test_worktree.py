@@ -72,6 +72,14 @@ def test_a_move_is_a_rename_and_the_repository_is_left_alone(repo, staged):
     assert (repo.git("status", "--porcelain"), snapshot(repo.path)) == (status, stored)
 
 
+def test_what_a_sparse_checkout_leaves_out_is_not_deleted(repo):
+    repo.commit({"docs/a.md": LONG, "src/b.py": "x"})
+    repo.git("sparse-checkout", "set", "docs")
+    repo.write({"docs/a.md": None, "done/a.md": LONG})
+    assert not (repo.path / "src").exists()
+    assert open_worktree(repo.path).changes == [Change("done/a.md", "rename", "docs/a.md")]
+
+
 def test_a_file_dropped_from_the_index_only_is_still_there(repo):
     repo.commit({"a": LONG})
     repo.git("rm", "-q", "--cached", "a")

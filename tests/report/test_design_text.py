@@ -38,7 +38,7 @@ def test_an_error_shows_its_place_its_line_and_its_fix():
         "\n"
         "Note: One was passed over.\n"
         "Failed: 1 error, 1 warning in 1 LLD (profile feature; 2 silenced).\n"
-        "`lld-guard check --fix` fixes 1 of them.\n"
+        "1 can be fixed by adding `--fix` to `lld-guard check`.\n"
     )
 
 

@@ -5,8 +5,6 @@ With no PATH, it checks the LLDs that changed since the base, uncommitted and un
 
 import argparse
 import os
-import shutil
-import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -14,6 +12,7 @@ from pathlib import Path
 from lld_guard.cli import output, tracking
 from lld_guard.config.settings import DEFAULT_SETTINGS_PATH, Settings
 from lld_guard.errors import CouldNotCheckError, UsageError
+from lld_guard.files import write_atomically
 from lld_guard.findings import Finding, plural, quote
 from lld_guard.hosts import git
 from lld_guard.hosts.worktree import Worktree, open_worktree
@@ -148,20 +147,12 @@ def _label(finding: Finding) -> str:
 
 
 def _rewrite(path: Path, findings: Sequence[Finding]) -> bool:
-    """Replaces the file in one step, so that a full disk or an interrupt leaves the old one whole."""
     content = path.read_bytes()
     mended = apply_fixes(content, findings)
     if mended == content:
         return False
     try:
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".lld-guard-") as scratch:
-            draft = Path(scratch, "draft")
-            with draft.open("wb") as file:
-                file.write(mended)
-                file.flush()
-                os.fsync(file.fileno())
-            shutil.copymode(path, draft)
-            draft.replace(path)
+        write_atomically(path, mended)
     except OSError as error:
         raise CouldNotCheckError(
             f"cannot fix {quote(str(path))}, which is unchanged: {error.strerror}"

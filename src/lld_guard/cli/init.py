@@ -81,7 +81,7 @@ def run(arguments: argparse.Namespace) -> int:
     if missed := [path for path in strays if not is_lld(path, settings)]:
         _say(f"These have a file list too; add them to `paths` if they are LLDs: {_some(missed)}.")
     _say("", "Next: merge these files, then require the check `lld-guard` in branch protection.")
-    if not arguments.forks:
+    if not (arguments.forks or f"{survey.WORKFLOWS_FOLDER}/{files.FORKS_WORKFLOW}" in paths):
         _say("If pull requests come from forks, run `lld-guard init --forks` too.")
     return ExitCode.PASS
 

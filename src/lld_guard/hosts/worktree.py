@@ -56,7 +56,7 @@ class Worktree:
         return name
 
     def locate(self, name: str) -> Path:
-        return self.elsewhere.get(name) or self.root / os.fsdecode(git.encode(name))
+        return self.elsewhere.get(name) or self.root / _to_disk(name)
 
     def read(self, paths: Collection[str], max_bytes: int) -> Mapping[str, bytes | Unread]:
         return {path: self._read(path, max_bytes) for path in paths}
@@ -161,7 +161,9 @@ def _diff(root: Path, since: str, environment: Mapping[str, str] | None = None) 
 
 def _diff_with_untracked(root: Path, since: str, untracked: Sequence[str]) -> dict[str, Change]:
     """Git sees a plain `mv` as a rename only once the new name is in the index, so it gets a copy of that."""
-    files = [path for path in untracked if not (root / os.fsdecode(git.encode(path)) / ".git").exists()]
+    repositories = [path for path in untracked if (root / _to_disk(path) / ".git").exists()]
+    # Naming each file would take git quadratic time.
+    pathspecs = [".", *(f":(exclude,literal){path}" for path in repositories)]
     index = Path(os.environ.get("GIT_INDEX_FILE") or git.git_directory(root) / "index")
     with tempfile.TemporaryDirectory() as scratch:
         copy = Path(scratch, "index")
@@ -172,9 +174,9 @@ def _diff_with_untracked(root: Path, since: str, untracked: Sequence[str]) -> di
             root,
             *("-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false", "add", "--intent-to-add"),
             *("--pathspec-from-file=-", "--pathspec-file-nul"),
-            stdin=git.encode("\0".join(files)),
+            stdin=git.encode("\0".join(pathspecs)),
             # Even an intent to add stores an empty blob, and the repository may be read-only.
-            environment={**environment, "GIT_OBJECT_DIRECTORY": scratch},
+            environment={**environment, "GIT_OBJECT_DIRECTORY": scratch, "GIT_LITERAL_PATHSPECS": "0"},
         )
         return _diff(root, since, {**environment, "GIT_ALTERNATE_OBJECT_DIRECTORIES": scratch})
 
@@ -195,3 +197,7 @@ def _walk(root: Path) -> Iterator[tuple[str, Entry]]:
 def _from_disk(name: str) -> str:
     """The name as git would give it, whatever the locale."""
     return git.decode(os.fsencode(name))
+
+
+def _to_disk(name: str) -> str:
+    return os.fsdecode(git.encode(name))

@@ -101,6 +101,6 @@ def _closing(report: Report, design: DesignResult, style: Style) -> Iterator[str
     fixable = sum(finding.fix is not None for finding in report.findings)
     # An agent that is told to stop must not be given something else to try.
     if fixable and report.status is not Status.NEEDS_HUMAN:
-        yield f"`lld-guard check --fix` fixes {fixable:,} of them."
+        yield f"{fixable:,} can be fixed by adding `--fix` to `lld-guard check`."
     if report.advice:
         yield _paint(report.advice, _BOLD, style)
