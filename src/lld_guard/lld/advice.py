@@ -38,10 +38,8 @@ def layout_near(design: Design, path: str) -> str:
     wrong = path[len(directory) :].lstrip("/").partition("/")[0]
     alike = design.suggester.most_alike(directory, wrong)
     names = [name_in(other) + "/" * tree.is_directory(other) for other in alike]
-    if not names:
-        return "The repository is empty."
     place = show(f"{directory}/") if directory else "The root"
-    return f"{place} holds {listing(names, total=len(tree.directories[directory]))}."
+    return f"{place} holds {listing(names, total=len(tree.directories[directory])) if names else 'nothing'}."
 
 
 def sample_path(design: Design) -> str:
@@ -82,8 +80,11 @@ def retyped(design: Design, row: Row, change: str) -> str:
 
 def repathed(line: str, row: Row, written: str, path: str) -> str:
     """The line with another path in place of `written`; empty if that cannot be done exactly."""
+    # The cell was read with its spaces and accents evened out.
     cell = row.cell if row.cell in line else written
-    if re.search(r"[{}]", written) or not re.fullmatch(r"[\w./@+=$\[\]()-]+", path) or tidy(path) != path:
+    if row.cell not in tidy(line):
+        return ""
+    if re.search(r"[{}]", written) or not re.fullmatch(r"[\w./@+=$*\[\]()-]+", path) or tidy(path) != path:
         return ""
     path += "/" * written.endswith(("/", "\\"))
     # A link repeats the path in its target, after `../` or an address.

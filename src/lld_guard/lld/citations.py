@@ -6,21 +6,25 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from lld_guard.lld import sections
-from lld_guard.lld.reading.blocks import Block, split_cells
+from lld_guard.lld.reading.blocks import Block
 from lld_guard.lld.reading.document import Document, Section, table_rows
 from lld_guard.lld.reading.text import plain
 
 _PREFIX = r"(?:REQ|Req|N?FR|R)"
 _REQUIREMENT = re.compile(rf"({_PREFIX})[- ]?(\d{{1,4}})(?!\d)")
 _RANGE = r"\s?(?:[-–—]|\.{2,3}|to|through)\s?"
+_TRAILING_REQUIREMENT = re.compile(rf"\({_REQUIREMENT.pattern}\)\.?$")
 _CITED_REQUIREMENTS = re.compile(
-    rf"(?<![\w-])({_PREFIX})[- ]?(\d{{1,4}})\b((?:(?:{_RANGE}(?:\1[- ]?)?|[,/&] ?)\d{{1,4}}\b(?![%.]\d| \w))*)"
+    rf"(?<![\w-])({_PREFIX})[- ]?(\d{{1,4}})\b"
+    rf"((?:(?:{_RANGE}(?:\1[- ]?)?|[,/&] ?)\d{{1,4}}\b(?![%.]\d|%| \w)){{0,20}})"
 )
 _CITED_TEST = re.compile(r"(?<![\w:./-])T-?(\d{2,4})\b(?![:.]\d)")
 _TEST_ID = re.compile(r"(?:T[CS]?-?)?(\d{1,4})[a-z]?\b")
 _ID_COLUMN = re.compile(r"(?:test |scenario )?(?:id|no|number)|test|")
 _REQUIREMENT_COLUMN = re.compile(r"req(?:uirement)?s?\b.*|covers")
-_MAX_RANGE = 200
+_CRITERIA = re.compile("acceptance")
+_LEAD = "*_`[( x]"
+_MAX_RANGE = 50
 
 
 class Id(NamedTuple):
@@ -38,6 +42,7 @@ class Citations:
     requirements: dict[Id, Mention] = field(default_factory=dict)
     cited_requirements: dict[Id, Mention] = field(default_factory=dict)
     tested: set[Id] = field(default_factory=set)
+    covering_lines: set[int] = field(default_factory=set)
     tests: set[int] = field(default_factory=set)
     cited_tests: dict[int, Mention] = field(default_factory=dict)
     planned_tests: dict[int, Mention] = field(default_factory=dict)
@@ -48,11 +53,7 @@ class Citations:
 def read_citations(document: Document) -> Citations:
     found = Citations()
     own = [section for section in document.sections if not section.within(sections.COMMENTARY)]
-    defining = [
-        section for section in own if section.within(sections.REQUIREMENTS) and not _is_testing(section)
-    ]
-    # Acceptance criteria stand in for requirements only where there are none.
-    for section in [s for s in defining if "acceptance" not in s.name] or defining:
+    for section in _requirement_sections(own):
         _define_requirements(section, found)
     for section in own:
         is_testing = _is_testing(section)
@@ -62,6 +63,12 @@ def read_citations(document: Document) -> Citations:
             if block.kind not in ("fence", "html", "indented"):
                 _cite(block, found, is_testing=is_testing)
     return found
+
+
+def _requirement_sections(own: list[Section]) -> list[Section]:
+    """Acceptance criteria stand in for requirements only where there are none."""
+    defining = [s for s in own if s.within(sections.REQUIREMENTS) and not _is_testing(s)]
+    return [section for section in defining if not section.within(_CRITERIA)] or defining
 
 
 def _is_testing(section: Section) -> bool:
@@ -75,57 +82,65 @@ def _id(prefix: str, number: int) -> Id:
 
 
 def _define_requirements(section: Section, found: Citations) -> None:
-    def define(line: int, text: str, number: str) -> None:
+    for line, text, number in _requirement_entries(section):
         # An id at the start of an item, or in brackets at its end, stands above the item's number.
-        named = _REQUIREMENT.match(plain(text).lstrip("[( x]")) or re.search(
-            rf"\({_REQUIREMENT.pattern}\)\.?$", text
-        )
+        named = _REQUIREMENT.match(plain(text).lstrip("[( x]")) or _TRAILING_REQUIREMENT.search(text)
         if named:
             found.requirements.setdefault(_id(named[1], int(named[2])), Mention(line, named[0].strip("().")))
-        elif number.isdecimal():
-            found.requirements.setdefault(Id("REQ", int(number)), Mention(line, f"REQ-{int(number)}"))
+        elif number:
+            found.requirements.setdefault(Id("REQ", number), Mention(line, f"REQ-{number}"))
 
-    define(section.line, section.title, "")
-    previous = 0
+
+def _requirement_entries(section: Section) -> Iterator[tuple[int, str, int]]:
+    """Each place that may define a requirement, with its number in a list or table, or 0."""
+    yield section.line, section.title, 0
+    number = 0
     for block in section.blocks:
         if block.kind == "table":
-            for line, text in list(block.numbered())[2:]:
-                first = "".join(split_cells(text)[:1])
-                define(line, first, plain(first)[:5])
+            for line, cells in table_rows(block):
+                name, first = next(iter(cells.items()), ("", ""))
+                is_id = _ID_COLUMN.fullmatch(name) or _REQUIREMENT_COLUMN.fullmatch(name)
+                yield line, first, int(first) if is_id and re.fullmatch(r"\d{1,4}", first) else 0
         elif block.kind == "item" and block.level == 1 and block.info:
             # Markdown counts on by itself where every item is written `1.`.
-            previous = max(previous + 1, int(block.info))
-            define(block.line, " ".join(block.lines), str(previous))
+            number = max(number + 1, int(block.info))
+            yield block.line, " ".join(block.lines), number
         elif block.kind in ("item", "text"):
-            for line, text in block.numbered():
-                if _REQUIREMENT.match(text.lstrip("*_`[( x]")):
-                    define(line, text, "")
+            yield from (
+                (n, text, 0) for n, text in block.numbered() if _REQUIREMENT.match(text.lstrip(_LEAD))
+            )
 
 
 def _define_tests(section: Section, found: Citations) -> None:
-    def define(line: int, text: str) -> dict[int, Mention]:
-        match = _TEST_ID.match(plain(text))
-        found.tests.update([int(match[1])] if match else [])
-        return {int(match[1]): Mention(line, match[0])} if match else {}
-
-    define(section.line, section.title)
+    found.tests.update(_test_id(section.line, section.title))
     for block in section.blocks:
-        if block.kind in ("item", "text"):
+        if block.kind == "table":
+            _define_tests_in_table(block, section, found)
+        elif block.kind in ("item", "text"):
             for line, text in block.numbered():
-                if _CITED_TEST.match(text.lstrip("*_`[ x]")):
-                    define(line, text.lstrip("*_`[ x]"))
-        elif block.kind == "table":
-            ids: dict[int, Mention] = {}
-            for line, cells in table_rows(block):
-                ids |= define(line, next((c for name, c in cells.items() if _ID_COLUMN.fullmatch(name)), ""))
-                for name in filter(_REQUIREMENT_COLUMN.fullmatch, cells):
-                    if re.fullmatch(r"[\d, #]+", cells[name]):
-                        found.tested.update(Id("REQ", int(n)) for n in re.findall(r"\d{1,4}", cells[name]))
-            if section.within(sections.SCENARIOS):
-                found.scenarios |= ids
-                found.scenario_table = found.scenario_table or block
-            elif sections.TEST_PLAN.search(section.name):
-                found.planned_tests |= ids
+                if _CITED_TEST.match(text := text.lstrip(_LEAD)):
+                    found.tests.update(_test_id(line, text))
+
+
+def _define_tests_in_table(table: Block, section: Section, found: Citations) -> None:
+    ids: dict[int, Mention] = {}
+    for line, cells in table_rows(table):
+        ids |= _test_id(line, next((cell for name, cell in cells.items() if _ID_COLUMN.fullmatch(name)), ""))
+        for name in filter(_REQUIREMENT_COLUMN.fullmatch, cells):
+            if re.fullmatch(r"[\d, #]+", cells[name]):
+                found.tested.update(Id("REQ", int(n)) for n in re.findall(r"\d{1,4}", cells[name]))
+                found.covering_lines.add(line)
+    found.tests.update(ids)
+    if section.within(sections.SCENARIOS):
+        found.scenarios |= ids
+        found.scenario_table = found.scenario_table or table
+    elif sections.TEST_PLAN.search(section.name):
+        found.planned_tests |= ids
+
+
+def _test_id(line: int, text: str) -> dict[int, Mention]:
+    match = _TEST_ID.match(plain(text))
+    return {int(match[1]): Mention(line, match[0])} if match else {}
 
 
 def _cite(block: Block, found: Citations, *, is_testing: bool) -> None:
@@ -144,6 +159,7 @@ def _cite(block: Block, found: Citations, *, is_testing: bool) -> None:
                 or (maps_tests and re.search(r"\b\d{3}\b", text))
             ):
                 found.tested.add(cited)
+                found.covering_lines.add(line)
 
 
 def _cited_requirements(text: str) -> Iterator[tuple[Id, str]]:

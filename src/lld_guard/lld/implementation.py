@@ -39,7 +39,7 @@ class Implementation:
         return Changes(self._proposal.changes, self._tree)
 
     def makes_listed_changes(self, design: Design) -> bool:
-        """Writing a design often touches an index or a README, so those count only in a design of documents."""
+        """Writing a design often touches an index, so documents count only in a design of documents."""
         made = self._changes.planned_by(design.rows)
         if all(is_documentation(row.path) for row in design.rows if row.path and not row.is_directory):
             return any(not self._is_ours(path) and path != design.path for path in made)
@@ -123,7 +123,8 @@ def plan_items(works: Sequence[Work]) -> Iterator[PlanItem]:
 def _drift(declared: Signature, namesakes: list[tuple[str, Signature]]) -> Drift | None:
     # Designs often show a method without its class.
     rivals = [pair for pair in namesakes if not declared.owner or pair[1].owner == declared.owner]
-    if any(declared.agrees_with(defined) for _, defined in rivals):
+    inherited = [pair for pair in namesakes if pair[1].owner]
+    if any(declared.agrees_with(defined) for _, defined in rivals or inherited):
         return None
     name = f"{declared.owner}.{declared.name}".lstrip(".")
     if not rivals:

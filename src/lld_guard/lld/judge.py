@@ -10,11 +10,12 @@ from lld_guard.lld.context import Design, Problem, Rule
 from lld_guard.lld.directives import Directives, read_directives
 from lld_guard.lld.reading.document import read_document
 from lld_guard.lld.reading.file_list import read_file_list
+from lld_guard.lld.reading.rows import Row
 from lld_guard.lld.reading.text import shorten
 from lld_guard.lld.results import RowResult
 from lld_guard.lld.rules.registry import RULES
 from lld_guard.lld.suggestions import Suggester
-from lld_guard.lld.tree import Tree
+from lld_guard.lld.tree import Tree, parent_of
 from lld_guard.lld.work import Work
 
 _MAX_EXCERPT = 500
@@ -42,24 +43,19 @@ class Judge:
     def read(self, path: str, content: bytes, profile: str | None) -> tuple[Design, Judgement]:
         """Raises UnreadableError."""
         document = read_document(content)
-        rows = read_file_list(document, self._tree.exists)
+        rows = read_file_list(document, self._tree.exists, parent_of(path))
         directives = read_directives(document)
         notes = self._notes_on(directives, path)
         name = (
             profile
-            or (directives.profile if self._may_pick(directives.profile) else None)
+            or (directives.profile if profiles.may_pick(directives.profile, self._settings) else None)
             or profiles.chosen_by_settings(path, self._settings)
             or profiles.detect(rows, self._tree)
         )
         design = Design(
             path, document, rows, profiles.resolve(name, self._settings), self._tree, self._suggester
         )
-        results = tuple(
-            RowResult(
-                row.line, row.named and row.named.path, row.change and row.change.value, row.is_directory
-            )
-            for row in rows
-        )
+        results = tuple(map(_as_result, rows))
         return design, Judgement(path, name, results, directives, notes=notes)
 
     def check(self, design: Design, judgement: Judgement) -> None:
@@ -95,10 +91,6 @@ class Judge:
                 )
         return findings
 
-    def _may_pick(self, profile: str | None) -> bool:
-        is_allowed = not {profile, "*"}.isdisjoint(self._settings.allow.profiles)
-        return is_allowed and profile in profiles.profile_names(self._settings)
-
     def _notes_on(self, directives: Directives, path: str) -> list[str]:
         notes = [
             f"The comment on line {line} of {quote(path)} is neither `ignore CODE` nor `profile NAME`."
@@ -106,13 +98,18 @@ class Judge:
         ]
         unknown = sorted({code for code, _ in directives.silences} - RULES.keys())
         notes += [f"{quote(path)} silences {quote(shorten(code))}, which is no rule." for code in unknown[:3]]
-        if directives.profile and not self._may_pick(directives.profile):
+        if directives.profile and not profiles.may_pick(directives.profile, self._settings):
             is_known = directives.profile in profiles.profile_names(self._settings)
             why = "it is not in `allow.profiles`" if is_known else "there is no such profile"
             notes.append(
                 f"{quote(path)} may not pick the profile {quote(shorten(directives.profile))}: {why}."
             )
         return notes
+
+
+def _as_result(row: Row) -> RowResult:
+    path = row.named.path if row.named else None
+    return RowResult(row.line, path, row.change and row.change.value, row.is_directory)
 
 
 def _finding(rule: Rule, problem: Problem, design: Design) -> Finding:

@@ -112,6 +112,11 @@ def resolve(name: str, settings: Settings) -> Profile:
     )
 
 
+def may_pick(name: str | None, settings: Settings) -> bool:
+    """Whether a document may choose this profile for itself."""
+    return not {name, "*"}.isdisjoint(settings.allow.profiles) and name in profile_names(settings)
+
+
 def chosen_by_settings(path: str, settings: Settings) -> str | None:
     """The first glob that matches, else the profile for all."""
     by_glob = [(own.paths, name) for name, own in settings.profiles.items()]

@@ -2,6 +2,7 @@
 
 from functools import cache
 
+import bracex
 from wcmatch import glob
 
 from lld_guard.config.settings import LINEAGE_FOLDER, Settings
@@ -27,7 +28,8 @@ def matches(path: str, globs: tuple[str, ...]) -> bool:
 
 @cache
 def _endings(globs: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple("." + pattern.lower().rpartition(".")[2] for pattern in globs if "." in pattern)
+    spelt_out = (text.lower() for pattern in globs for text in bracex.expand(pattern, limit=0))
+    return tuple("." + text.rpartition(".")[2] for text in spelt_out if "." in text)
 
 
 @cache

@@ -72,7 +72,11 @@ def defined_in(source: bytes) -> list[Signature] | None:
     """None if it does not parse."""
     module = _parse(source)
     try:
-        return module and [_signature(node, owner, node.lineno) for node, owner in _functions(module, "")]
+        return (
+            [_signature(node, owner, node.lineno) for node, owner in _functions(module, "")]
+            if module
+            else None
+        )
     except (RecursionError, ValueError):
         return None
 
@@ -94,19 +98,17 @@ def _read_fence(block: Block, declared: Declared) -> None:
 
 
 def _read_header(lines: list[str], owner: str, line: int) -> Signature | None:
-    header = ""
-    for text in lines:
-        header += "\n" + text
-        if header.count("(") > header.count(")") or header.count("[") > header.count("]"):
-            continue
-        for ending in ("", "\n ...", ": ..."):
-            module = _parse(header.strip() + ending)
-            if module and isinstance(node := module.body[0], _Function):
+    """The header ends at the first line where it parses."""
+    for count, text in enumerate(lines, 1):
+        if count > 1 and _DEF.match(text):
+            break
+        header = "\n".join(lines[:count]).strip()
+        for ending in ("\n ...", "", ": ...") if ")" in header else ():
+            if (module := _parse(header + ending)) and isinstance(node := module.body[0], _Function):
                 try:
                     return _signature(node, owner, line)
                 except (RecursionError, ValueError):
                     return None
-        break
     return None
 
 

@@ -3,8 +3,9 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from functools import cached_property
-from os.path import commonprefix
+from itertools import islice, takewhile
 
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
@@ -13,10 +14,11 @@ from lld_guard.lld.file_kinds import is_test
 from lld_guard.lld.tree import Tree, name_in, parent_of
 
 MAX_SUGGESTIONS = 3
-# Every project has several of these, so the name alone says nothing.
+_IN_EVERY_DIRECTORY = ("init", "index", "mod", "readme", "gitkeep", "gitignore", "page", "route")
+# Where a project has several of these, the name alone says nothing.
 _COMMON_STEMS = re.compile(
-    r"init|index|main|mod|lib|utils?|helpers?|config|settings|types|models?|readme|conftest|base|common|core"
-    r"|constants|state|app|cli|tests?|gitkeep|gitignore|package|page|layout|route|setup|schema|errors"
+    r"main|lib|utils?|helpers?|config|settings|types|models?|conftest|base|common|core"
+    r"|constants|state|app|cli|tests?|package|layout|setup|schema|errors"
 )
 _KINDRED_EXTENSIONS = (
     "py pyi pyx sh bash ps1 bat",
@@ -56,6 +58,16 @@ class Suggester:
                 found = Suggestion(self._near_directory(path).paths)
             self._known[path, is_directory] = found
         return self._known[path, is_directory]
+
+    def near_glob(self, pattern: str) -> Suggestion:
+        """The same glob in the directories where it does match, if it says more than an extension."""
+        name = name_in(pattern)
+        literal = max(re.split(r"[*?\[\]]", name.rpartition(".")[0]), key=len)
+        if len(literal) < 4:
+            return Suggestion()
+        found = (path for path in self._tree.files if literal in path and fnmatchcase(name_in(path), name))
+        globs = [f"{parent_of(path)}/{name}".lstrip("/") for path in islice(found, _MAX_NAMESAKES)]
+        return _best(pattern, globs, is_certain=False)
 
     def most_alike(self, directory: str, name: str) -> list[str]:
         """What the directory holds, with the names most like this one first."""
@@ -102,7 +114,9 @@ class Suggester:
         if respelt := [other for other in same_name if fold(other) == fold(path)]:
             return _best(path, respelt, is_certain=True)
 
-        is_common = bool(_COMMON_STEMS.fullmatch(stem))
+        is_common = stem in _IN_EVERY_DIRECTORY or (
+            len(same_name) > 2 and bool(_COMMON_STEMS.fullmatch(stem))
+        )
         moved = [other for other in same_name if _is_moved(path, other, is_common=is_common)]
         misspelt = [other for other in siblings if _is_slip(fold(name_in(path)), fold(name_in(other)))]
         retyped = [
@@ -166,7 +180,7 @@ class Suggester:
 
 def _best(path: str, found: list[str], *, is_certain: bool) -> Suggestion:
     def remoteness(other: str) -> tuple[int, int, str]:
-        shared_head = len(commonprefix([path.split("/"), other.split("/")]))
+        shared_head = _shared(path.split("/"), other.split("/"))
         return -_shared_tail(path, other) - shared_head, OSA.distance(path, other), other
 
     ranked = sorted(set(found), key=remoteness)
@@ -187,7 +201,11 @@ def _words(path: str) -> list[str]:
 
 
 def _shared_tail(path: str, other: str) -> int:
-    return len(commonprefix([fold(path).split("/")[::-1], fold(other).split("/")[::-1]]))
+    return _shared(fold(path).split("/")[::-1], fold(other).split("/")[::-1])
+
+
+def _shared(names: list[str], others: list[str]) -> int:
+    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(names, others, strict=False)))
 
 
 def _is_distinctive(path: str) -> bool:
@@ -197,17 +215,17 @@ def _is_distinctive(path: str) -> bool:
 def _is_moved(path: str, other: str, *, is_common: bool) -> bool:
     if _shared_tail(path, other) > 1:
         return True
-    if is_common:
-        # Only a prefix that was left out or made up.
-        return not is_test(other) and _split(path)[0] != "init" and "/" not in min(path, other, key=len)
-    return is_test(path) == is_test(other) or _is_distinctive(path)
+    return not is_common and (is_test(path) == is_test(other) or "/" not in path or _is_distinctive(path))
 
 
 def _has_wrong_prefix(path: str, other: str, real: str) -> bool:
     """`tests/unit/billing` beside `shop/billing` is a new directory, and no mistake."""
     if is_test(path) != is_test(other):
         return False
-    return not real or _shared_tail(path, other) > 1
+    shared = _shared_tail(path, other)
+    depths = (path.count("/") + 1, other.count("/") + 1)
+    is_prefix_swapped = depths[0] == depths[1] == shared + 1
+    return (shared == min(depths) or is_prefix_swapped) and (shared > 1 or not real)
 
 
 def _is_slip(name: str, other: str) -> bool:

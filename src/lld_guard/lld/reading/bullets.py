@@ -2,6 +2,7 @@
 
 import re
 
+from lld_guard.lld.file_kinds import is_source
 from lld_guard.lld.reading.change_types import ChangeType, TypeReading, read_type
 from lld_guard.lld.reading.path_cell import MAX_CELL, PathCell, read_path_cell
 from lld_guard.lld.reading.paths import Exists, looks_like_path
@@ -10,10 +11,16 @@ from lld_guard.lld.reading.rows import Layout, Row, make_rows
 _CHECKBOX = re.compile(r"\[[ xX]\]\s+")
 _LABELLED = re.compile(r"([^`:]{1,40}):(?:\*{1,2}(?=\s|$)|_{1,2}(?=\s|$))?\s*(.*)")
 _VERB_FIRST = re.compile(r"([^`:]{1,25}?)[\s–—-]+(\[?`.*)")
+_ATTRIBUTE = re.compile(r"\w+(?:\.\w+)*\.(?!(?:md|txt|json|ya?ml|toml|cfg|ini|lock|xml|csv|rst)$)\w+")
 # Away from a heading that announces files, "Fix: ..." or "Update: ..." starts many a bullet that is no row.
 _PLAN_LABEL = re.compile(
     r"\W*(?:create|add|new|modify|edit|delete|remove|rename|move|test)s?\b", re.IGNORECASE
 )
+
+
+def is_labelled_row(text: str) -> bool:
+    labelled = _LABELLED.match(text)
+    return bool(labelled and labelled[2] and _PLAN_LABEL.match(text) and not read_type(labelled[1]).is_prose)
 
 
 def read_bullet(
@@ -46,4 +53,6 @@ def _leads_with_path(cell: PathCell, exists: Exists) -> bool:
     if not cell.paths or not cell.starts_with_path:
         return False
     first = cell.paths[0]
-    return bool(looks_like_path(first.written) or first.slot or exists(first.path))
+    # Without a directory, `Cart.total` looks much like a file.
+    is_file_name = looks_like_path(first.written) and not _ATTRIBUTE.fullmatch(first.written)
+    return bool(is_file_name or first.slot or exists(first.path) or is_source(first.path))

@@ -48,12 +48,13 @@ _SIGNS = {
     for sign in signs
 }
 _DIRECTORY = {"dir", "dirs", "directory", "directories", "folder", "folders", "subdirectory"}
-_FILLER = _DIRECTORY | set(
-    "a an the to be will and or then file files module package only already major minor small full complete "  # noqa: SIM905
-    "partial empty optional optionally auto".split()
+_FILLER = re.compile(
+    "an?|the|to|be|will|and|or|then|files?|module|package|only|already|major|minor|small|full|complete"
+    "|partial|empty|optional(?:ly)?|auto|needed|required"
 )
 _REMARK = re.compile(r"[(\[:;]| [-–—] |[–—→]|->| (?:if|from|to(?! be))\b")
 _DIRECTORY_REMARK = re.compile(r"[(\[:–—-]\s*(?:\w+ )?(?:dir|directory|folder)\s*(?:[)\],;]|$)")
+_TYPE_IN_BRACKETS = re.compile(r"\((\w+)\)")
 _NO_CHANGE = re.compile(r"\b(?:no|not)[ -](?:\w+ )?(?:chang|modif|edit|op\b|action)\w*|^n/?a\b|\bas[ -]is\b")
 _IF_ABSENT = re.compile(r"\bif (?:\w+ ){0,2}(?:not|missing|absent|doesn)|\bor (?:add|create|modify|update)\b")
 _IF_PRESENT = re.compile(r"\bif (?:\w+ ){0,2}(?:exists?|present|found)\b|^n/?a\b|^none\b")
@@ -76,10 +77,12 @@ def read_type(cell: str) -> TypeReading:
     head = _REMARK.split(re.sub(r"^\W+", "", _NO_CHANGE.sub("unchanged", text)), maxsplit=1)[0]
     words = re.findall(r"[^\W\d_]+", head)
     is_directory = not _DIRECTORY.isdisjoint(words) or bool(_DIRECTORY_REMARK.search(text))
-    telling = [word for word in words if word not in _FILLER]
+    telling = [word for word in words if word not in _DIRECTORY and not _FILLER.fullmatch(word)]
     if any(word not in _WORDS for word in telling):
         return TypeReading(_meaning_of_prose(telling[0]), is_prose=len(words) > 1)
     change = _combine([_WORDS[word] for word in telling], head) if telling else None
+    if change is ChangeType.KEEP and (remark := _TYPE_IN_BRACKETS.search(text)):
+        change = _WORDS.get(remark[1], change)  # "Existing (modify)"
     if (change is None and is_directory) or (
         change in (ChangeType.ADD, ChangeType.MODIFY) and _IF_ABSENT.search(text)
     ):

@@ -28,7 +28,7 @@ class Source:
     """Each line as it reads: bytes that are not UTF-8 are taken as Windows-1252."""
 
     def store(self, text: str, like: int) -> str:
-        """`text` in the encoding of the line at index `like`. Raises UnicodeEncodeError if it has no such form."""
+        """`text` in the encoding of the line at index `like`. May raise UnicodeEncodeError."""
         is_utf8_line = self.stored[like] == self.lines[like] and not self.lines[like].isascii()
         if self.stored is self.lines or is_utf8_line:
             return text

@@ -51,18 +51,18 @@ def read_path_cell(cell: str, exists: Exists) -> PathCell:
         result.paths = read_path(whole, exists)
         return result
 
-    after_arrow = after_or = False
+    joint: re.Match[str] | None = None
     for piece in pieces:
         if piece["remark"]:
             result.remarks.append(piece[0][1:-1])
         elif piece["arrow"] or piece["joint"]:
-            after_arrow, after_or = bool(piece["arrow"]), piece[0] == "or"
-        elif paths := _paths_in(piece, result, exists):
-            if after_arrow and len(result.paths) == 1:
+            joint = piece
+        elif _may_follow(piece, joint, result, exists) and (paths := _paths_in(piece, result, exists)):
+            if joint and joint["arrow"] and len(result.paths) == 1:
                 result.renamed_from = result.paths.pop()
-            result.are_alternatives |= after_or and bool(result.paths)
+            result.are_alternatives |= bool(joint and joint[0] == "or" and result.paths)
             result.paths += [_beside(result.paths, path, exists) for path in paths]
-            after_arrow = after_or = False
+            joint = None
         elif result.paths:
             result.remarks.append(text[piece.start() :].lstrip("-–—: "))
             break
@@ -109,6 +109,11 @@ def _as_one_path(text: str, pieces: list[re.Match[str]], exists: Exists) -> str:
     if is_split and has_extension(words[-1]) and not any(_NO_PATH.fullmatch(word) for word in words):
         return text[named[0].start() : named[-1].end()]
     return ""
+
+
+def _may_follow(piece: re.Match[str], joint: re.Match[str] | None, so_far: PathCell, exists: Exists) -> bool:
+    """After a path and a mere space, `Cart.total` is a remark."""
+    return bool(joint or not so_far.paths or "/" in piece[0] or exists(piece[0].strip("`")))
 
 
 def _paths_in(piece: re.Match[str], so_far: PathCell, exists: Exists) -> list[NamedPath]:

@@ -1,13 +1,15 @@
 """A row of the file list: one path, and what is to be done to it."""
 
+import posixpath
 import re
 from dataclasses import dataclass, replace
 
 from lld_guard.findings import quote
 from lld_guard.lld.reading.change_types import ChangeType, TypeReading, read_type
 from lld_guard.lld.reading.path_cell import MAX_CELL, PathCell, read_path_cell
-from lld_guard.lld.reading.paths import MAX_DEPTH, Exists, NamedPath
+from lld_guard.lld.reading.paths import MAX_DEPTH, Exists, NamedPath, looks_like_path
 from lld_guard.lld.reading.text import shorten
+from lld_guard.lld.tree import name_in, parent_of
 
 _OTHER_NAME = re.compile(r"(?:\b(from|to|was)|→|->)\s+(`[^`]+`|[\w./-]+)", re.IGNORECASE)
 
@@ -25,11 +27,11 @@ class Layout:
     def write(self, like: str, path: str, change: str, note: str = "") -> str:
         """A new row that can stand beside the line `like`."""
         if not self.takes_additions:
-            return Layout().write("", path, change)
+            return Layout().write("- ", path, change)
         margin = re.split(r"[^\s>]", like, maxsplit=1)[0]
         if not self.columns:
             bullet = re.match(r"[\s>]*(?:[-*+]|\d+[.)])\s+", like)
-            return f"{bullet[0] if bullet else margin + '- '}{change}: {quote(path)}"
+            return f"{bullet[0] if bullet else margin}{change}: {quote(path)}"
         cells = [""] * self.columns
         cells[-1] = note
         cells[self.path_column] = quote(path).replace("|", "\\|")
@@ -122,11 +124,21 @@ def _find_other_name(cell: PathCell, text: str, exists: Exists) -> None:
     if len(cell.paths) != 1:
         return
     for match in _OTHER_NAME.finditer(text[:MAX_CELL]):
-        other = read_path_cell(f"{match[2]} .", exists).paths
-        if len(other) != 1 or other[0].slot or other[0].path == cell.paths[0].path:
+        found = read_path_cell(match[2].rstrip("."), exists).paths
+        if len(found) != 1 or found[0].slot or not looks_like_path(found[0].written):
+            continue
+        other = [_in_same_directory(found[0], cell.paths[0], exists)]
+        if other[0].path == cell.paths[0].path:
             continue
         if (match[1] or "").lower() not in ("from", "was"):
             cell.renamed_from, cell.paths = cell.paths[0], other
         elif not exists(cell.paths[0].path) or exists(other[0].path):
             cell.renamed_from = other[0]
         return
+
+
+def _in_same_directory(other: NamedPath, known: NamedPath, exists: Exists) -> NamedPath:
+    """A remark gives a bare name for a file that stays in its directory."""
+    if "/" in other.written or exists(other.path) or name_in(known.path) == other.path:
+        return other
+    return replace(other, path=posixpath.join(parent_of(known.path), other.path))

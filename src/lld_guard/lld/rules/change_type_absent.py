@@ -27,7 +27,7 @@ def check(design: Design) -> Iterator[Problem]:
             lines.append(TABLE.write("", f"{directory}/", "Add (Directory)"))
         lines.append(TABLE.write("", row.path + "/" * row.is_directory, change))
     yield Problem(
-        f"The file list gives no change type for {plural(len(rows), 'path')}, so a wrong one would go unseen.",
+        f"The file list gives no change type for {plural(len(rows), 'path')}, so a typo would go unseen.",
         "Add a `Change Type` column. Going by what exists, the types are these.",
         rows[0].line,
         replacement="\n".join(lines),

@@ -31,7 +31,7 @@ RULE = Rule(
     Severity.WARNING,
     Page(
         summary="The pull request implements this LLD and changes a file that it does not list.",
-        why="The design that was reviewed no longer says what was built. Tests, documentation, lock files and "
+        why="The reviewed design no longer says what was built. Tests, documentation, lock files and "
         "lineage need no row, and `always-planned` in the settings adds to those.",
         failing=files(CART),
         passing=files(CART, "| `shop/price_list.py` | Modify | Add sale prices |"),

@@ -10,11 +10,11 @@ from lld_guard.lld.reading.document import table_rows
 from lld_guard.lld.reading.text import plain, shorten
 
 _RESULT_COLUMN = re.compile(r"expected|criteria|result|outcome|output|then|assert")
-_EMPTY_WORDS = frozenset(
-    "it is are as the all and a no should be must everything test tests work works working correct correctly "  # noqa: SIM905
-    "properly fine ok okay good well pass passes passed success successful successfully succeeds expected "
-    "behaves behavior behaviour handled handles gracefully appropriate appropriately tbd todo issues problems "
-    "verify verified check looks right result output intended normally".split()
+_EMPTY_WORD = re.compile(
+    r"it|is|are|as|the|all|and|a|no|should|be|must|everything|tests?|work(?:s|ing)?|correct(?:ly)?|properly"
+    r"|fine|ok(?:ay)?|good|well|pass(?:e[sd])?|success(?:ful(?:ly)?)?|succeeds|expected|behav\w+|handle[sd]"
+    r"|gracefully|appropriate(?:ly)?|tbd|todo|issues|problems|verif(?:y|ied)|check|looks|right|result"
+    r"|output|intended|normally"
 )
 
 
@@ -33,7 +33,7 @@ def check(design: Design) -> Iterator[Problem]:
 
 
 def _is_vague(cell: str) -> bool:
-    return "`" not in cell and _EMPTY_WORDS.issuperset(re.findall(r"\w+", cell.lower()))
+    return "`" not in cell and all(map(_EMPTY_WORD.fullmatch, re.findall(r"\w+", cell.lower())))
 
 
 _START = "## Test Scenarios\n\n| ID | Scenario | Expected |\n|---|---|---|\n"

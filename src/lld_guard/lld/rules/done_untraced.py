@@ -17,9 +17,11 @@ from lld_guard.lld.rules.examples import CART, files
 from lld_guard.lld.tree import ancestors, glob_matches, name_in
 
 _FILE = re.compile(r"(?<![\w./\\*{}<>~$-])[\w.][\w./-]{0,200}\.\w{1,6}(?![\w/*{-]|\.\w)")
+_NO_FILE = re.compile(r"[A-Z]\w*\.js|[\w.]+\.[a-z]")  # Node.js, 2.1.c
+_MAX_LINE = 2000
 # A file that is only run, or that must go on working, needs no row.
 _ONLY_USED = re.compile(
-    r"\b(?:run|runs|running|pass|passes|passing|existing|unchanged|untouched|still|via|using|by|pytest|python3?"
+    r"\b(?:run|runs|running|pass|passes|passing|existing|unchanged|untouched|still|via|using|by|coverage|pytest|python3?"
     r"|no (?:changes?|modifications?|regressions?)|not)\b",
     re.IGNORECASE,
 )
@@ -60,13 +62,17 @@ def _mentions(design: Design) -> Iterator[tuple[int, str, str]]:
             continue
         for block in section.blocks:
             for line, text in block.numbered() if block.kind in ("item", "text", "table") else ():
-                for match in _FILE.finditer(text):
-                    path = match[0].removeprefix("./")
-                    is_product = (
-                        re.fullmatch(r"[A-Z]\w*\.js|[\w.]*\w\.[a-z]", path) and f"`{path}" not in text
-                    )
-                    if is_source(path) and not is_product and not path.startswith("../"):
-                        yield line, text, path
+                yield from ((line, text, path) for path in _code_files(text[:_MAX_LINE]))
+
+
+def _code_files(text: str) -> Iterator[str]:
+    for match in _FILE.finditer(text):
+        path = match[0].removeprefix("./")
+        before = text[: match.start()]
+        is_prose = _NO_FILE.fullmatch(path) and not before.endswith("`")
+        is_alternative = before.rstrip("` ,").endswith((" or", "(or", "e.g."))
+        if is_source(path) and not (is_prose or is_alternative or path.startswith("../")):
+            yield path
 
 
 RULE = Rule(

@@ -11,7 +11,7 @@ from lld_guard.lld.advice import (
 )
 from lld_guard.lld.context import Design, Page, Problem, Rule
 from lld_guard.lld.reading.document import Section
-from lld_guard.lld.reading.file_list import FILE_LIST
+from lld_guard.lld.reading.parts import FILE_LIST
 from lld_guard.lld.rules.examples import CART, files
 
 

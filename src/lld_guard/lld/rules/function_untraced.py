@@ -63,7 +63,7 @@ RULE = Rule(
     Severity.WARNING,
     Page(
         summary="A mitigation or traceability row names a function that no signature declares.",
-        why="A risk looks handled while nothing in the design handles it. Built-in functions, methods such as "
+        why="A risk looks handled while nothing handles it. Built-in functions, methods such as "
         "`path.resolve()`, and functions that the design's code blocks or rows name are not reported.",
         failing=_RISK,
         passing="## Function Signatures\n\n```python\ndef clamp_total(total: int) -> int: ...\n```\n\n"

@@ -13,7 +13,6 @@ from lld_guard.lld.advice import (
 from lld_guard.lld.context import Design, Page, Problem, Rule
 from lld_guard.lld.reading.rows import Row
 from lld_guard.lld.rules.examples import files
-from lld_guard.lld.tree import name_in
 
 
 def check(design: Design) -> Iterator[Problem]:
@@ -40,7 +39,8 @@ def _problem(design: Design, row: Row, directories: tuple[str, ...]) -> Problem:
     near = design.suggester.near(directory, is_directory=True).paths
     guidance = f"Declare {show(directory + '/')}: insert this `Add (Directory)` row above it."
     if near:
-        guidance = f"Did you mean {listing([f'{path}/' for path in near], 'or')}? If it is new, insert this row above."
+        others = listing([f"{path}/" for path in near], "or")
+        guidance = f"Did you mean {others}? If the directory is new, insert this row above."
     is_certain = not near and row.layout.takes_additions
     return Problem(
         message,
@@ -48,7 +48,7 @@ def _problem(design: Design, row: Row, directories: tuple[str, ...]) -> Problem:
         row.line,
         key=directory,
         subject=row.path,
-        candidates=tuple(f"{path}/{name_in(row.path)}" for path in near),
+        candidates=tuple(f"{path}/" for path in near),
         replacement="\n".join(declarations),
         fix=Fix(row.line, row.line, (*declarations, design.document.line(row.line))) if is_certain else None,
     )

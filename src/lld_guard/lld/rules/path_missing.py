@@ -48,13 +48,8 @@ def _exists(design: Design, path: str, created: set[str]) -> bool:
 def _problem(design: Design, missing: list[tuple[Row, NamedPath]], listed: set[str]) -> Problem:
     row, first = missing[0]
     paths = [named.path for _, named in missing]
-    near = [
-        Suggestion() if is_glob(path) else design.suggester.near(path, is_directory=row.is_directory)
-        for path in paths
-    ]
-    line = design.document.line(row.line)
-    for (_, named), suggestion in zip(missing, near, strict=True):
-        line = (line and suggestion.paths and repathed(line, row, named.written, suggestion.paths[0])) or ""
+    near = [_near(design, row, path) for path in paths]
+    line = _corrected(design, missing, near)
     is_certain = bool(line) and all(_is_certain(row, *pair, listed) for pair in zip(paths, near, strict=True))
     if is_certain:
         listed.update(suggestion.paths[0] for suggestion in near)
@@ -77,6 +72,22 @@ def _problem(design: Design, missing: list[tuple[Row, NamedPath]], listed: set[s
         or (retyped(design, row, "Add") if may_be_new and is_whole_row and not candidates else ""),
         fix=Fix(row.line, row.line, (line,)) if is_certain else None,
     )
+
+
+def _near(design: Design, row: Row, path: str) -> Suggestion:
+    if design.tree.obstacle(path):
+        return Suggestion()
+    if is_glob(path):
+        return design.suggester.near_glob(path)
+    return design.suggester.near(path, is_directory=row.is_directory)
+
+
+def _corrected(design: Design, missing: list[tuple[Row, NamedPath]], near: list[Suggestion]) -> str:
+    """The line with the best guess for each missing path; empty if one has none."""
+    line = design.document.line(missing[0][0].line)
+    for (row, named), suggestion in zip(missing, near, strict=True):
+        line = repathed(line, row, named.written, suggestion.paths[0]) if suggestion.paths else ""
+    return line
 
 
 def _is_certain(row: Row, path: str, suggestion: Suggestion, listed: set[str]) -> bool:
@@ -110,7 +121,7 @@ RULE = Rule(
     Page(
         summary="A path to modify, delete or rename does not exist, or its glob matches nothing.",
         why="The design was written against a repository that is not this one, and its implementation would "
-        "fail or make a second copy of the file. A path exists if the tip of the base branch has it, the pull "
+        "fail or duplicate the file. A path exists if the tip of the base branch has it, the pull "
         "request adds it, or an earlier row creates it. Letter case counts.",
         failing=files("| `shop/price-list.py` | Modify | Add sale prices |"),
         passing=files("| `shop/price_list.py` | Modify | Add sale prices |"),

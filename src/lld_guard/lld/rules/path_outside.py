@@ -23,7 +23,7 @@ def check(design: Design) -> Iterator[Problem]:
                 f"{show(named.path)} is outside the repository, so it was not checked.",
                 f"Write it from the repository's root: {show(relative)}."
                 if relative
-                else "Write it from the repository's root. If it lies elsewhere, mention it outside the list.",
+                else "Write it from the repository's root. If it lies elsewhere, take it off the list.",
                 row.line,
                 subject=named.path,
                 candidates=(relative,) if relative else (),

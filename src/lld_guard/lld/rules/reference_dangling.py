@@ -47,7 +47,7 @@ RULE = Rule(
     "reference-dangling",
     Severity.WARNING,
     Page(
-        summary="A test or requirement id is cited and never defined, or the test plan and scenarios disagree.",
+        summary="A test or requirement id is cited but undefined, or the test plan and scenarios disagree.",
         why="Ids go stale when a revision renumbers or drops rows. `T010` and `010` are the same test. "
         "Review logs are not read, since they speak of earlier drafts.",
         failing=_START + "| 010 | A second coupon (REQ-4) | It replaces the first |\n",

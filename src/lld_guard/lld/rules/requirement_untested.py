@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 
 from lld_guard.findings import Severity, quote
+from lld_guard.lld.citations import Citations
 from lld_guard.lld.context import Design, Page, Problem, Rule
 from lld_guard.lld.reading.blocks import split_cells
 
 
 def check(design: Design) -> Iterator[Problem]:
     citations = design.citations
-    if citations.tested.isdisjoint(citations.requirements):
-        return  # This design does not tie its tests to requirements by id.
+    if not _ties_tests_to_requirements(citations):
+        return
     number = max(citations.tests, default=0)
     for requirement, (line, written) in citations.requirements.items():
         if requirement not in citations.tested:
@@ -24,6 +25,13 @@ def check(design: Design) -> Iterator[Problem]:
             )
 
 
+def _ties_tests_to_requirements(citations: Citations) -> bool:
+    """A stray id in one scenario of many is no such habit."""
+    cited = len(citations.tested & citations.requirements.keys())
+    is_habit = 3 * len(citations.covering_lines) >= len(citations.scenarios)
+    return cited > 0 and (is_habit or 2 * cited >= len(citations.requirements))
+
+
 def _scenario_row(design: Design, number: int, requirement: str) -> str:
     table = design.citations.scenario_table
     columns = len(split_cells(table.lines[0])) if table else 3
@@ -32,7 +40,8 @@ def _scenario_row(design: Design, number: int, requirement: str) -> str:
 
 
 _START = (
-    "## Requirements\n\n1. A cart takes one coupon.\n2. An expired coupon is refused.\n\n## Test Scenarios\n\n"
+    "## Requirements\n\n1. A cart takes one coupon.\n2. An expired coupon is refused.\n\n"
+    "## Test Scenarios\n\n"
     "| ID | Scenario | Expected |\n|---|---|---|\n| 010 | A second coupon (REQ-1) | It replaces the first |\n"
 )
 RULE = Rule(
@@ -40,8 +49,8 @@ RULE = Rule(
     Severity.WARNING,
     Page(
         summary="The scenarios cite requirements, and one requirement has no scenario.",
-        why="What has no scenario gets no test. Requirements are read from a numbered list, from bullets with "
-        "ids, or from a table. A design whose tests cite no requirement at all is left alone.",
+        why="What has no scenario gets no test. Requirements are read from a numbered list, bullets with "
+        "ids, or a table. A design whose tests cite requirements only in passing, or never, is left alone.",
         failing=_START,
         passing=_START + "| 020 | Last year's coupon (REQ-2) | `CouponExpired` is raised |\n",
     ),

@@ -12,13 +12,15 @@ from lld_guard.lld.context import Design, Page, Problem, Rule
 from lld_guard.lld.reading.blocks import Block
 from lld_guard.lld.reading.document import Section
 
-_EARLIER = r"(?:the )?(?:previous|prior|earlier|last|original)(?: (?:draft|version|revision|lld))?"
+_WHAT = r"(?:(?:the|this|rest|remainder|remaining|of|sections?|contents?|text|all|is|are|remains?) ){0,5}"
+_EARLIER = r"(?:the )?(?:previous|prior|earlier|last|original) (?:draft|version|revision)"
 _MARK = re.compile(
-    # In brackets or a comment, the word is enough. In prose, "Unchanged." is a fair answer under "Dependencies".
-    r"(?:\[|\(|<!--|\.\.\.|…)[\s.…]*(?:\w+ ){0,5}(?:unchanged|omitted|elided|truncated|as before)\b[^\[\]]{0,60}"
-    r"|\[no changes?\]|(?-i:UNCHANGED)\W*|\.\.\.|…"
-    rf"|\W*(?:\w+ ){{0,4}}(?:(?:unchanged|no changes?) (?:from|since)|same as(?: in)?|see) {_EARLIER}\W*"
-    r"|\W*(?:(?:\w+ ){0,4}omitted for brevity|same as before)\W*",
+    # In brackets or a comment the word is enough. In prose, "Unchanged." is a fair thing to say.
+    rf"(?:\[|\(|<!--|\.\.\.|…)[\s.…]*{_WHAT}"
+    r"(?:(?:unchanged|(?:same )?as before)\b[^\[\]]{0,60}\]?|(?:omitted|elided|truncated)\W*)"
+    r"|\[no changes?\]|(?-i:UNCHANGED)\W*|\[?(?:\.\.\.|…)\]?"
+    rf"|\W*{_WHAT}(?:(?:unchanged|no changes?) (?:from|since)|same as(?: in)?|see) {_EARLIER}\W*"
+    rf"|\W*{_WHAT}(?:omitted for brevity|same as before)\W*",
     re.IGNORECASE,
 )
 _MARK_IN_HEADING = re.compile(
@@ -57,7 +59,7 @@ def _has_text(section: Section) -> bool:
 
 
 def _is_mark(block: Block) -> bool:
-    if len(block.lines) > 2 or len(block.lines[0]) > _MAX_MARK:
+    if block.kind == "fence" or len(block.lines) > 2 or len(block.lines[0]) > _MAX_MARK:
         return False
     return bool(_MARK.fullmatch(" ".join(block.lines)[: 2 * _MAX_MARK].replace("\\", "").strip("*_` ")))
 

@@ -15,7 +15,7 @@ def check(design: Design, work: Work) -> Iterator[Problem]:
     for drift in work.drift:
         if drift.defined:
             yield Problem(
-                f"The design declares {show(drift.declared)}, but {show(drift.path)} has {show(drift.defined)}.",
+                f"{show(drift.declared)} is declared, but {show(drift.path)} has {show(drift.defined)}.",
                 "Change the code, or put its signature in the design.",
                 drift.line,
                 key=drift.name,
@@ -23,7 +23,7 @@ def check(design: Design, work: Work) -> Iterator[Problem]:
             )
         else:
             yield Problem(
-                f"The design declares {show(drift.declared)}, but no implemented file defines {show(drift.name)}.",
+                f"{show(drift.declared)} is declared, but no implemented file defines {show(drift.name)}.",
                 "Write the function, or take it out of the design.",
                 drift.line,
                 key=drift.name,
@@ -36,7 +36,7 @@ RULE = Rule(
     Severity.WARNING,
     Page(
         summary="A declared Python signature is absent from the implemented files, or differs.",
-        why="Other work is planned against these signatures. Names, order, defaults and `async` are compared, "
+        why="Other work is planned against them. Names, order, defaults and `async` are compared, "
         "and types where both sides give them. The code is parsed, never imported. A declaration that is not "
         "valid Python is passed over, and the report counts it.",
         failing=_START + "def total(cart) -> int: ...\n```\n",

@@ -12,9 +12,10 @@ from lld_guard.lld.issue_numbers import issue_of_file
 
 # A bare number counts only before a dash or colon: "404 pages" and "1. Context" name no issue.
 _NUMBER = re.compile(
-    r"\W{0,4}?(?:(?:(?:lld|issue)[-:–— ]{0,3}#?){1,2}|#)(\d{1,9})(?=\s*[-–—:|)\]]\D|\s*$)"
+    r"\W{0,4}?(?:(?:(?:lld|issue)[-:–— ]{0,3}#?){1,2}|#)(\d{1,9})(?=\s+[-–—|]|\s*[–—:)\]]|\s*$)"
     r"|\W{0,4}?(?:lld-|issue #?|(?:lld:? )?#)(\d{1,9})\b(?![-.]\d)"
-    r"|(\d{1,9})(?:\s+[-–—|]\s|\s*[:–—]\s)",
+    r"|(\d{1,9})(?:\s+[-–—|]\s|\s*[:–—]\s)"
+    r"|.*\(issue #?(\d{1,9})\)$",
     re.IGNORECASE,
 )
 
@@ -33,7 +34,7 @@ def check(design: Design) -> Iterator[Problem]:
         return  # Numbered chapters.
     line = design.document.line(title.line)
     right = str(issue).zfill(len(digits) if digits[0] == "0" else 0)
-    corrected = line.replace(digits, right, 1)
+    corrected = re.sub(rf"(?<!\d){digits}(?!\d)", right, line, count=1)
     yield Problem(
         f"The title names issue {int(digits)}, but the file name says {issue}.",
         f"Make the title {show(corrected.strip())}, or rename the file.",

@@ -1,0 +1,29 @@
+"""Print a rule's page: what it checks, why, and an example that fails and one that passes.
+
+With no CODE, it lists the rules.
+"""
+
+import argparse
+
+from lld_guard.errors import ExitCode
+from lld_guard.lld import pages
+from lld_guard.lld.rules.registry import RULES
+
+EXAMPLES = """\
+  lld-guard explain
+  lld-guard explain parent-missing"""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("code", nargs="?", metavar="CODE", help="a rule's code, as a report shows it")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if arguments.code is not None:
+        print(pages.explain(arguments.code), end="")
+        return ExitCode.PASS
+    width = max(map(len, RULES))
+    for code, rule in RULES.items():
+        print(f"{code:{width}}  {pages.default_of(rule):7}  {rule.page.summary}")
+    print("\n`lld-guard explain CODE` prints a rule's page.")
+    return ExitCode.PASS

@@ -1,0 +1,162 @@
+import pytest
+
+from lld_guard.repository import Unread
+from tests.support.designs import FIRST_ROW, SHOP, check, codes, errors, lld, row, with_list
+
+DIRECTORY = "Add (Directory)"
+
+
+def only(*rows, **options):
+    [finding] = check(lld(*rows), **options).findings
+    return finding
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [row("shop/cart.py"), row("shop/new.py", "Add"), row("shop/price_list.py", "Delete")],
+        [row("pkg/", DIRECTORY), row("pkg/a.py", "Add")],
+        [row("src/", DIRECTORY), row("src/a.py", "Add")],
+        [row("a/b/", DIRECTORY), row("a/x.py", "Add"), row("a/b/y.py", "Add"), row("a/", DIRECTORY)],
+        [row("pkg/", "Add"), row("pkg/a.py", "Add")],
+        [row("pkg", "Add"), row("pkg/a.py", "Add")],
+        [row("shop/new.py", "Add"), row("shop/", DIRECTORY)],
+        [row("tests/*/test_*.py", "Add")],
+        [row("shop/new_a.py", "Add"), row("shop/new_*.py")],
+        [row("shop/billing", "Delete"), row("./", "Modify")],
+    ],
+)
+def test_lists_that_pass(rows):
+    assert codes(check(lld(*rows))) == []
+
+
+def test_a_missing_path_has_its_place_and_its_fix():
+    finding = only(row("scripts/make_sample_data.py"))
+    assert (finding.code, finding.line, finding.subject) == ("path-missing", 7, "scripts/make_sample_data.py")
+    assert finding.message == "`scripts/make_sample_data.py` does not exist, so it cannot be modified."
+    assert finding.guidance.startswith("Did you mean `tools/make-sample-data.py`?")
+    assert finding.excerpt == ((7, row("scripts/make_sample_data.py")),)
+    assert finding.replacement == row("tools/make-sample-data.py")
+
+
+@pytest.mark.parametrize(
+    ("path", "layout"),
+    [
+        ("src/ingestion/feed.py", "The code here is in `shop/` and `tools/`."),
+        ("shop/billing/tax/vat.py", "`shop/billing/` holds `invoice.py`."),
+        ("Dockerfile", "The root holds `Makefile`, "),
+    ],
+)
+def test_with_nothing_near_the_layout_is_shown_and_the_advice_passes(path, layout):
+    finding = only(row(path))
+    assert (finding.candidates, finding.fix) == ((), None)
+    assert finding.guidance.startswith(layout)
+    assert codes(check(lld(finding.replacement))) == []
+
+
+def test_a_long_directory_is_cut_short():
+    finding = only(row("big/zzz.py"), tree=[f"big/module{n}.py" for n in range(100)])
+    assert "and 94 more." in finding.guidance
+
+
+def test_all_missing_paths_of_a_row_are_named_and_fixed_together():
+    finding = only("| `shop/Cart.py`, `shop/price-list.py` | Modify | |")
+    assert "`shop/Cart.py` and `shop/price-list.py` do not exist" in finding.message
+    assert finding.fix.lines == ("| `shop/cart.py`, `shop/price_list.py` | Modify | |",)
+
+
+@pytest.mark.parametrize("kind", ["symlink", "submodule", "file"])
+@pytest.mark.parametrize(("change", "code"), [("Modify", "path-missing"), ("Add", "parent-missing")])
+def test_nothing_is_looked_up_through_a_leaf(kind, change, code):
+    tree = dict.fromkeys(SHOP, "") | {"vendor": "" if kind == "file" else Unread(kind)}
+    finding = only(row("vendor/cart.py", change), row("vendor"), tree=tree)
+    assert (finding.code, finding.fix) == (code, None)
+    assert f"`vendor` is a {kind}" in finding.guidance
+
+
+def test_a_delete_is_fixed_only_for_its_spelling():
+    assert only(row("shop/Cart.py", "Delete")).fix
+    assert not only(row("shop/price_lists.py", "Delete")).fix
+
+
+def test_no_fix_to_a_path_that_is_listed():
+    assert not only(row("shop/Cart.py"), row("shop/cart.py")).fix
+
+
+def test_an_undeclared_directory_is_reported_once_with_its_row():
+    finding = only(row("shop/new/a.py", "Add"), row("shop/new/b.py", "Add"))
+    assert (finding.code, finding.line, finding.subject) == ("parent-missing", FIRST_ROW, "shop/new/a.py")
+    assert finding.replacement == "| `shop/new/` | Add (Directory) | New directory |"
+
+
+def test_declaring_a_directory_does_not_declare_those_inside_it():
+    assert only(row("a/", DIRECTORY), row("a/b/c.py", "Add")).code == "parent-missing"
+
+
+@pytest.mark.parametrize(
+    ("path", "near"),
+    [("shop/biling/a.py", "shop/billing/"), ("billing/a.py", "shop/billing/"), ("Shop/a.py", "shop/")],
+)
+def test_a_near_directory_is_offered_and_nothing_is_fixed(path, near):
+    finding = only(row(path, "Add"))
+    assert (finding.candidates, finding.fix) == ((near,), None)
+
+
+def test_tests_that_mirror_a_package_are_no_near_miss():
+    assert only(row("tests/billing/test_a.py", "Add")).fix
+
+
+@pytest.mark.parametrize("root", ["src", "lib", "app"])
+def test_a_placeholder_is_reported_once_with_the_real_roots(root):
+    rows = [row(f"{root}/a.py", "Add"), row(f"{root}/b/c.py", "Add")]
+    finding = only(*rows)
+    assert (finding.code, finding.fix) == ("placeholder-prefix", None)
+    assert "`shop/`" in finding.guidance
+    assert codes(check(lld(finding.replacement, *rows))) == []
+
+
+def test_a_placeholder_before_a_real_directory():
+    assert only(row("src/billing/tax.py", "Add")).candidates == ("shop/billing/tax.py",)
+
+
+def test_with_placeholders_off_the_directory_is_still_missing():
+    assert (
+        only(row("src/a.py", "Add"), settings={"rules": {"placeholder-prefix": "off"}}).code
+        == "parent-missing"
+    )
+
+
+def test_a_directory_after_its_contents():
+    rows = [row("pkg/a.py", "Add"), row("shop/cart.py"), row("pkg/", DIRECTORY)]
+    finding = only(*rows)
+    assert (finding.code, finding.line) == ("directory-order", 9)
+    assert finding.fix.lines == (rows[2], *rows[:2])
+
+
+def test_a_bullet_with_more_lines_is_not_moved():
+    [finding] = check(with_list("- Create: `pkg/a.py`\n- Create: `pkg/`\n  for all of it")).findings
+    assert (finding.code, finding.fix) == ("directory-order", None)
+
+
+def test_an_outside_path_gets_its_relative_form():
+    assert only(row("/srv/site/shop/cart.py")).replacement == row("shop/cart.py")
+
+
+def test_adding_what_exists():
+    assert only(row("shop/cart.py", "Add")).replacement == row("shop/cart.py")
+    replaced = check(with_list("- Delete: `shop/cart.py`\n- Create: `shop/cart.py`"))
+    assert codes(replaced) == []
+
+
+def test_a_duplicate_names_the_other_line():
+    assert "line 7" in only(row("shop/cart.py"), row("./shop/cart.py")).message
+
+
+def test_a_row_gets_one_error_even_under_strict():
+    result = check(lld(row("shop/gone.py"), row("shop/gone.py")), profile="strict")
+    assert [(f.code, f.line) for f in errors(result)] == [("path-missing", 7), ("path-missing", 8)]
+
+
+def test_the_table_offered_for_an_untyped_list_passes():
+    [finding] = check(with_list("- `shop/cart.py`\n- `new/a.py`\n- `new/b.py`\n- `other/`")).findings
+    assert codes(check(with_list(finding.replacement))) == []

@@ -1,0 +1,116 @@
+from collections import Counter
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lld_guard.findings import Finding, Fix, Severity
+from lld_guard.lld.fixes import apply_fixes
+from tests.support.designs import HEAD, SHOP, check, errors, lld, row, with_list
+
+BROKEN = lld(
+    row("pkg/a.py", "Add", "Crème"),
+    "| [shop/price-list.py](../../shop/price-list.py)  |Modify| Not shop/price-list.py – é |",
+    row("new/b.py", "Add"),
+    row("pkg/", "Add (Directory)", "à\xa0part"),
+).replace("# 41", "# 141")
+MENDED = lld(
+    row("pkg/", "Add (Directory)", "à\xa0part"),
+    row("pkg/a.py", "Add", "Crème"),
+    "| [shop/price_list.py](../../shop/price_list.py)  |Modify| Not shop/price-list.py – é |",
+    row("new/", "Add (Directory)", "New directory"),
+    row("new/b.py", "Add"),
+)
+
+
+def fixed(content, **options):
+    return apply_fixes(content, check(content, **options).findings)
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+def test_one_pass_mends_all_and_keeps_every_other_byte(codec, end):
+    broken, mended = (text.replace("\n", end).encode(codec) for text in (BROKEN, MENDED))
+    assert fixed(broken) == mended
+    assert fixed(mended) == mended
+
+
+def test_mixed_line_ends_stray_bytes_and_no_last_end():
+    head = b"## Files Changed\r\n\xff\x81\n\n" + HEAD.encode()
+    file, directory = row("pkg/a.py", "Add", "é").encode(), row("pkg/", "Add").encode()
+    assert fixed(head + file + b"\r\n" + directory) == head + directory + b"\r\n" + file
+
+
+def test_a_name_that_the_encoding_cannot_spell_is_left():
+    content = lld(row("old/price_list.py", note="é")).encode("cp1252")
+    assert fixed(content, tree=["магазин/price_list.py"]) == content
+
+
+def test_fixes_that_clash_or_miss_the_document_are_left_out():
+    fixes = [Fix(1, 1, ("x",)), Fix(1, 2, ("y",)), Fix(9, 9, ("z",))]
+    findings = [Finding("c", Severity.ERROR, "m", "f", fix=fix) for fix in fixes]
+    assert apply_fixes(b"a\nb\n", findings) == b"x\nb\n"
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("  * Create: `new/a.py`", "  * Create: `new/`\n  * Create: `new/a.py`"),
+        (
+            "> Action | Path\n> --|--\n> New | new/a.py",
+            "> Action | Path\n> --|--\n> | Add (Directory) | `new/` |\n> New | new/a.py",
+        ),
+    ],
+)
+def test_a_new_row_is_written_like_its_neighbour(before, after):
+    assert fixed(with_list(before).encode()).decode() == with_list(after)
+
+
+DIRECTORIES = [
+    "",
+    "shop/",
+    "Shop/",
+    "a/",
+    "a/b/",
+    "a/b/c/",
+    "src/",
+    "src/a/",
+    "shop/new/",
+    "Makefile/",
+    "docs/",
+]
+NAMES = ["", "", "x.py", "cart.py", "price-list.py", "price_list.py", "*.py", "{p,q/r}.py", "guide.md"]
+TYPES = ["Add", "Add", "Add", "Modify", "Modify", "Delete", "Add/Modify", "Rename", "Odd"]
+PATHS = st.builds(str.__add__, st.sampled_from(DIRECTORIES), st.sampled_from(NAMES))
+CELLS = st.one_of(PATHS.map("`{}`".format), PATHS, st.builds("`{}` → `{}`".format, PATHS, PATHS))
+ENTRIES = st.lists(st.tuples(CELLS, st.sampled_from(TYPES)), min_size=1, max_size=7)
+LAYOUTS = [
+    (HEAD, "| {0} | {1} | x |"),
+    ("| Action | Path |\n|-|-|\n", "| {1} | {0} |"),
+    ("### New files\n| File | Why |\n|-|-|\n", "| {0} | x |"),
+    ("### Moved files\n| File | Why |\n|-|-|\n", "| {0} | x |"),
+    ("### Tasks\n", "- {1}: {0}"),
+]
+PARTS = st.builds(
+    lambda layout, entries: layout[0] + "\n".join(layout[1].format(*entry) for entry in entries),
+    st.sampled_from(LAYOUTS),
+    ENTRIES,
+)
+
+
+@given(st.lists(PARTS, min_size=1, max_size=2), st.sampled_from(["feature", "strict", "scaffold"]))
+def test_each_fix_repairs_its_finding_and_causes_no_error(parts, profile):
+    def blocking(content):
+        return Counter(f.fingerprint for f in errors(check(content, tree=SHOP, profile=profile)))
+
+    content = with_list("\n\n".join(parts)).encode()
+    before = blocking(content)
+    for finding in errors(check(content, profile=profile)):
+        if fix := finding.fix:
+            # As GitHub applies a suggestion.
+            lines = content.decode().split("\n")
+            lines[fix.start - 1 : fix.end] = fix.lines
+            assert blocking("\n".join(lines)) <= before - Counter([finding.fingerprint])
+    mended = fixed(content, profile=profile)
+    assert blocking(mended) <= before
+    assert fixed(mended, profile=profile) == mended
