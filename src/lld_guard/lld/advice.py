@@ -1,7 +1,7 @@
 """Wording and rows that several rules offer."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from lld_guard.findings import quote
 from lld_guard.lld.context import Design
@@ -13,6 +13,7 @@ from lld_guard.lld.tree import name_in
 TABLE_HEAD = "| File | Change Type | Description |\n|---|---|---|"
 TABLE = Layout(columns=3, type_column=1)
 _MAX_SHOWN = 6
+_PLAIN_PATH = re.compile(r"[\w./@+=$*\[\]()-]+")
 
 
 def show(value: str) -> str:
@@ -78,18 +79,23 @@ def retyped(design: Design, row: Row, change: str) -> str:
     return "\n".join([*([directory_row(design, row, directory)] if directory else []), "|".join(cells)])
 
 
-def repathed(line: str, row: Row, written: str, path: str) -> str:
-    """The line with another path in place of `written`; empty if that cannot be done exactly."""
-    # The cell was read with its spaces and accents evened out.
-    cell = row.cell if row.cell in line else written
-    if row.cell not in tidy(line):
-        return ""
-    if re.search(r"[{}]", written) or not re.fullmatch(r"[\w./@+=$*\[\]()-]+", path) or tidy(path) != path:
-        return ""
-    path += "/" * written.endswith(("/", "\\"))
-    # A link repeats the path in its target, after `../` or an address.
-    new_cell = re.sub(rf"(?<![^\W_])(?<![.-]){re.escape(written)}(?![^\W_]|[/-]|\.\w)", lambda _: path, cell)
-    return line.replace(cell, new_cell, 1) if new_cell != cell and cell in line else ""
+def repathed(design: Design, row: Row, corrections: Mapping[str, str]) -> str:
+    """The row's line with other paths in place of those written; empty if that cannot be done exactly."""
+    line = design.document.line(row.line)
+    # The cell was read with its spaces and accents evened out, so it may not be in the line as it stands.
+    start = line.find(row.cell)
+    end = start + len(row.cell) if start >= 0 else len(line)
+    start = max(start, 0)
+    cell = line[start:end]
+    for written, path in corrections.items():
+        if "{" in written or not _PLAIN_PATH.fullmatch(path) or row.cell not in tidy(line):
+            return ""
+        # A link repeats the path in its target, after `../` or an address.
+        place = rf"(?:(?<![\w./-])|(?<=\./)|(?<=/)(?=[^\s()]*\))){re.escape(written)}(?![\w/-]|\.\w)"
+        cell, count = re.subn(place, path + "/" * written.endswith(("/", "\\")), cell)
+        if not count:
+            return ""
+    return line[:start] + cell + line[end:]
 
 
 def type_name(change: ChangeType) -> str:

@@ -3,19 +3,21 @@ import pytest
 from tests.support.designs import check, codes, lld, row, rows
 
 WORDINGS = {
-    "add": ["Add", "ADD", "New", "Create", "created", "New file", "**Add**", "`add`", "✨ New", "➕", "A", "[NEW]",
-            "Add (test)", "Add (in new directory)", "To be created", "_Add_", "New test", "(new)"],
-    "modify": ["Modify", "Modified", "Update", "updates", "Edit", "**Modify**", "✏️ Modify", "Modify (future)",
-               "Minor update", "Modify existing", "Modify - small", "Remove the old flag", "Modify/Delete", "M",
-               "Modify (no logic change)", "Existing (modify)", "Major rewrite", "Modify (directory handling)"],
-    "delete": ["Delete", "Remove", "Removed", "🗑️ Delete", "Delete (if exists)", "Delete/Remove"],
-    "rename": ["Rename", "Move", "Moved", "Rename + Modify"],
-    "add-or-modify": ["Add/Modify", "Create or update", "Add (if missing)", "Modify (or create)", "Add a retry"],
-    "none": ["Exists", "Exists (no change)", "No change", "No changes needed", "Unchanged", "Reference", "N/A"],
-}  # fmt: skip
+    "add": "Add; ADD; New; Create; created; New file; **Add**; `add`; ✨ New; ➕; A; [NEW]; Add (test); "
+    "Add (in new directory); To be created; _Add_; New test; (new)",
+    "modify": "Modify; Modified; Update; updates; Edit; **Modify**; ✏️ Modify; Modify (future); M; "
+    "Minor update; Modify existing; Modify - small; Remove the old flag; Modify/Delete; Major rewrite; "
+    "Modify (no logic change); Existing (modify); Modify (directory handling)",
+    "delete": "Delete; Remove; Removed; 🗑️ Delete; Delete (if exists); Delete/Remove",
+    "rename": "Rename; Move; Moved; Rename + Modify",
+    "add-or-modify": "Add/Modify; Create or update; Add (if missing); Modify (or create); Add a retry",
+    "none": "Exists; Exists (no change); No change; No changes needed; Unchanged; Reference; N/A",
+}
 
 
-@pytest.mark.parametrize(("change", "wording"), [(c, w) for c, words in WORDINGS.items() for w in words])
+@pytest.mark.parametrize(
+    ("change", "wording"), [(c, w) for c, words in WORDINGS.items() for w in words.split("; ")]
+)
 def test_wordings(change, wording):
     assert rows(check(lld(row("shop/cart.py", wording)))) == [("shop/cart.py", change)]
 

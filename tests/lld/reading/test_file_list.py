@@ -52,9 +52,12 @@ def test_headings(heading):
         f"| File | Change Type | Why |\n|---|---|\n{CART_ROW}\n{NEW_ROW}",
         f"| File | Change Type | Why |\n{CART_ROW}\n{NEW_ROW}",
         "File | Action\n--- | ---\nshop/cart.py | Update\nshop/coupons.py | Create",
-        "| # | Type | Why | **File Path** |\n|-|-|-|-|\n| 1 | Edit | a \\| b | shop/cart.py |\n| 2 | New | | shop/coupons.py |",
-        "| Path | Type | Change |\n|-|-|-|\n| shop/cart.py | Code | Modify |\n| shop/coupons.py | Test | Add |",
-        "| File Type | File(s) | Action |\n|-|-|-|\n| Code | shop/cart.py | Edit |\n| Code | shop/coupons.py | Add |",
+        "| # | Type | Why | **File Path** |\n|-|-|-|-|\n| 1 | Edit | a \\| b | shop/cart.py |\n"
+        "| 2 | New | | shop/coupons.py |",
+        "| Path | Type | Change |\n|-|-|-|\n| shop/cart.py | Code | Modify |\n"
+        "| shop/coupons.py | Test | Add |",
+        "| File Type | File(s) | Action |\n|-|-|-|\n| Code | shop/cart.py | Edit |\n"
+        "| Code | shop/coupons.py | Add |",
         "| Module | Status |\n|-|-|\n| shop/cart.py | Modified |\n| shop/coupons.py | New |",
         f"### Modified files\n{UNTYPED}| shop/cart.py | a |\n### New files\n{UNTYPED}| shop/coupons.py | b |",
         f"**Modified:**\n\n{UNTYPED}| shop/cart.py | a |\n\n**New:**\n\n{UNTYPED}| shop/coupons.py | b |",

@@ -114,7 +114,8 @@ def test_the_row_for_an_untraced_file_has_its_real_path():
 def test_untraced_functions():
     text = (
         "## Signatures\n```python\ndef clamp_total(): ...\n```\n## Risks\n"
-        "- `old_way()` is slow. Mitigation: `clamp_totals()`, `clamp_total()`, `len()`, `p.resolve()`, file(s)\n"
+        "- `old_way()` is slow. Mitigation: `clamp_totals()`, `clamp_total()`, "
+        "`len()`, `p.resolve()`, file(s)\n"
         "## Traceability\n| Risk | By |\n|-|-|\n| Fraud | `audit(cart)` |"
     )
     first, second = found("function-untraced", text)

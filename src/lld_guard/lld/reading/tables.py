@@ -83,7 +83,10 @@ class FileTable:
         is_typed = read_type(type_cell).change not in (None, ChangeType.KEEP)
         if _TOTAL.match(first) or (_NOTHING.fullmatch(plain(written)) and written and not is_typed):
             return True
-        if name_of(written) == self.names[self.layout.path_column] and not is_typed:
+        if (
+            name_of(written) == self.names[self.layout.path_column]
+            and list(map(name_of, cells)) == self.names
+        ):
             return True
         is_alone = sum(bool(cell.strip("-–— ")) for cell in cells) == 1 and self.layout.columns > 1
         names_a_file = " " not in first and looks_like_path(first) and not first.endswith("/")

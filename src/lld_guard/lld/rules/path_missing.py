@@ -84,10 +84,10 @@ def _near(design: Design, row: Row, path: str) -> Suggestion:
 
 def _corrected(design: Design, missing: list[tuple[Row, NamedPath]], near: list[Suggestion]) -> str:
     """The line with the best guess for each missing path; empty if one has none."""
-    line = design.document.line(missing[0][0].line)
-    for (row, named), suggestion in zip(missing, near, strict=True):
-        line = repathed(line, row, named.written, suggestion.paths[0]) if suggestion.paths else ""
-    return line
+    if not all(suggestion.paths for suggestion in near):
+        return ""
+    corrections = {named.written: found.paths[0] for (_, named), found in zip(missing, near, strict=True)}
+    return repathed(design, missing[0][0], corrections)
 
 
 def _is_certain(row: Row, path: str, suggestion: Suggestion, listed: set[str]) -> bool:

@@ -18,7 +18,6 @@ def check(design: Design) -> Iterator[Problem]:
             if not named.is_outside:
                 continue
             relative = _relative_form(design, named.path)
-            line = design.document.line(row.line)
             yield Problem(
                 f"{show(named.path)} is outside the repository, so it was not checked.",
                 f"Write it from the repository's root: {show(relative)}."
@@ -27,7 +26,7 @@ def check(design: Design) -> Iterator[Problem]:
                 row.line,
                 subject=named.path,
                 candidates=(relative,) if relative else (),
-                replacement=relative and repathed(line, row, named.written, relative),
+                replacement=relative and repathed(design, row, {named.written: relative}),
             )
 
 
