@@ -19,6 +19,7 @@ _CITED_REQUIREMENTS = re.compile(
     rf"((?:(?:{_RANGE}(?:\1[- ]?)?|[,/&] ?)\d{{1,4}}\b(?![%.]\d|%| \w)){{0,20}})"
 )
 _CITED_TEST = re.compile(r"(?<![\w:./-])T-?(\d{2,4})\b(?![:.]\d)")
+_ANY_ID = re.compile(r"[RT](?:EQ|eq)?[- ]?\d")
 _TEST_ID = re.compile(r"(?:T[CS]?-?)?(\d{1,4})[a-z]?\b")
 _ID_COLUMN = re.compile(r"(?:test |scenario )?(?:id|no|number)|test|")
 _REQUIREMENT_COLUMN = re.compile(r"req(?:uirement)?s?\b.*|covers")
@@ -144,6 +145,8 @@ def _test_id(line: int, text: str) -> dict[int, Mention]:
 
 
 def _cite(block: Block, found: Citations, *, is_testing: bool) -> None:
+    if not _ANY_ID.search("\n".join(block.lines)):
+        return
     maps_tests = block.kind == "table" and bool(re.search("test|scenario", block.lines[0], re.IGNORECASE))
     for line, text in block.numbered():
         tests = list(_CITED_TEST.finditer(text)) if "T" in text else []

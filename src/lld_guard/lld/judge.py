@@ -1,7 +1,7 @@
 """Runs the rules on one document."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from lld_guard.config.settings import Settings
 from lld_guard.findings import Finding, Severity, fingerprint, quote
@@ -19,6 +19,7 @@ from lld_guard.lld.tree import Tree, parent_of
 from lld_guard.lld.work import Work
 
 _MAX_EXCERPT = 500
+_ALSO = " Also: "
 
 
 @dataclass(slots=True)
@@ -59,15 +60,15 @@ class Judge:
         return design, Judgement(path, name, results, directives, notes=notes)
 
     def check(self, design: Design, judgement: Judgement) -> None:
-        rows_with_error: set[int | None] = set()
+        row_errors: dict[int | None, Finding] = {}
         for rule in RULES.values():
             if rule.check and rule.code in design.profile.severities:
                 for finding in self._unsilenced(rule, rule.check(design), design, judgement):
                     if rule.per_row and finding.severity is Severity.ERROR:
-                        if finding.line in rows_with_error:
-                            continue
-                        rows_with_error.add(finding.line)
-                    judgement.findings.append(finding)
+                        row_errors[finding.line] = _joined(row_errors.get(finding.line), finding)
+                    else:
+                        judgement.findings.append(finding)
+        judgement.findings[:0] = row_errors.values()
 
     def check_work(self, design: Design, work: Work, judgement: Judgement) -> None:
         for rule in RULES.values():
@@ -105,6 +106,14 @@ class Judge:
                 f"{quote(path)} may not pick the profile {quote(shorten(directives.profile))}: {why}."
             )
         return notes
+
+
+def _joined(first: Finding | None, second: Finding) -> Finding:
+    """A row gets one error. It tells of the next too, and loses its fix, which would only uncover that."""
+    if first is None:
+        return second
+    also = "" if _ALSO in first.guidance else f"{_ALSO}{second.message}"
+    return replace(first, guidance=first.guidance + also, fix=None)
 
 
 def _as_result(row: Row) -> RowResult:

@@ -24,9 +24,16 @@ def ancestors(path: str) -> Iterator[str]:
         yield path
 
 
-def glob_matches(pattern: str, path: str) -> bool:
-    """Whether the glob matches the path or a directory around it, in time that no pattern makes explode."""
+def matching(pattern: str, paths: Iterable[str]) -> Iterator[str]:
+    """The paths that the glob matches, or lies above. No pattern makes the time explode."""
     parts = pattern.split("/") if "/" in pattern else ["**", pattern]
+    # Plain text is far quicker to rule a path out by than the glob is.
+    runs = [run.strip("/") for run in pattern.partition("[")[0].replace("?", "*").split("*")]
+    literal = max(runs, key=len)
+    return (path for path in paths if literal in path and _matches(parts, path))
+
+
+def _matches(parts: list[str], path: str) -> bool:
     positions = {0}
     names = path.split("/")
     for part in parts:
@@ -93,10 +100,7 @@ class Tree:
 
     def has_match(self, pattern: str) -> bool:
         if pattern not in self._globs:
-            # Plain text is far quicker to rule a path out by than the glob is.
-            literal = max(_literal_runs(pattern), key=len)
-            found = (path for path in self.files if literal in path)
-            self._globs[pattern] = any(glob_matches(pattern, path) for path in found)
+            self._globs[pattern] = any(matching(pattern, self.files))
         return self._globs[pattern]
 
     @cached_property
@@ -115,7 +119,3 @@ class Tree:
 
 def composed(path: str) -> str:
     return path if path.isascii() else unicodedata.normalize("NFC", path)
-
-
-def _literal_runs(pattern: str) -> list[str]:
-    return [run.strip("/") for run in pattern.partition("[")[0].replace("?", "*").split("*")]

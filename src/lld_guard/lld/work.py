@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from lld_guard.lld.reading.change_types import ChangeType
 from lld_guard.lld.reading.paths import is_glob
 from lld_guard.lld.reading.rows import Row
-from lld_guard.lld.tree import Tree, ancestors, composed, glob_matches
+from lld_guard.lld.tree import Tree, ancestors, composed, matching
 from lld_guard.repository import Change, ChangeKind
 
 _LOCK_FILE = re.compile(
@@ -89,7 +89,7 @@ class Changes:
         if path in self._kinds:
             return [path]
         if is_glob(path):
-            return [changed for changed in self._kinds if glob_matches(path, changed)]
+            return list(matching(path, self._kinds))
         return self._inside.get(path, [])
 
     def _outcome(self, row: Row) -> Outcome:

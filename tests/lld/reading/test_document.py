@@ -96,10 +96,11 @@ def test_what_is_no_design(content, cause):
     [
         ("x" * (2**20 + 1), "1 MB"),
         (lld(*["|a.py|Add||"] * 5001), "5,000 rows"),
+        (lld(*(f"|a{n}*|Add||" for n in range(2001))), "2,000 globs"),
         ("- " * 40 + "deep\n" + DOCUMENT, "tangled"),
         ("> # a\nb\n" * 3000, "tangled"),
     ],
-    ids=["size", "rows", "depth", "quotes"],
+    ids=["size", "rows", "globs", "depth", "quotes"],
 )
 def test_limits_fail_under_any_profile(content, cause):
     [finding] = check(content, profile="custom").findings

@@ -157,6 +157,12 @@ def test_a_row_gets_one_error_even_under_strict():
     assert [(f.code, f.line) for f in errors(result)] == [("path-missing", 7), ("path-missing", 8)]
 
 
+def test_a_second_fault_of_a_row_is_told_and_rules_out_the_fix():
+    finding = only("| `shop/Cart.py` → `new/cart.py` | Move | |")
+    assert (finding.code, finding.fix) == ("path-missing", None)
+    assert "Also: `new/cart.py` goes in `new/`" in finding.guidance
+
+
 def test_the_table_offered_for_an_untyped_list_passes():
     [finding] = check(with_list("- `shop/cart.py`\n- `new/a.py`\n- `new/b.py`\n- `other/`")).findings
     assert codes(check(with_list(finding.replacement))) == []

@@ -1,20 +1,17 @@
-"""Markdown as a flat run of blocks with their source lines. Only markdown-it's block pass is run."""
+"""Markdown as a flat run of blocks with their source lines."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import Literal
 
-from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock, table
 from markdown_it.token import Token
 
-MAX_NESTING = 60
-# Real documents take under two steps a line. Some runs of block quotes would take thousands.
-_STEPS_PER_LINE = 12
+from lld_guard.lld.reading.markdown import UnreadableError as UnreadableError
+from lld_guard.lld.reading.markdown import block_tokens
+
+_MAX_COLUMNS = 100
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
-_DISCLOSURE = re.compile(r"</?(details|summary)\b", re.IGNORECASE)
 
 BlockKind = Literal["heading", "text", "item", "table", "fence", "indented", "html"]
 _KINDS: dict[str, BlockKind] = {
@@ -26,11 +23,7 @@ _KINDS: dict[str, BlockKind] = {
 }
 
 
-class UnreadableError(Exception):
-    """The document is past a limit. The message completes "The document ..."."""
-
-
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Block:
     kind: BlockKind
     line: int
@@ -46,7 +39,7 @@ class Block:
 
 
 def split_cells(line: str) -> list[str]:
-    cells = _CELL_BORDER.split(line.strip())
+    cells = _CELL_BORDER.split(line.strip(), maxsplit=_MAX_COLUMNS)
     if not cells[0]:
         del cells[0]
     if cells and not cells[-1]:
@@ -55,9 +48,7 @@ def split_cells(line: str) -> list[str]:
 
 
 def parse_blocks(lines: Sequence[str]) -> list[Block]:
-    parser = _parser()
-    tokens: list[Token] = []
-    parser.block.parse("\n".join(lines), parser, {"steps": _STEPS_PER_LINE * (len(lines) + 1000)}, tokens)
+    tokens = block_tokens(lines)
     blocks = []
     depth = 0
     for index, token in enumerate(tokens):
@@ -79,60 +70,3 @@ def _prose(token: Token, line: int, opener: Token, container: Token, depth: int)
     if container.type == "list_item_open":
         return Block("item", line, lines, depth, container.info)
     return Block("text", line, lines, depth)
-
-
-@cache
-def _parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"maxNesting": 2 * MAX_NESTING}).enable("table").disable("reference")
-    ruler = parser.block.ruler
-    ruler.at("table", _whole_table, {"alt": ["paragraph"]})
-    ruler.before("table", "limits", _enforce_limits, {"alt": ["paragraph", "blockquote"]})
-    ruler.before("html_block", "disclosure", _disclosure_tag)
-    return parser
-
-
-def _text(state: StateBlock, line: int) -> str:
-    return state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]]
-
-
-def _enforce_limits(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """Refuse what markdown-it would take too long over, or would drop without a word."""
-    state.env["steps"] -= 1
-    if state.level > MAX_NESTING or state.env["steps"] < 0:
-        raise UnreadableError(f"has lists or quotes too tangled to read, near line {start + 1}")
-    return False
-
-
-def _whole_table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """One token for a table. markdown-it's three for each cell take half of its time, and few are needed."""
-    if not table(state, start, end, True):
-        return False
-    if silent:
-        return True
-    interrupters = state.md.block.ruler.getRules("blockquote")
-    line = start + 2
-    while line < end and state.sCount[line] >= state.blkIndent and not state.is_code_block(line):
-        text = _text(state, line)
-        if not text.strip() or (
-            text[0] != "|" and any(rule(state, line, end, True) for rule in interrupters)
-        ):
-            break
-        line += 1
-    _push(state, "table", start, line)
-    return True
-
-
-def _disclosure_tag(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """`<details>` takes only its own line, so a table right below it is still read."""
-    text = _text(state, start)
-    if not _DISCLOSURE.match(text) or "<!--" in text:
-        return False
-    _push(state, "summary", start, start + 1)
-    return True
-
-
-def _push(state: StateBlock, kind: str, start: int, end: int) -> None:
-    token = state.push(kind, "", 0)
-    token.map = [start, end]
-    token.content = "\n".join(_text(state, line) for line in range(start, end))
-    state.line = end

@@ -25,6 +25,7 @@ class Section:
     blocks: list[Block] = field(default_factory=list)
     """What stands above its first sub-heading."""
     children: list["Section"] = field(default_factory=list)
+    _within: dict[str, bool] = field(default_factory=dict)
 
     def walk(self) -> Iterator["Section"]:
         yield self
@@ -36,10 +37,13 @@ class Section:
 
     def within(self, name: re.Pattern[str]) -> bool:
         """Whether it, or a section around it, has such a name. A title names the design and no part of it."""
-        is_title = self.level == 1 and self.parent is not None and self.parent.children[0] is self
-        if name.search(self.name) and not (is_title and self.children):
-            return True
-        return self.parent is not None and self.parent.within(name)
+        known = self._within.get(name.pattern)
+        if known is None:
+            parent = self.parent
+            is_title = self.level == 1 and bool(parent and parent.children[0] is self and self.children)
+            known = bool((parent and parent.within(name)) or (not is_title and name.search(self.name)))
+            self._within[name.pattern] = known
+        return known
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +65,7 @@ def read_document(content: bytes) -> Document:
     if len(content) > MAX_BYTES:
         raise UnreadableError(TOO_LARGE)
     written = decode(content).lines
-    lines = [tidy(line) for line in written]
+    lines = list(map(tidy, written))
     _unwrap(lines)
     front_matter = _take_front_matter(lines)
 

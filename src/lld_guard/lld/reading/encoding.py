@@ -44,10 +44,14 @@ def decode(content: bytes) -> Source:
         text = content[len(bom) :].decode(codec, "surrogateescape" if codec == "utf-8" else "strict")
     except UnicodeDecodeError:
         bom, codec, text = b"", "utf-8", content.decode("utf-8", "surrogateescape")
-    pieces = _LINE_END.split(text)
-    stored = pieces[::2]
+    if "\r" in text:
+        pieces = _LINE_END.split(text)
+        stored, ends = pieces[::2], pieces[1::2]
+    else:
+        stored = text.split("\n")
+        ends = ["\n"] * (len(stored) - 1)
     lines = [line.translate(_WINDOWS_1252) for line in stored] if _STRAY_BYTE.search(text) else stored
-    return Source(bom, codec, stored, [*pieces[1::2], ""], lines)
+    return Source(bom, codec, stored, [*ends, ""], lines)
 
 
 def _guess_codec(content: bytes) -> str:

@@ -7,11 +7,12 @@ from lld_guard.lld.reading.bullets import read_bullet
 from lld_guard.lld.reading.document import Document, Section
 from lld_guard.lld.reading.links import with_link_targets
 from lld_guard.lld.reading.parts import ASIDE, FILE_LIST, Part, parts_of
-from lld_guard.lld.reading.paths import Exists, has_extension
+from lld_guard.lld.reading.paths import Exists, has_extension, is_glob
 from lld_guard.lld.reading.rows import Row
 from lld_guard.lld.tree import ancestors
 
 MAX_ROWS = 5000
+MAX_GLOBS = 2000  # Each may cost a pass over every path of the repository.
 
 
 def read_file_list(document: Document, exists: Exists, folder: str = "") -> list[Row]:
@@ -27,6 +28,8 @@ def read_file_list(document: Document, exists: Exists, folder: str = "") -> list
         rows = _read([part for part in parts if part.announced or not part.table], exists, folder)
     if not any(row.named or row.fault for row in rows):
         rows = _read([part for part in parts if part.is_typed_table], exists, folder) or rows
+    if len({row.path for row in rows if is_glob(row.path)}) > MAX_GLOBS:
+        raise UnreadableError(f"lists more than {MAX_GLOBS:,} globs")
     return _with_evident_directories(rows)
 
 

@@ -16,7 +16,7 @@ _EMPHASIS = re.compile(r"(?<![^\s,])(\*{1,3}|_{1,2})(?![\s*/])(.{1,300}?)(?<![\s
 _RENAME_IN_BRACES = re.compile(r"([^\s`{]*)\{([^{}]*?) ?(?:=>|→|->) ?([^{}]*)\}([^\s`]*)")
 _ARROW = r"-{1,2}>|=>|[→⇒➡⟶➔➜]\ufe0f?"
 _PIECE = re.compile(
-    rf"""(?P<ticks>`+)(?P<code>[^`]+)(?P=ticks)
+    rf"""(?P<ticks>`{{1,3}})(?P<code>[^`]++)(?P=ticks)
     |(?P<arrow>{_ARROW}|(?:renamed\s|moved\s)?to(?=\s))
     |(?P<remark>\([^()]*\)(?![\w/])|\[[^\[\]]*\](?=\s|$))
     |(?P<joint>[,;]|(?:and|or|[&+/]|\\\|)(?=\s))

@@ -2,10 +2,12 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 MAX_PHRASE = 300
 _SPACES = re.compile("[\u00a0\u2000-\u200a\u202f\u205f\u3000]")
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+_MARKUP = re.compile(r"[\[<{&*`_]")
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>|\{#[\w-]+\}")
 LINK = re.compile(r"\[((?:[^\[\]]|\[[^\[\]]*\])+)\](?:\((?:[^()]|\([^()]*\))*\)|\[[\w -]*\](?![\w./]))")
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
@@ -21,10 +23,14 @@ def tidy(line: str) -> str:
 
 def plain(phrase: str) -> str:
     """A heading or a short cell without its markup."""
-    phrase = _TAG.sub(" ", LINK.sub(r"\1", phrase[:MAX_PHRASE])).replace("&amp;", "&").replace("&nbsp;", " ")
+    phrase = phrase[:MAX_PHRASE]
+    if not _MARKUP.search(phrase):
+        return " ".join(phrase.split())
+    phrase = _TAG.sub(" ", LINK.sub(r"\1", phrase)).replace("&amp;", "&").replace("&nbsp;", " ")
     return " ".join(re.sub(r"[*`]|(?<!\w)_+|(?<!_)_+(?!\w)", "", phrase).split())
 
 
+@lru_cache(maxsize=2048)
 def name_of(phrase: str) -> str:
     """What a heading or column is called: lower-case words, without its number, asides or decoration."""
     text = plain(phrase).lower().replace("(s)", "s").replace("&", " and ")

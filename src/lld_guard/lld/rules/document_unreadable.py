@@ -2,7 +2,7 @@
 
 from lld_guard.findings import Finding, Severity, fingerprint
 from lld_guard.lld.context import Page, Rule
-from lld_guard.lld.reading.blocks import MAX_NESTING
+from lld_guard.lld.reading.markdown import MAX_NESTING
 from lld_guard.lld.rules.examples import CART, files
 
 
@@ -25,7 +25,7 @@ RULE = Rule(
     Page(
         summary="The document is past a limit, or is a symlink or submodule.",
         why="What could not be checked never passes, so this is an error under every profile and setting. "
-        "The limits are 1 MB, 5,000 rows, and quotes nested 60 deep or lists 30 deep.",
+        "The limits are 1 MB, 5,000 rows, 2,000 globs, and quotes nested 60 deep or lists 30 deep.",
         failing=">" * (MAX_NESTING + 1) + " Too deep\n",
         passing=files(CART),
     ),

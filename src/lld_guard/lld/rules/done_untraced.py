@@ -14,7 +14,7 @@ from lld_guard.lld.context import Design, Page, Problem, Rule
 from lld_guard.lld.file_kinds import is_source
 from lld_guard.lld.reading.paths import is_glob
 from lld_guard.lld.rules.examples import CART, files
-from lld_guard.lld.tree import ancestors, glob_matches, name_in
+from lld_guard.lld.tree import ancestors, matching, name_in
 
 _FILE = re.compile(r"(?<![\w./\\*{}<>~$-])[\w.][\w./-]{0,200}\.\w{1,6}(?![\w/*{-]|\.\w)")
 _NO_FILE = re.compile(r"[A-Z]\w*\.js|[\w.]+\.[a-z]")  # Node.js, 2.1.c
@@ -34,13 +34,11 @@ def check(design: Design) -> Iterator[Problem]:
     known = {"/".join(path.split("/")[start:]) for path in named for start in range(path.count("/") + 1)}
     itemised = {directory for path in named for directory in ancestors(path)}
     wholes = {path for path in named if path not in itemised}
-    globs = [path for path in named if is_glob(path)]
-    for line, text, path in _mentions(design):
-        if (
-            path in known
-            or not wholes.isdisjoint(ancestors(path))
-            or any(glob_matches(g, path) for g in globs)
-        ):
+    mentions = list(_mentions(design))
+    mentioned = {path for _, _, path in mentions}
+    known.update(path for glob in filter(is_glob, wholes) for path in matching(glob, mentioned))
+    for line, text, path in mentions:
+        if path in known or not wholes.isdisjoint(ancestors(path)):
             continue
         near = () if design.tree.exists(path) else design.suggester.near(path, is_directory=False).paths
         real = near[0] if "/" not in path and len(near) == 1 and name_in(near[0]) == path else path
@@ -66,7 +64,7 @@ def _mentions(design: Design) -> Iterator[tuple[int, str, str]]:
 
 
 def _code_files(text: str) -> Iterator[str]:
-    for match in _FILE.finditer(text):
+    for match in _FILE.finditer(text) if "." in text else ():
         path = match[0].removeprefix("./")
         before = text[: match.start()]
         is_prose = _NO_FILE.fullmatch(path) and not before.endswith("`")

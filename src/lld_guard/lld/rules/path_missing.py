@@ -17,7 +17,7 @@ from lld_guard.lld.reading.paths import NamedPath, is_glob
 from lld_guard.lld.reading.rows import Row
 from lld_guard.lld.rules.examples import files
 from lld_guard.lld.suggestions import Suggestion, fold
-from lld_guard.lld.tree import ancestors, glob_matches
+from lld_guard.lld.tree import ancestors, matching
 
 
 def check(design: Design) -> Iterator[Problem]:
@@ -40,7 +40,7 @@ def _exists(design: Design, path: str, created: set[str]) -> bool:
     if design.tree.exists(path) or path in created:
         return True
     if is_glob(path):
-        return design.tree.has_match(path) or any(glob_matches(path, other) for other in created)
+        return design.tree.has_match(path) or any(matching(path, created))
     # Brackets are as often part of a name, as in `app/[id]/page.tsx`, so they get no advice on globs.
     return "[" in path and design.tree.has_match(path)
 
