@@ -1,0 +1,79 @@
+"""Show what the lineage teaches: the commonest errors, how fast they get fixed, loops and waivers."""
+
+import argparse
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict
+from itertools import chain
+from pathlib import Path
+
+from lld_guard.cli import output
+from lld_guard.errors import ExitCode
+from lld_guard.hosts.worktree import open_worktree
+from lld_guard.lineage.stats import markdown, text
+from lld_guard.lineage.stats.figures import Figures, count
+from lld_guard.lineage.stats.histories import assemble
+from lld_guard.lineage.stats.sections import sections, skip_notes
+from lld_guard.lineage.stats.sources import File, Source, named_source, usual_sources
+from lld_guard.lld.tree import Tree
+from lld_guard.report import escape, json_format
+
+EXAMPLES = """\
+  lld-guard stats                                  the lineage branch, and docs/lineage
+  lld-guard stats --format markdown > lessons.md   with charts that GitHub draws
+  lld-guard stats --hints >> AGENTS.md             so that the next first draft passes"""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "sources",
+        metavar="SOURCE",
+        nargs="*",
+        help="a folder or a revision to read (default: the branch lld-guard/lineage, and docs/lineage)",
+    )
+    parser.add_argument(
+        "--hints", action="store_true", help="print a short note for AGENTS.md or a drafting prompt instead"
+    )
+    output.add_arguments(parser, ("text", "json", "markdown"))
+
+
+def run(arguments: argparse.Namespace) -> int:
+    here = Path.cwd()
+    named = [named_source(here, name) for name in dict.fromkeys(arguments.sources)]
+    sources, notes = (named, []) if named else usual_sources(here)
+    with output.progress(None, " files") as show:
+        lineage = assemble(_files(sources, show))
+    figures = count(lineage, [source.name for source in sources], notes)
+
+    if arguments.hints:
+        _print_hints(figures, here, arguments)
+    elif arguments.format == "json":
+        _print_json(asdict(figures))
+    elif arguments.format == "markdown":
+        print(markdown.render(sections(figures, show_all=arguments.all)))
+    else:
+        print(text.render(sections(figures, show_all=arguments.all), colour=output.wants_colour()))
+    return ExitCode.PASS
+
+
+def _files(sources: Sequence[Source], show: Callable[[int], None]) -> Iterator[File]:
+    for done, file in enumerate(chain.from_iterable(source.files for source in sources)):
+        show(done)
+        yield file
+
+
+def _print_hints(figures: Figures, here: Path, arguments: argparse.Namespace) -> None:
+    from lld_guard.lineage.stats import hints
+
+    block = hints.render(figures, Tree({}, open_worktree(here).paths()))
+    # Standard output goes into a file that agents read, so remarks for the user go elsewhere.
+    for note in (*figures.notes, *skip_notes(figures, show_all=arguments.all)):
+        print(escape.terminal(note), file=sys.stderr)
+    if arguments.format == "json":
+        _print_json({"hints": block})
+    else:
+        print(block)
+
+
+def _print_json(content: dict[str, object]) -> None:
+    print(json_format.dump({"version": json_format.VERSION} | content), end="")

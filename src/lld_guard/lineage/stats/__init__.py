@@ -1,0 +1,1 @@
+"""What the lineage teaches: read, parse, follow each history, count, and show."""
