@@ -172,4 +172,7 @@ class Host(Protocol):
 
     def add_review(self, number: int, sha: str, body: str, suggestions: Sequence[Suggestion]) -> None: ...
 
+    def delete_review_comment(self, comment_id: int) -> None:
+        """Does nothing if it is gone already."""
+
     def rerun_failed_jobs(self, run_id: int) -> None: ...

@@ -57,6 +57,8 @@ class Conversation:
     def __init__(self, host: Host, number: int) -> None:
         self._host = host
         self._number = number
+        self.was_contested = False
+        """Whether another run was seen to write the same comment."""
         self.refresh()
 
     def refresh(self) -> None:
@@ -89,6 +91,7 @@ class Conversation:
             self.refresh()
             found = [comment for _, comment in self.ours(kind, key) if comment.id < added.id] + [added]
         for duplicate in found[1:]:
+            self.was_contested = True
             self._host.delete_comment(duplicate.id)
         if found[0].body != body:
             before_edit()

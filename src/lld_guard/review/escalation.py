@@ -17,7 +17,11 @@ def update_label(run: Publication) -> None:
     """It is there while any name's breaker is open. One that we never added is not ours to remove."""
     memory, label = run.memory, run.examiner.settings.breaker.label
     is_wanted = any(state.history.is_open for state in memory.states(run.state))
-    earlier = [memory.state, *(sibling.state or State() for sibling in memory.siblings)]
+    earlier = [
+        memory.state,
+        run.examiner.job.mending or State(),
+        *(sibling.state or State() for sibling in memory.siblings),
+    ]
     is_ours = any(state.labelled or state.history.is_open for state in earlier) or memory.conversation.ours(
         "handoff"
     )
@@ -25,9 +29,11 @@ def update_label(run: Publication) -> None:
     if is_wanted and not has_label(run.pull, label):
         run.ensure_current()
         run.host.add_label(run.pull.number, label)
+        run.has_shown = True
     elif not is_wanted and is_ours and is_understood and has_label(run.pull, label):
         run.ensure_current()
         run.host.remove_label(run.pull.number, label)
+        run.has_shown = True
     run.state = replace(run.state, labelled=run.state.history.is_open)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from lld_guard.breaker.state import State
 from lld_guard.config.bot import LineageMode
 from lld_guard.config.logs import LogSettings
 from lld_guard.config.settings import DEFAULT_SETTINGS_PATH
@@ -36,6 +37,8 @@ class Job:
     """The comment that started the run, as it was first written."""
     unlabeled: tuple[str, str] | None = None
     """The label whose removal started the run, and who removed it."""
+    mending: State | None = None
+    """What this run published for an older commit, just as a push overtook it."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,11 +1,12 @@
 """One push from start to end: read, find, decide, publish."""
 
+import contextlib
 from dataclasses import replace
 
 from lld_guard.breaker.history import digest_of
 from lld_guard.breaker.state import Decisions, State
 from lld_guard.breaker.verdict import judge
-from lld_guard.errors import CouldNotCheckError
+from lld_guard.errors import CouldNotCheckError, GuardError
 from lld_guard.findings import quote
 from lld_guard.hosts.protocol import Comparison, Host, Pull, RefusedError
 from lld_guard.lineage.layout import LINEAGE_BRANCH, is_lineage
@@ -80,7 +81,17 @@ def _review_head(objects: Objects, known: Pull, job: Job) -> Outcome:
     if is_blind and memory.sticky:
         return publisher.publish_decisions(run, memory.sticky, steering)
     _judge(run)
-    return publisher.publish_verdict(run, steering)
+    outcome = publisher.publish_verdict(run, steering)
+    if run.is_overtaken and run.has_shown and not (job.summarize or job.mending):
+        _mend(run)
+    return outcome
+
+
+def _mend(run: Publication) -> None:
+    """GitHub has no conditional write, so we may just have written over the newer push's run. Do it again."""
+    with contextlib.suppress(GuardError):
+        pull = run.host.pull(run.pull.number)
+        review_pull(run.host, pull, replace(run.examiner.job, sha=pull.head, run_id=None, mending=run.state))
 
 
 def _obey(host: Host, memory: Memory, examiner: Examiner) -> Steering:

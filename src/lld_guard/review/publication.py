@@ -31,6 +31,9 @@ class Publication:
     report: Report
     context: Context
     writes: Writes
+    has_shown: bool = False
+    """Whether a comment or the label was written."""
+    is_overtaken: bool = False
 
     @property
     def host(self) -> Host:
@@ -47,7 +50,9 @@ class Publication:
     def ensure_current(self) -> None:
         head = self.host.pull(self.pull.number).head
         if head != self.pull.head and stands_for(self.objects, head) != self.sha:
+            self.is_overtaken = True
             raise OvertakenError
 
     def put(self, kind: MarkerKind, key: str, text: str, tag: str = "") -> None:
         self.memory.conversation.put(kind, key, text, self.ensure_current, tag)
+        self.has_shown = True

@@ -21,7 +21,7 @@ from lld_guard.review.job import Outcome, OvertakenError
 from lld_guard.review.publication import Publication
 from lld_guard.review.recording import save_lineage
 from lld_guard.review.steering import Steering
-from lld_guard.review.suggestions import suggest
+from lld_guard.review.suggestions import suggest, withdraw_repeats
 from lld_guard.review.writes import Writes
 
 _MARKER_BYTES = 1_000
@@ -41,13 +41,17 @@ def publish_verdict(run: Publication, steering: Steering) -> Outcome:
         _update_breakers(run)
         with trying("the hand-off was not posted"):
             escalation.hand_off(run)
+        with trying("the fixes were not suggested", is_essential=False):
+            suggest(run)
         with trying("the comment was not written"):
             if _needs_comment(run):
                 _write_comment(run)
                 is_published = True
-        with trying("the fixes were not suggested", is_essential=False):
-            changes = run.examiner.proposal.changes
-            suggest(run.host, run.pull.number, run.sha, run.report.findings, changes, run.pages)
+        with contextlib.suppress(HostError):
+            if run.memory.conversation.was_contested:
+                withdraw_repeats(run)
+            if run.has_shown:
+                run.ensure_current()
         _rerun(run, run.memory.state, is_due=not run.report.blocking and _was_steered(run))
     return _outcome(run, is_published)
 

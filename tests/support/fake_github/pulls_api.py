@@ -143,6 +143,16 @@ def list_review_comments(github, request, number):
     return paged(request, pull.review_comments, lambda comment: payloads.comment(pull, comment))
 
 
+@route("DELETE", r"pulls/comments/(\d+)", PULLS)
+def delete_review_comment(github, request, comment_id):
+    for pull in github.pulls.values():
+        for comment in pull.review_comments:
+            if comment.id == int(comment_id):
+                pull.review_comments.remove(comment)
+                return Response(204)
+    return Response(404, {"message": "Not Found"})
+
+
 @route("POST", r"pulls/(\d+)/reviews", PULLS)
 def create_review(github, request, number):
     pull, review = _pull(github, number), request.body

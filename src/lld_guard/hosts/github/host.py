@@ -157,6 +157,9 @@ class GitHubHost:
         review = {"commit_id": sha, "event": "COMMENT", "body": body, "comments": comments}
         self._client.write("POST", f"pulls/{number}/reviews", PULLS, review)
 
+    def delete_review_comment(self, comment_id: int) -> None:
+        self._delete(f"pulls/comments/{comment_id}")
+
     def failed_jobs(self, run_id: int, attempt: int) -> list[jobs.Job]:
         return jobs.failed_jobs(self._client, run_id, attempt)
 
