@@ -5,7 +5,7 @@ import json
 import re
 import zlib
 from collections.abc import Iterator
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import cache
 
 from pydantic import TypeAdapter
@@ -42,8 +42,10 @@ def decode(text: str) -> State:
     if not match or len(text) > MAX_ENCODED:
         raise DamagedStateError("no version, or too long")
     try:
-        unpacked = zlib.decompressobj().decompress(base64.b64decode(match[2], validate=True), _MAX_DECODED)
-        return _adapter().validate_json(unpacked, strict=True)
+        stream = zlib.decompressobj()
+        unpacked = stream.decompress(base64.b64decode(match[2], validate=True), _MAX_DECODED)
+        # Only at its end does the stream's checksum vouch for it.
+        return _adapter().validate_json(unpacked if stream.eof else b"", strict=True)
     except (ValueError, zlib.error) as error:
         raise DamagedStateError("unreadable") from error
 
@@ -54,8 +56,9 @@ def _adapter() -> TypeAdapter[State]:
 
 
 def _dump(state: State) -> bytes:
+    text = json.dumps(_adapter().dump_python(state), ensure_ascii=False, separators=(",", ":"))
     # A path that is not valid Unicode must not cost the whole state.
-    return json.dumps(asdict(state), ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
+    return text.encode(errors="replace")
 
 
 def _ever_smaller(state: State) -> Iterator[State]:

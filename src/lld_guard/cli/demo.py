@@ -1,6 +1,7 @@
 """Build a small repository in a temporary folder, and replay an agent's pushes through the real pipeline."""
 
 import argparse
+import os
 import tempfile
 import textwrap
 from pathlib import Path
@@ -22,6 +23,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    # Inside a git hook, these would point every git command at the user's own repository.
+    for name in [name for name in os.environ if name.startswith("GIT_")]:
+        del os.environ[name]
     style = Style(output.wants_colour())
     with tempfile.TemporaryDirectory(prefix="lld-guard-demo-", ignore_cleanup_errors=True) as folder:
         pushes = play(Path(folder))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 
 from jinja2 import (
@@ -32,9 +33,10 @@ _FENCE_OR_BLANKS = re.compile(r"^( *)(`{3,})\w*\n(?:.*\n)*?\1\2$|\n{3,}", re.MUL
 class Templates:
     def __init__(self, overrides: Mapping[str, str] | None = None) -> None:
         built_in = FileSystemLoader(_FOLDER)
-        self._ours = _environment(built_in)
+        self._ours = _built_in()
         loaders = [_Overrides(overrides or {}), PrefixLoader({BUILT_IN_PREFIX: built_in}), built_in]
         self._theirs = _environment(ChoiceLoader(loaders)) if overrides else None
+        self._overrides = overrides or {}
         self.problems: dict[str, str] = {}
         """Why an override was not used, by its name."""
         for name in overrides or ():
@@ -52,6 +54,8 @@ class Templates:
         try:
             self._ours.get_template(name)
         except TemplateNotFound:
+            if not any(name in source for source in self._overrides.values()):
+                self.problems[name] = f"The template {quote(name)} is not used: none of ours has that name."
             return
         try:
             (self._theirs or self._ours).get_template(name)
@@ -86,6 +90,11 @@ class _Overrides(BaseLoader):
             # A file of nothing but blocks can only mean to replace those blocks in ours.
             source = f'{{% extends "{BUILT_IN_PREFIX}/{template}" %}}{source}'
         return source, None, None
+
+
+@cache
+def _built_in() -> Environment:
+    return _environment(FileSystemLoader(_FOLDER))
 
 
 def _environment(loader: BaseLoader) -> Environment:

@@ -1,0 +1,133 @@
+"""Tool output on a pull request, from files and from a finished run's jobs."""
+
+import re
+
+import pytest
+
+from tests.support.bot import missing, ours, shown, sticky
+
+TSC = "> shop@1.0.0 build\n> tsc\n\nsrc/a.ts(2,7): error TS2322: Type 'string' is not assignable.\n"
+SOURCE = {"packages/web/src/a.ts": "// one\nconst n: number = 'x';\n"}
+
+
+@pytest.fixture
+def pull(bot):
+    return bot.github.open_pull(SOURCE)
+
+
+def logged(bot, pull, log=TSC, **inputs):
+    return bot.review(pull, files={"out/build.log": log}, **{"logs": "out/*.log"} | inputs)
+
+
+def finished(bot, pull, logs=(TSC,), conclusion="failure", workflow="CI", **inputs):
+    run = bot.github.add_run(
+        pull, name=workflow, conclusion=conclusion, path=f".github/workflows/{workflow}.yml"
+    )
+    for number, log in enumerate(logs):
+        stamped = log and "".join(f"2026-01-02T03:04:05.0000000Z {line}\n" for line in log.splitlines())
+        run.add_job(f"job {number}", stamped)
+    return bot.run(bot.github.events.workflow_run(run), **{"name": "ci"} | inputs)
+
+
+def test_a_log_gets_its_own_comment_check_and_lineage(bot, pull):
+    run = logged(bot, pull, working_directory="packages/web", outcome="failure")
+    assert (run.code, run.verdict) == (1, ("fail", 1, ""))
+    check = bot.check(pull.head, "lld-guard / ci")
+    assert [(a["path"], a["start_line"]) for a in check.annotations] == [("packages/web/src/a.ts", 2)]
+    assert "const n: number" in check.summary
+    assert "packages/web/src/a.ts:2:7" in shown(sticky(pull, "ci"))
+    assert f"pr-1-ci/validation-errors-draft001-{pull.head[:7]}.md" in bot.lineage()
+
+
+@pytest.mark.parametrize(
+    ("log", "outcome", "status"),
+    [
+        (TSC, "", "fail"),
+        (TSC, "success", "pass"),
+        ("all good\n", "", "pass"),
+        ("all good\n", "137", "fail"),
+        ("", "failure", "fail"),
+        (TSC, "cancelled", "skipped"),
+    ],
+)
+def test_the_outcome_decides_where_it_is_given(bot, pull, log, outcome, status):
+    assert logged(bot, pull, log, outcome=outcome).outputs["status"] == status
+
+
+def test_no_matching_log_is_never_a_pass(bot, pull):
+    run = logged(bot, pull, logs="absent/*.log", outcome="success")
+    assert (run.code, bot.check(pull.head, "lld-guard / ci").conclusion) == (4, "failure")
+    assert "absent/*.log" in run.log
+
+
+def test_on_a_push_event_the_log_is_summarised_without_a_pull_request(bot, pull):
+    sha = bot.github.tip("main")
+    run = logged(bot, pull, environment={"GITHUB_EVENT_NAME": "push", "GITHUB_SHA": sha})
+    assert (run.code, run.writes, bot.check(sha, "lld-guard / ci").conclusion) == (
+        1,
+        ["POST check-runs"],
+        "failure",
+    )
+
+
+def test_a_finished_run_is_read_from_its_jobs_until_it_loops_and_goes_green(bot, pull):
+    for _ in range(3):
+        pull.push()
+        run = finished(bot, pull)
+    assert (run.code, run.verdict, pull.labels) == (0, ("needs-human", 3, "repetition"), ["needs-human"])
+    assert run.report["diagnostics"][0]["file"] == "packages/web/src/a.ts"
+    assert all("authorization" not in map(str.lower, r.headers) for r in bot.github.sent("log-host"))
+    pull.push()
+    assert finished(bot, pull, conclusion="cancelled").writes == []
+    assert finished(bot, pull, logs=(), conclusion="success").verdict == ("pass", 0, "")
+    assert (pull.labels, "\n" in shown(sticky(pull, "ci"))) == ([], False)
+
+
+def test_a_green_run_of_another_workflow_clears_nothing(bot, pull):
+    finished(bot, pull)
+    assert finished(bot, pull, logs=(), conclusion="success", workflow="Lint").writes == []
+
+
+@pytest.mark.parametrize(
+    "logs", [("the frobnicator gave up after 12.5s",), (None,), ()], ids=["unknown", "expired", "no jobs"]
+)
+def test_a_failure_that_cannot_be_parsed_is_still_a_failure(bot, pull, logs):
+    for _ in range(3):
+        pull.push()
+        run = finished(bot, pull, logs)
+    assert run.verdict == ("needs-human", 3, "repetition")
+    assert ("frobnicator" in shown(sticky(pull, "ci"))) == any(logs)
+
+
+def test_logs_that_may_not_be_read_are_could_not_check(bot, pull):
+    bot.github.fail("actions/jobs/.*/logs", 403, message="Resource not accessible by integration")
+    run = finished(bot, pull)
+    assert (run.code, "actions: read" in run.log) == (4, True)
+
+
+def test_a_run_is_still_reported_after_our_own_lineage_commit(bot):
+    pull = bot.github.open_pull(SOURCE | missing("a"))
+    ci = bot.github.add_run(pull)
+    ci.add_job("build", TSC)
+    event = bot.github.events.workflow_run(ci)
+    bot.review(pull, lineage="pr")
+    assert bot.run(event, name="ci", lineage="pr").verdict == ("fail", 1, "")
+    assert [bot.check(pull.head, name).conclusion for name in ("lld-guard", "lld-guard / ci")] == [
+        "failure"
+    ] * 2
+
+
+@pytest.mark.parametrize("name", ["design", "ci"])
+def test_commands_reach_a_name_that_summarises_logs(bot, pull, name):
+    bot.github.permissions["actions"] = "write"
+    failed = bot.github.add_run(pull)
+    for _ in range(3):
+        pull.push()
+        logged(bot, pull, environment={"GITHUB_RUN_ID": str(failed.id)})
+    (accept,) = re.findall(r"/lld-guard waive .*", ours(pull, "handoff")[0].body)
+    assert bot.say(pull, accept, name=name).code == 0
+    assert (failed.reruns, "TS2322" in shown(sticky(pull, "ci"))) == (1, True)
+
+    bot.say(pull, "/lld-guard reset", name=name)
+    assert (pull.labels, "was reset" in shown(sticky(pull, "ci"))) == ([], True)
+    assert logged(bot, pull).outputs["status"] == "pass"

@@ -1,0 +1,54 @@
+import pytest
+
+from lld_guard.review.commands import Command, find_commands, first_word
+
+
+@pytest.mark.parametrize(
+    ("body", "commands"),
+    [
+        ("/lld-guard reset", [Command("reset")]),
+        ("Thanks.\r\n  /LLD-Guard Reset.  \r\n\r\n/lld-guard help", [Command("reset"), Command("help")]),
+        ("/lld-guard\u00a0reset  now", [Command("reset", "now")]),
+        ("/lld-guard waive x a/__init__.py *why*", [Command("waive", "x a/__init__.py *why*")]),
+        ("/lld-guard waive x `a b.py` why", [Command("waive", "x `a b.py` why")]),
+        ("> asked\n\n/lld-guard reset", [Command("reset")]),
+        ("<blockquote>\n\nasked\n\n</blockquote>\n\n/lld-guard reset", [Command("reset")]),
+    ],
+)
+def test_commands_are_found(body, commands):
+    assert find_commands(body) == commands
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Please /lld-guard reset",
+        "/lld-guardian reset",
+        "> /lld-guard reset",
+        "> quoted\n/lld-guard reset",
+        "    /lld-guard reset",
+        "~~~\n/lld-guard reset",
+        "`/lld-guard reset`",
+        "see `this\n/lld-guard reset\n`",
+        "<!--\n/lld-guard reset\n-->",
+        "text <!--\n/lld-guard reset\n-->",
+        "<pre>\n\n/lld-guard reset\n\n</pre>",
+        "<blockquote>\n\n/lld-guard reset\n\n</blockquote>",
+    ],
+)
+def test_mentions_of_a_command_are_not(body):
+    assert find_commands(body) == []
+
+
+@pytest.mark.parametrize(
+    ("words", "parts"),
+    [
+        ("", ("", "")),
+        ("a b c", ("a", "b c")),
+        ("``a ` b`` c", ("a ` b", "c")),
+        ("“a b” c", ("a b", "c")),
+        ("`a b", ("`a", "b")),
+    ],
+)
+def test_the_first_word_may_be_quoted(words, parts):
+    assert first_word(words) == parts
