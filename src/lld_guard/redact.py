@@ -41,7 +41,7 @@ _URL = r"://[^\s/:@\"'<>]{0,200}:(?P<secret>[^\s/\"'<>]{1,2000})@(?=[\w\[])"
 _URL_USER = r"://(?P<secret>[\w-]{32,2000})@"
 _QUERY = (
     r"(?i)[?&](?:sig|signature|x-amz-signature|x-amz-security-token|x-goog-signature|(?:\w+_)?token"
-    r"|api[_-]?key|client_secret|password)=(?P<secret>(?![$<{*])[^\s&\"'<>`)\]]{6,})"
+    r"|api[_-]?key|client_secret|password)=(?P<secret>(?![$<{*[])[^\s&\"'<>`)\]]{6,})"
 )
 _WEBHOOK = r"(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/(?P<secret>[\w/-]{20,})"
 _HEADER = (

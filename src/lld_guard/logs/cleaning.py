@@ -16,7 +16,7 @@ _PREFIXES = tuple(
         _TIME,  # GitHub Actions and Azure Pipelines
         rf"\[{_TIME}\]",  # Jenkins
         r"#[0-9]++ [0-9]++\.[0-9]++",  # docker build
-        r"[@\w/-]++:(?:build|test|lint|check|type-?check)[\w-]*+:",  # Turborepo
+        r"[@\w/-]++[: ](?:build|test|lint|check|type-?check)[\w-]*+:",  # Turborepo and pnpm
     )
 )
 _SAMPLE = 4096

@@ -40,7 +40,14 @@ class Collection:
         key = hash(
             (failure.tool, failure.identity)
             if failure.identity
-            else (failure.test, failure.code, failure.message, *failure.places, *failure.detail)
+            else (
+                failure.severity,
+                failure.test,
+                failure.code,
+                failure.message,
+                *failure.places,
+                *failure.detail,
+            )
         )
         earlier = self._entries.get(key)
         if earlier is None and self._is_full(failure.severity):

@@ -34,6 +34,8 @@ class Cursor:
         """The step's name and the tool that was asked for. It settles what the content leaves open."""
         self.recognised = False
         """Whether any parser has found something of its own."""
+        self.streamed = False
+        """Whether a report was read, which is then the last word on the outcome."""
         self._states: dict[type, object] = {}
         self._blocks = filter(None, blocks)
         self._text = "\n"
@@ -134,6 +136,7 @@ class Cursor:
 
     def stream(self) -> Iterator[str]:
         """Everything from here on, uncut, for a reader of XML or JSON. It hands the rest to `put_back`."""
+        self.streamed = True
         while self._position < len(self._text) or self._fill():
             start, self._position = self._position, len(self._text)
             yield self._text[start:]

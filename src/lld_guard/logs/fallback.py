@@ -28,14 +28,16 @@ _FAILING_START = (
 _FAILING_AFTER_COLON = (
     r" (?:(?:command )?not found\n|Permission denied|No such file or directory|(?:fatal )?error:)"
 )
-# These two search whole blocks, so each opens with a literal.
-_SIGNS = (re.compile(rf"\n[ \t]*+(?:{_FAILING_START})"), re.compile(f":{_FAILING_AFTER_COLON}"))
+# Whole blocks are searched only for these, and the first letter is tested before the long choice.
+_SIGN = re.compile(rf"\n[ \t]*+(?=[A-FKOSUefgmnp\[│✖✗✘❌⨯])(?:{_FAILING_START})")
+_CLUE = ": error:"
 _FAILING = re.compile(
     rf"^\s*+(?:{_FAILING_START}|[\w.]*(?:Error|Exception): )|:{_FAILING_AFTER_COLON}"
     r"|\b[1-9]\d*+ (?:\w++ )?(?:failed|failing|failures?|errors?|offenses?)\b"
     r"(?! (?!in|found|detected|gen)\w)"
     r"|\b(?i:exit(?:ed|ing)?(?: with)?(?: exit)? (?:code|status):? [1-9])"
-    r"|\b(?i:(?:build|tests?|validation|command|check|compilation) failed)|\b(?:FAILED|[Ff]ailed)[.!]?\n"
+    r"|\b(?i:(?:build|tests?|validation|command|check|compilation) failed)"
+    r"|\b(?<!\b0 )(?:FAILED|[Ff]ailed)[.!]?\n"
     r"|(?:Failures|Errors|Failed): +[1-9]|^# fail +[1-9]|Code style issues|Would reformat|too many warnings"
     r"|threshold .{0,40}not met|does not meet .{0,20}threshold"
     r'|severity"?[=:] ?"error"'
@@ -78,8 +80,7 @@ class Witness:
         """The end of what came after `_suspect`."""
 
     def watch(self, block: str) -> None:
-        text = "\n" + block
-        if any(sign.search(text) for sign in _SIGNS):
+        if _CLUE in block or _SIGN.search("\n" + block):
             self._suspect, self._tail = self._end() + block, ""
         else:
             self._tail = (self._tail + block[-2 * _TAIL :])[-2 * _TAIL :]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from lld_guard.findings import fingerprint
 
@@ -23,9 +24,10 @@ _VOLATILE = re.compile(
     )
 )
 _WITHOUT_VALUES = re.compile(r"expect\(|Expected values to be|Difference \(|assertion `left")
-_VALUE = re.compile(r"\s*(?:[-+]|Expected|Received|left:|right:|.* !== )")
+_VALUE = re.compile(r"\s*+(?:[-+]|Expected|Received|left:|right:|.* !== )")
 
 
+@lru_cache(maxsize=256)
 def steady(text: str) -> str:
     """Without times, durations, addresses, ids, ports, line numbers and temporary paths."""
     return " ".join(_VOLATILE.sub("#", text).replace("\\", "/").split())

@@ -14,6 +14,11 @@ LOCATION = rf"(?P<file>\S.{{0,500}}?):(?P<line>{NUMBER})(?::(?P<column>{NUMBER})
 """`file:line` or `file:line:column`, for `Place.of`."""
 
 
+def after_file(ending: str) -> str:
+    """The start of an `after_colon` trigger: a line, and perhaps a column, of a file with this ending."""
+    return rf"\d(?<={ending}:\d)[\d:]*+(?<=:) "
+
+
 class Place(NamedTuple):
     """A location as the tool printed it."""
 
@@ -75,7 +80,7 @@ class Parser:
     leaves the cursor alone if the line is not its own after all.
 
     Triggers are regular expressions without capturing groups. All are joined into two searches, so they
-    are cheap as long as each alternative opens with a literal or a class, and seldom matches in vain.
+    are cheap as long as each alternative opens with a literal or `\\d`, and seldom matches in vain.
     """
 
     tools: tuple[str, ...]
@@ -83,7 +88,7 @@ class Parser:
     starts: str = ""
     """Trigger: how a line starts, after its indentation."""
     after_colon: str = ""
-    """Trigger: what follows a colon anywhere in a line."""
+    """Trigger: what follows a colon anywhere in a line, except after a digit, as in a time."""
     opens: str = ""
     """How the first line of a test run starts. What tests print during a run is not a failure."""
     closes: str = ""
@@ -91,6 +96,17 @@ class Parser:
     rerun: Callable[[Sequence[Target]], str] | None = None
     only_for: str = ""
     """For lines that any program might print: the parser runs only if the step's name matches this."""
+
+
+class Room:
+    """Bounds what a parser holds back while it waits for a later line."""
+
+    def __init__(self) -> None:
+        self.left = 3_000_000
+
+    def admits(self, *texts: str) -> bool:
+        self.left -= 500 + sum(len(text) + 50 for text in texts)
+        return self.left > 0
 
 
 def number(value: object) -> int | None:

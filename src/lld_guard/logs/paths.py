@@ -14,6 +14,7 @@ _WORKSPACE = (
     r"[/\\](?P<repository>[\w.-]+)[/\\](?P=repository)|/github/workspace"
 )
 _IN_WORKSPACE = re.compile(rf"(?:{_WORKSPACE})(?:/|$)")
+_IDLE_START = re.compile(r"^/(?=[A-Za-z]:)|^/private(?=/(?:var|tmp)/)")
 _ABSOLUTE = re.compile(r"/|[A-Za-z]:/")
 _LIBRARY = re.compile(
     r"(?:^|/)(?:node_modules|site-packages|dist-packages|\.venv|\.tox|hostedtoolcache|\.rustup|\.yarn)/"
@@ -25,7 +26,7 @@ _LIBRARY = re.compile(
 def _plain(path: str) -> str:
     if path.startswith("file:"):
         path = unquote(path.removeprefix("file:").removeprefix("//").partition("?")[0])
-    path = re.sub(r"^/(?=[A-Za-z]:)|^/private(?=/(?:var|tmp)/)", "", path.replace("\\", "/"))
+    path = _IDLE_START.sub("", path.replace("\\", "/"))
     return path[0].upper() + path[1:] if path[1:2] == ":" else path
 
 

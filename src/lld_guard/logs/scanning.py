@@ -1,15 +1,18 @@
 """Wakes parsers at the lines that concern them, and weighs what they report."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import Enum
+from functools import cached_property
 
 from lld_guard.findings import Severity
+from lld_guard.logs import triggers
 from lld_guard.logs.collection import Collection
 from lld_guard.logs.cursor import Cursor
 from lld_guard.logs.parser import Failure, Parser, Standing, UnreadableError
 from lld_guard.logs.paths import Paths
 
+_COLON = ":(?<![0-9]:)"
 _INDENT = r"\n[ \t]*+"
 
 
@@ -34,14 +37,14 @@ class Scanner:
         }
         after_colon = {name: parser.after_colon for name, parser in self._parsers.items()}
         self._triggers = [
-            re.compile(f"{lead}(?:{_alternatives(triggers)})", re.ASCII)
-            for lead, triggers in ((_INDENT, starts), (":", after_colon))
-            if any(triggers.values())
+            triggers.join(lead, patterns)
+            for lead, patterns in ((_INDENT, starts), (_COLON, after_colon))
+            if any(patterns.values())
         ]
 
     def events(self, cursor: Cursor) -> Iterator[Event]:
         while hit := cursor.seek(self._triggers):
-            name = str(hit.lastgroup).partition("_")[0]
+            name = triggers.owner(hit)
             start = cursor.offset
             if name not in self._parsers:
                 yield Run(name)
@@ -62,35 +65,21 @@ class Scanner:
         if first:
             yield first
         line = (cursor.peek() or "").lstrip() + "\n"
-        for parser in self._parsers.values():
-            if parser is not first and (
-                (parser.starts and re.match(parser.starts, line))
-                or (parser.after_colon and re.search(f":(?:{parser.after_colon})", line))
-            ):
+        for parser, wakes in self._each_trigger:
+            if parser is not first and wakes(line):
                 yield parser
 
-
-def _alternatives(triggers: dict[str, str]) -> str:
-    """One flat choice, each branch ending in a group that names its owner.
-
-    The engine rejects a branch at a glance only if it opens with a literal, so nothing may come before it.
-    """
-    return "|".join(
-        f"{branch}(?P<{name}_{index}>)"
-        for name, trigger in triggers.items()
-        if trigger
-        for index, branch in enumerate(_branches(trigger))
-    )
-
-
-def _branches(pattern: str) -> Iterator[str]:
-    depth = start = 0
-    for token in re.finditer(r"\\.|\[(?:\\.|[^\]])+\]|[()|]", pattern):
-        depth += {"(": 1, ")": -1}.get(token[0], 0)
-        if token[0] == "|" and not depth:
-            yield pattern[start : token.start()]
-            start = token.end()
-    yield pattern[start:]
+    @cached_property
+    def _each_trigger(self) -> list[tuple[Parser, Callable[[str], object]]]:
+        parsers = self._parsers.values()
+        return [
+            *((parser, re.compile(parser.starts).match) for parser in parsers if parser.starts),
+            *(
+                (parser, re.compile(f"{_COLON}(?:{parser.after_colon})").search)
+                for parser in parsers
+                if parser.after_colon
+            ),
+        ]
 
 
 class Tally:

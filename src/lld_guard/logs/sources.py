@@ -59,7 +59,7 @@ class Reader:
             recognised |= cursor.recognised
             reading.has_errors |= found.has_errors
             reading.unreadable = reading.unreadable or tally.unreadable
-            if found.has_errors or witness.is_blank:
+            if found.has_errors or witness.is_blank or (cursor.streamed and not step.exit_code):
                 continue
             if step.exit_code and len(reading.unexplained) < _MOST_UNEXPLAINED:
                 reading.unexplained.append(witness.finding(self._paths))

@@ -63,6 +63,9 @@ def steps(blocks: Iterable[str]) -> Iterator[Step]:
 
 def _pieces(blocks: Iterable[str]) -> Iterator[str | _Mark]:
     for block in blocks:
+        if "##[" not in block and "[command]" not in block:
+            yield block
+            continue
         text, kept, position = "\n" + block, [], 1
         while match := _RUNNER_LINE.search(text, position - 1):
             kept.append(text[position : match.start() + 1])

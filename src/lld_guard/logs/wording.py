@@ -29,12 +29,12 @@ def to_finding(failure: Failure, paths: Paths) -> Finding:
     place = places[0] if places else Place("")
     first, *rest = safe("\n".join([failure.message.strip(), *failure.detail])).split("\n")
     message = shorten(first.strip(), MAX_MESSAGE) or "failed; the output does not say why"
-    detail = _detail(rest[:_LINES_CONSIDERED])
+    detail = _detail(rest[:_LINES_CONSIDERED]) if rest else []
     caller = next((each for each in places if each.file == places[-1].file), place)
     if failure.test and caller.line and caller.file != place.file:
         detail.append(f"from {safe(caller.file)}:{caller.line}")
     file = shorten(safe(place.file), MAX_MESSAGE) or None
-    test = shorten(" ".join(safe(failure.test or "").split()), MAX_MESSAGE) or None
+    test = shorten(safe(failure.test or "").strip().replace("\n", " "), MAX_MESSAGE) or None
     code = shorten(" ".join(safe(failure.code).split()), MAX_DETAIL_LINE)
     code = code or ("test-failed" if test else failure.severity.value)
     home = paths.for_command(failure.suite) if test and failure.suite else file

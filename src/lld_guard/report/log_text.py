@@ -9,17 +9,19 @@ from lld_guard.logs.grouping import SHOWN, Group, group, shown_findings
 from lld_guard.logs.results import UNKNOWN_TOOL, LogResult
 from lld_guard.report.escape import terminal
 from lld_guard.report.formats import Style
-from lld_guard.report.model import Report
+from lld_guard.report.model import Report, Status
 
 _BOLD, _DIM, _RED, _GREEN = "1", "2", "1;31", "32"
 
 
 def render(report: Report, style: Style) -> str:
     log = report.log or LogResult()
+    # An agent that is told to stop must not be given something else to try.
+    carry_on = report.status is Status.FAIL
     lines = [
         *failures(report, style),
-        *(_line(advice, style) for advice in _guidance(report, style) if report.blocking),
-        *(_line(f"Rerun: {command}", style) for command in log.rerun),
+        *(_line(advice, style) for advice in _guidance(report, style) if carry_on),
+        *(_line(f"Rerun: {command}", style) for command in log.rerun if carry_on),
         *(_line(f"Note: {note}", style) for note in report.notes),
         *([_line(report.advice, style, _BOLD)] if report.advice else []),
     ]

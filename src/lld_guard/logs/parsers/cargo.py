@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from lld_guard.logs.cursor import Cursor
-from lld_guard.logs.parser import LOCATION, Failure, Parser, Place, severity
+from lld_guard.logs.parser import LOCATION, Failure, Parser, Place, after_file, severity
 
 _PROBLEM = r"(?P<severity>error|warning)(?:\[(?P<code>\w+)\])?: (?P<message>.*)"
 _HEAD = re.compile(_PROBLEM)
@@ -48,5 +48,5 @@ PARSER = Parser(
     ("cargo",),
     read,
     starts=r"--> |error\[E\d|error: linking with",
-    after_colon=r" error\[E\d|\d++: (?:error|warning): ",
+    after_colon=after_file(r"\.rs") + "(?:error|warning)",
 )

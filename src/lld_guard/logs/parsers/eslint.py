@@ -40,5 +40,6 @@ PARSER = Parser(
     ("eslint",),
     read,
     starts=tables.ROW_TRIGGER,
-    after_colon=r"\d++:\d++: (?:error |warning |[^\n]*\[(?:Error|Warning)[/\]])| line \d+, col \d",
+    after_colon=r"\d(?<=[a-z]:\d)\d*+:\d++: (?:error |warning |[^\n]{0,1000}\[(?:Error|Warning)[/\]])"
+    r"| line \d+, col \d",
 )

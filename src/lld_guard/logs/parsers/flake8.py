@@ -42,5 +42,5 @@ PARSER = Parser(
     ("flake8", "ruff", "pylint"),
     read,
     starts=r"\d++:\d++ ++(?:[A-Z]++\d|[a-z]++-)",
-    after_colon=r"\d++: \[?(?:[A-Z]{1,5}+\d|[a-z]++-[a-z-]++[:\]]|SyntaxError)",
+    after_colon=r"\d++(?::\d++)?+: \[?(?:[A-Z]{1,5}+\d|[a-z]++-[a-z-]++[:\]]|SyntaxError)|cell \d",
 )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from lld_guard.logs.cursor import Cursor
-from lld_guard.logs.parser import LOCATION, NUMBER, Failure, Parser, Place, severity
+from lld_guard.logs.parser import LOCATION, NUMBER, Failure, Parser, Place, after_file, severity
 
 _FILE = r"(?P<file>(?:[A-Za-z]:)?[^\s:][^:]{0,400}\.[A-Za-z][\w+]*)"
 _PLACE = rf"{_FILE}:(?P<line>{NUMBER})(?::(?P<column>{NUMBER}))?"
@@ -62,6 +62,8 @@ def _notes(cursor: Cursor) -> Iterator[re.Match[str]]:
 PARSER = Parser(
     ("gcc", "clang", "compiler"),
     read,
-    after_colon=r" error: | fatal error: | warning: "
+    starts=r"cc1: |gcc-\d|clang-\d",
+    after_colon=after_file("[A-Za-z+]") + "(?:fatal error|error|warning): "
+    r"| (?<=cc: |\+\+: |c1: |us: |ng: |ld: |xe: )(?:fatal )?error: "
     r"| undefined reference to | multiple definition of | cannot find -l",
 )

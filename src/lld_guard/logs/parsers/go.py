@@ -18,4 +18,4 @@ def read(cursor: Cursor) -> Iterator[Failure]:
         yield Failure("go", head["message"], places=[Place.of(head)], detail=reasons)
 
 
-PARSER = Parser(("go",), read, after_colon=r"\d(?<=\.go:\d)\d*+:\d++: ")
+PARSER = Parser(("go",), read, after_colon=r"\d(?<=\.go:\d)\d*+:\d++: |\d(?<=go\.mod:\d)")

@@ -4,11 +4,11 @@ import json
 import re
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from lld_guard.logs import rerun
 from lld_guard.logs.cursor import Cursor, cut_line, line_start
-from lld_guard.logs.parser import NUMBER, Failure, Parser, Place, Standing, Target
+from lld_guard.logs.parser import NUMBER, Failure, Parser, Place, Room, Standing, Target
 from lld_guard.logs.parsers import go
 
 _FAIL = re.compile(r"(?P<indent> *)--- FAIL: (?P<test>\S+)(?: \(.*\))?$")
@@ -25,9 +25,10 @@ _STANDARD = re.compile(
     r"|internal|os|io|net|fmt|strings|sort|slices|encoding|syscall)[./]"
 )
 _RUNNING = re.compile(r"\t\t(?P<test>\S+) \(")
+_COMPLAINT = re.compile(r"(?i):\d+:(?:$|.*\b(?:want|got|expect|fail|err|mismatch|should))")
 _TESTIFY = re.compile(r"\s*(?:Error Trace|Test):")
 _EVENT = re.compile(r'\{"(?:Time|ImportPath|Action)":')
-_MOST_WAITING = 5000
+_MOST_WAITING = 500
 _LONGEST = 200
 
 
@@ -46,13 +47,13 @@ def read(cursor: Cursor) -> Iterator[Failure]:
 def _package(cursor: Cursor) -> Iterator[Failure]:
     """A package is named only after its failures."""
     outputs: dict[str, list[str]] = {}
-    latest = ""
+    latest, room = "", Room()
     while cursor.seek([_NEXT]):
         if head := cursor.take_if(_FAIL):
             latest = head["test"]
             lines = [*_printed_earlier(cursor.history(), latest), *cursor.take_until(_OUTPUT_END)]
-            if len(outputs) < _MOST_WAITING:
-                outputs[latest] = lines[-40:]
+            if room.admits(latest, *lines):
+                outputs[latest] = lines
             else:
                 yield _failure(lines, latest)
         elif _PANIC.match(cursor.peek() or ""):
@@ -122,14 +123,19 @@ def _failure(lines: Sequence[str], test: str | None, package: str = "") -> Failu
             Place.of(frame) for function, frame in frames if frame and not _STANDARD.match(function)
         ]
     elif logged:
-        # t.Log and t.Error look alike. The last line is the likeliest to be the error.
-        index, last = logged[-1]
-        rest = [line for line in lines[index + 1 :] if line and not _TESTIFY.match(line)]
+        # t.Log and t.Error look alike, so the error is taken to be the last line that sounds like one.
+        index, last = next((each for each in logged[::-1] if _COMPLAINT.search(each[1][0])), logged[-1])
+        following = takewhile(lambda line: not _LOGGED.match(line), lines[index + 1 :])
+        rest = [line for line in following if line and not _TESTIFY.match(line)]
         failure.message = last["message"] or (re.sub(r"^\s*Error:", "", rest.pop(0)) if rest else "")
         failure.places = [Place.of(last, _directory(package))]
         failure.detail = [
             *rest,
-            *(f"line {match['line']}: {match['message']}" for _, match in logged[-4:-1] if match["message"]),
+            *(
+                f"line {match['line']}: {match['message']}"
+                for _, match in logged[-4:]
+                if match["message"] and match is not last
+            ),
         ]
     else:
         failure.message = " ".join(line.strip() for line in lines[:_LONGEST] if line)

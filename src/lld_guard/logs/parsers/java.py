@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from lld_guard.logs.cursor import Cursor
-from lld_guard.logs.parser import NUMBER, Failure, Parser, Place, severity
+from lld_guard.logs.parser import NUMBER, Failure, Parser, Place, after_file, severity
 
 _LINT = r"(?:\[(?P<code>[a-z-]+)\] )?(?P<message>.*)"
 _JAVAC = re.compile(rf"\s*(?P<file>\S.*?\.java):(?P<line>{NUMBER}): (?P<severity>error|warning): {_LINT}")
@@ -41,4 +41,6 @@ def read(cursor: Cursor) -> Iterator[Failure]:
     )
 
 
-PARSER = Parser(("javac", "maven"), read, after_colon=r"\d++: (?:error|warning): |\[\d++[,\]]")
+PARSER = Parser(
+    ("javac", "maven"), read, after_colon=after_file(r"\.java") + r"(?:error|warning): |\[(?<=\.java:\[)"
+)

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import Any
 
-from lld_guard.logs.cleaning import clean
-from lld_guard.logs.cursor import Cursor, cut_line
+from lld_guard.logs.cursor import Cursor
 from lld_guard.logs.parser import Failure, Parser
 from lld_guard.logs.parsers import js_errors
-from lld_guard.logs.parsers.json_stream import JsonStream, each, text
+from lld_guard.logs.parsers.json_stream import JsonStream, each, lines, text
 
 
 def read(cursor: Cursor) -> Iterator[Failure]:
@@ -32,14 +31,10 @@ def _suite(tool: str, suite: Any) -> Iterator[Failure]:
     failed = [test for test in each(suite, "assertionResults") if text(test, "status") == "failed"]
     for test in failed:
         name = separator.join([*map(str, each(test, "ancestorTitles")), text(test, "title")])
-        yield js_errors.failure(tool, _lines(text(test, "failureMessages", 0)), name, file)
+        yield js_errors.failure(tool, lines(text(test, "failureMessages", 0)), name, file)
     if not failed and text(suite, "status") == "failed":
-        lines = [line for line in _lines(text(suite, "message")) if "● Test suite failed" not in line]
-        yield js_errors.failure(tool, lines, None, file)
-
-
-def _lines(message: str) -> list[str]:
-    return [cut_line(line) for line in clean(message).split("\n")]
+        said = [line for line in lines(text(suite, "message")) if "● Test suite failed" not in line]
+        yield js_errors.failure(tool, said, None, file)
 
 
 PARSER = Parser(("jest", "vitest"), read, starts=r'\{\s*+"num(?:Failed|Total)TestSuites"')

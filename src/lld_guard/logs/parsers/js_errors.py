@@ -18,7 +18,7 @@ _CAUSE = re.compile(r"\s*(?:Caused by|\[cause\]): ")
 _IDLE = re.compile(
     r"\s*+(?:(?:Object |Array )?[\[\]{}(),]*$|(?:Error Context|Serialized Error|Plugin|File): "
     r"|Snapshot name: |Require stack:"
-    r"|- (?:/|[A-Z]:\\)\S+\.[cm]?[jt]sx?$|If this is a long-running test|Add a timeout value|⎯)"
+    r"|- (?:/|[A-Z]:\\)\S+\.[cm]?[jt]sx?$|If this is a long-running test|Add a timeout value|⎯|.* ───)"
 )
 _LEGEND = re.compile(r"\s*([-+] (?:Expected|Received|Snapshot))(?: +[-+] \d+)?$")
 _MOCHA_LEGEND = "+ expected - actual"

@@ -7,7 +7,7 @@ from typing import Any
 from lld_guard.findings import Severity
 from lld_guard.logs.cursor import Cursor
 from lld_guard.logs.parser import Failure, Parser, Place, number
-from lld_guard.logs.parsers.json_stream import JsonStream, dig, each, text
+from lld_guard.logs.parsers.json_stream import JsonStream, dig, each, range_start, text
 
 
 def read(cursor: Cursor) -> Iterator[Failure]:
@@ -35,10 +35,13 @@ def _ruff(entry: Any) -> Failure:
 
 
 def _spectral(entry: Any) -> Failure:
-    line, column = ((number(dig(entry, "range", "start", key)) or 0) + 1 for key in ("line", "character"))
     level = {"0": Severity.ERROR, "1": Severity.WARNING}.get(str(dig(entry, "severity")), Severity.NOTICE)
     return Failure(
-        "spectral", text(entry, "message"), text(entry, "code"), level, [Place(entry["source"], line, column)]
+        "spectral",
+        text(entry, "message"),
+        text(entry, "code"),
+        level,
+        [Place(entry["source"], *range_start(entry))],
     )
 
 

@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from lld_guard.logs.cursor import Cursor
-from lld_guard.logs.parser import UnreadableError
+from lld_guard.logs.cleaning import clean
+from lld_guard.logs.cursor import Cursor, cut_line
+from lld_guard.logs.parser import UnreadableError, number
 
 _VISIBLE = re.compile(r"\S")
 _DECODER = json.JSONDecoder(strict=False)
@@ -116,3 +117,14 @@ def text(value: Any, *path: str | int) -> str:
 def each(value: Any, *path: str | int) -> list[Any]:
     found = dig(value, *path)
     return found if isinstance(found, list) else []
+
+
+def lines(message: str) -> list[str]:
+    """Text from inside a report, as a cursor would give it."""
+    return [cut_line(line) for line in clean(message).split("\n")]
+
+
+def range_start(entry: Any) -> tuple[int, int]:
+    """The line and column of a range in a language server's manner, which counts from 0."""
+    line, column = (number(dig(entry, "range", "start", key)) or 0 for key in ("line", "character"))
+    return line + 1, column + 1

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from lld_guard.logs.cursor import Cursor
-from lld_guard.logs.parser import NUMBER, Failure, Parser, Place, severity
+from lld_guard.logs.parser import NUMBER, Failure, Parser, Place, after_file, severity
 
 _PLACE = rf"(?P<file>\S.*?\.pyi?)(?::(?P<line>{NUMBER})(?::(?P<column>{NUMBER})(?::\d+:\d+)?)?)?"
 _HEAD = re.compile(rf"{_PLACE}: (?P<severity>error|warning):(?P<message>.*)")
@@ -54,5 +54,12 @@ def _joined(notes: list[str]) -> list[str]:
 
 
 PARSER = Parser(
-    ("mypy",), read, after_colon=r" (?<=\.py: )error:| (?<=\.pyi: )error:|\d++: (?:error|warning):"
+    ("mypy",),
+    read,
+    after_colon="|".join(
+        [
+            r" (?<=\.py: )error:",
+            *(after_file(ending) + "(?:error|warning):" for ending in (r"\.py", r"\.pyi")),
+        ]
+    ),
 )

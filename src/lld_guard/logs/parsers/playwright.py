@@ -8,7 +8,7 @@ from dataclasses import replace
 from lld_guard.findings import Severity
 from lld_guard.logs import rerun
 from lld_guard.logs.cursor import Cursor
-from lld_guard.logs.parser import LOCATION, Failure, Parser, Place, Standing, Target
+from lld_guard.logs.parser import LOCATION, Failure, Parser, Place, Room, Standing, Target
 from lld_guard.logs.parsers import js_errors
 
 _TITLE = rf"(?P<key>(?P<project>\[[^\]]+\] › )?{LOCATION}) › (?P<test>.*?)(?: ─+)?$"
@@ -16,7 +16,6 @@ _HEAD = re.compile(rf"  \d+\) {_TITLE}")
 _TOTAL = re.compile(r" *\d+ (?P<outcome>failed|flaky|interrupted)$")
 _LISTED = re.compile(rf"    {_TITLE}")
 _AFTERWORD = re.compile(r"\s*(?:Retry #\d|attachment #\d)")
-_MOST_WAITING = 2000
 
 
 class _Waiting(defaultdict[str, list[Failure]]):
@@ -24,7 +23,7 @@ class _Waiting(defaultdict[str, list[Failure]]):
 
     def __init__(self) -> None:
         super().__init__(list)
-        self.count = 0
+        self.room = Room()
 
 
 def read(cursor: Cursor) -> Iterator[Failure]:
@@ -33,12 +32,10 @@ def read(cursor: Cursor) -> Iterator[Failure]:
         body = cursor.take_indented(2, blanks=True)
         end = next((index for index, line in enumerate(body) if _AFTERWORD.match(line)), None)
         failure = _failure(head, body[:end])
-        waiting.count += 1
-        if waiting.count > _MOST_WAITING:
-            yield failure
-        else:
-            waiting[head["key"]].append(replace(failure, detail=failure.detail[:20]))
-            yield replace(failure, standing=Standing.STUB)
+        if waiting.room.admits(head[0], failure.message, *failure.detail):
+            waiting[head["key"]].append(failure)
+            failure = replace(failure, standing=Standing.STUB)
+        yield failure
     elif waiting and (total := cursor.take_if(_TOTAL)):
         while listed := cursor.take_if(_LISTED):
             name = (listed["project"] or "") + listed["test"]

@@ -22,4 +22,4 @@ def read(cursor: Cursor) -> Iterator[Failure]:
     )
 
 
-PARSER = Parser(("pyright",), read, after_colon=r"\d++ - (?:error|warning|information): ")
+PARSER = Parser(("pyright",), read, after_colon=r"\d++:\d++ - (?:error|warning|information): ")

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from lld_guard.logs import rerun
 from lld_guard.logs.cursor import Cursor, line_start
-from lld_guard.logs.parser import LOCATION, Failure, Parser, Place, Standing, Target
+from lld_guard.logs.parser import LOCATION, Failure, Parser, Place, Room, Standing, Target
 from lld_guard.logs.parsers import python_errors
 
 _TOTALS = r"(?:\d++ (?:passed|failed|errors?|skipped|deselected|x\w+|warnings?)\b[^\n]*|no tests ran) in \d"
@@ -37,7 +37,6 @@ _PROGRESS = (
 )
 _DOCTEST_SOURCE = re.compile(r"\d{3,}(?: |$)")
 _CONFTEST = re.compile(r"\w+ while loading conftest '")
-_MOST_WAITING = 5000
 
 _Key = tuple[bool, str]
 
@@ -47,7 +46,7 @@ class _Reports:
 
     def __init__(self) -> None:
         self.by_title: dict[_Key, deque[Failure]] = defaultdict(deque)
-        self.count = 0
+        self.room = Room()
 
 
 def read(cursor: Cursor) -> Iterator[Failure]:
@@ -71,12 +70,13 @@ def _parts(cursor: Cursor) -> Iterator[Failure]:
         cursor.skip()
         if banner["part"] in ("FAILURES", "ERRORS"):
             for key, failure in _reports(cursor):
-                reports.count += 1
-                if reports.count > _MOST_WAITING:
-                    yield failure
-                else:
-                    failure.detail = failure.detail[:40]
+                failure.detail = failure.detail[:40]
+                if reports.room.admits(
+                    failure.message, *failure.detail, *(place.file for place in failure.places)
+                ):
                     reports.by_title[key].append(failure)
+                else:
+                    yield _guessed(failure)
         elif banner["part"] == "short test summary info":
             yield from _listed(cursor, reports)
             break
@@ -99,7 +99,7 @@ def _reports(cursor: Cursor) -> Iterator[tuple[_Key, Failure]]:
         lines = [line for line in cursor.take_until(_REPORT_END) if line and not line.startswith("[gw")]
         if heading["title"].startswith("[doctest]"):
             said = [line for line in lines[:-1] if not _DOCTEST_SOURCE.match(line)]
-            lines = [" ".join(" ".join(said).split()), *lines[-1:]]
+            lines = [" ".join(["doctest:", *" ".join(said).split()]), *lines[-1:]]
         failure = python_errors.failure("pytest", lines)
         failure.test, failure.suite = (None, title["name"]) if title["collecting"] else (title["name"], "")
         yield (bool(title["error"]), title["name"]), failure
@@ -118,7 +118,8 @@ def _listed(cursor: Cursor, reports: _Reports) -> Iterator[Failure]:
         untitled = reports.by_title.get((False, ""))
         if not waiting and untitled and untitled[0].message.startswith(said.message.removesuffix("...")):
             waiting = untitled
-        if waiting or reports.count <= _MOST_WAITING:
+        # Once there was no more room, a line without a waiting report has been counted already.
+        if waiting or reports.room.left > 0:
             yield _identified(waiting.popleft() if waiting else said, listed)
 
 
@@ -152,7 +153,7 @@ PARSER = Parser(
     read,
     starts=r"==*+ (?:FAILURES|ERRORS|short test|PASSES)|FAILED [^\n:]++::|ERROR [^\n:]++::"
     r"|\[gw\d++\] [^\n]{0,20}?(?:FAILED|ERROR)|ImportError while loading conftest",
-    after_colon=r":[^ \n]*+ (?:FAILED|ERROR|(?!PASSED)[^\]\n]*+\] (?:FAILED|ERROR))",
+    after_colon=r":(?<=\.py::)[^ \n]{0,300}+ (?:FAILED|ERROR|(?!PASSED)[^\]\n]{0,300}+\] (?:FAILED|ERROR))",
     opens=r"==*+ test session starts",
     closes=rf"==*+ {_TOTALS}|\d++ (?:passed|failed|errors?)\b[^\n]* in \d",
     rerun=command,

@@ -7,10 +7,8 @@ from typing import Any
 from urllib.parse import unquote
 
 from lld_guard.logs.cursor import Cursor
-from lld_guard.logs.parser import Failure, Parser, Place, number, severity
+from lld_guard.logs.parser import Failure, Parser, Place, Room, number, severity
 from lld_guard.logs.parsers.json_stream import JsonStream, dig, each, text
-
-_MOST_WAITING = 5000
 
 
 def read(cursor: Cursor) -> Iterator[Failure]:
@@ -27,12 +25,13 @@ def _run(stream: JsonStream) -> Iterator[Failure]:
     """A result without a level takes its rule's, and the rules may come after the results."""
     rules: dict[str, Any] | None = None
     waiting: list[Any] = []
+    room = Room()
     for key in stream.members():
         if key == "tool":
             rules = _rules(stream.value())
         elif key == "results":
             for result in stream.values():
-                if rules is None and not dig(result, "level") and len(waiting) < _MOST_WAITING:
+                if rules is None and not dig(result, "level") and room.admits(repr(result)):
                     waiting.append(result)
                 else:
                     yield from _failure(result, rules or {})

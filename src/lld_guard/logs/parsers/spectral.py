@@ -27,5 +27,5 @@ PARSER = Parser(
     ("spectral",),
     read,
     starts=tables.ROW_TRIGGER,
-    after_colon=r'\d++ (?:error|warning|information|hint) \S+ "',
+    after_colon=r'\d++:\d++ (?:error|warning|information|hint) \S+ "',
 )

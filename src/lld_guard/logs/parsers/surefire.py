@@ -70,7 +70,7 @@ def command(targets: Sequence[Target]) -> str:
 PARSER = Parser(
     ("surefire", "maven"),
     read,
-    after_colon=r" (?<=Time elapsed: )[^\n]*<<< ",
+    after_colon=r" (?<=Time elapsed: )[^\n]{0,40}<<< ",
     closes=r"\[\w++\] Tests run: ",
     rerun=command,
 )

@@ -23,5 +23,5 @@ PARSER = Parser(
     ("tsc",),
     read,
     starts=r"error TS\d",
-    after_colon=r" error TS\d| warning TS\d|\d++ - (?:error|warning) TS\d",
+    after_colon=r" error TS\d| warning TS\d|\d++:\d++ - (?:error|warning) TS\d",
 )

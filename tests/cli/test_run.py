@@ -1,0 +1,78 @@
+import signal
+import sys
+
+import pytest
+import yaml
+
+from lld_guard.cli import process
+
+FAILS = (sys.executable, "-c", "import sys; print('a.c:1:2: error: no', file=sys.stderr); sys.exit(7)")
+PASSES = (sys.executable, "-c", "print('error: harmless')")
+posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+
+
+def state(repo):
+    return yaml.safe_load((repo.path / "out/state.yaml").read_text("utf-8"))
+
+
+def test_a_failure_is_summarised_and_its_code_passed_on(cli, repo):
+    done = cli("run", "--name", "Build", "--state-file", "out/state.yaml", "--", *FAILS)
+    assert done.code == 7
+    assert done.out.startswith("Build failed: 1 error\na.c:1:2 - error: no\n")
+    assert state(repo)["failedStepOutput"] == "a.c:1:2 - error: no\n"
+    assert "sys.exit(7)" in state(repo)["rerun"][0]
+
+
+def test_a_pass_is_silent_and_clears_the_state(cli, repo):
+    cli("run", "--state-file", "out/state.yaml", "--", *FAILS)
+    done = cli("run", "--state-file", "out/state.yaml", "--tee", "--", *PASSES)
+    assert (done.code, done.out, done.err.strip()) == (0, "", "error: harmless")
+    assert [state(repo)[key] for key in ("status", "agentPrompt", "failedStepOutput")] == ["pass", "", ""]
+
+
+def test_a_loop_tells_the_agent_to_stop_though_another_command_passes_between(cli, repo):
+    codes = []
+    for _ in range(3):
+        cli("run", "--track", "--", *PASSES)
+        done = cli("run", "--track", "--state-file", "out/state.yaml", "--", *FAILS)
+        codes.append(done.code)
+    assert codes == [7, 7, 3]
+    assert state(repo)["agentPrompt"].startswith(done.out.splitlines()[-1])
+    assert "stop" in done.out.lower() and "Rerun" not in done.out
+
+
+def test_a_command_that_cannot_start(cli, repo):
+    done = cli("run", "--", "no-such-program")
+    assert done.code == 127 and "no-such-program: command not found" in done.out
+    assert cli("run", "--", repo.path).code == 126
+
+
+def test_bad_usage_is_found_before_the_command_runs(cli, repo):
+    touch = (sys.executable, "-c", "open('ran', 'w')")
+    assert cli("run", "--").code == 2
+    assert cli("run", "--tool", "nope", "--", *touch).code == 2
+    assert cli("run", "--state-file", ".", "--", *touch).code == 2
+    assert not (repo.path / "ran").exists()
+
+
+@posix
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
+def test_a_signal_reaches_the_command_and_is_no_attempt(cli, repo, monkeypatch, number):
+    monkeypatch.setattr("os.tcgetpgrp", lambda descriptor: -1)
+    script = f"import os, signal, time; signal.signal({number}, signal.SIG_DFL)"
+    script += f"; os.kill(os.getppid(), {number}); time.sleep(30)"
+    before = signal.getsignal(number)
+    signal.signal(number, signal.default_int_handler)
+    try:
+        done = cli("run", "--track", "--format", "json", "--", sys.executable, "-c", script)
+    finally:
+        signal.signal(number, before)
+    assert done.code == 128 + number
+    assert '"breaker": null' in done.out
+
+
+@posix
+def test_a_process_left_running_does_not_hold_us_up(cli, repo, monkeypatch):
+    monkeypatch.setattr(process, "_SECONDS_TO_DRAIN", 0.3)
+    done = cli("run", "--", "sh", "-c", "echo fatal: early; (sleep 2; echo fatal: late) & exit 1")
+    assert "step-failed: fatal: early" in done.out and "\n  fatal: late" not in done.out
