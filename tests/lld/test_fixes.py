@@ -114,3 +114,26 @@ def test_each_fix_repairs_its_finding_and_causes_no_error(parts, profile):
     mended = fixed(content, profile=profile)
     assert blocking(mended) <= before
     assert fixed(mended, profile=profile) == mended
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ["| `shop/cart.py` | Move to `\0/basket.py` | |"],
+        ["| `price-list.py` → `x.py` | Move | |", row("price-list.py")],
+        [row("new/a.py"), row("new/a.py", "Add")],
+    ],
+)
+def test_fixes_that_once_uncovered_an_error_or_needed_a_second_pass(rows):
+    content = lld(*rows).encode()
+    mended = fixed(content, profile="strict")
+    before, after = (
+        {f.fingerprint for f in errors(check(text, profile="strict"))} for text in (content, mended)
+    )
+    assert after <= before
+    assert fixed(mended, profile="strict") == mended
+
+
+def test_every_task_of_a_plan_is_corrected():
+    plan = with_list("- Modify: `shop/Cart.py`\n- Modify: `shop/Cart.py:10`")
+    assert fixed(plan.encode()).decode() == plan.replace("Cart", "cart")

@@ -36,6 +36,7 @@ def test_custom_blocks_only_missing_paths_and_unreadable_rows():
         ({"profile": {"other/**": "strict", "docs/lld": "scaffold"}}, "scaffold", None),
         ({"profile": {"other/**": "strict"}}, "feature", "error"),
         ({"profile": "strict", "profiles": {"scaffold": {"paths": "LLD-04*.md"}}}, "scaffold", None),
+        ({"profiles": {"scaffold": ["docs/lld/**"], "docs": None}}, "scaffold", None),
         ({"profiles": {"feature": {"rules": {"parent-missing": "off"}}}}, "feature", None),
         ({"profile": "a", "profiles": {"a": {"extends": "b"}, "b": {"extends": "custom"}}}, "a", "warning"),
         (
@@ -65,6 +66,7 @@ def test_own_sections():
     [
         ({"rules": {"path_missing": "off"}}, r"rules\.path_missing: .*`path-missing`"),
         ({"rules": {"document-unreadable": "off"}}, "never passes"),
+        ({"profiles": {"docs/**": "docs"}}, "use `profile`"),
         ({"profile": "scafold"}, "profile: .*`scaffold`"),
         ({"profile": {"a": "doc"}}, "profile: .*`docs`"),
         ({"allow": {"silence": "path-exist"}}, r"allow\.silence: .*`path-exists`"),

@@ -57,6 +57,18 @@ class ProfileSettings(Section):
     )
 
 
+def _spelt_out(value: object) -> object:
+    """Read the short form `NAME: [GLOB, ...]`."""
+    if not isinstance(value, dict):
+        return value
+    return {
+        name: {"paths": own} if isinstance(own, str | list | None) else own for name, own in value.items()
+    }
+
+
+Profiles = Annotated[dict[str, ProfileSettings], BeforeValidator(_spelt_out)]
+
+
 class AllowSettings(Section):
     profiles: Allowed = Field(
         default=(), description="The profiles that an LLD may pick for itself; `true` for any."

@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from lld_guard.config.bot import BreakerSettings, LineageMode
-from lld_guard.config.design import AllowSettings, ProfileSettings, RuleLevel, Words
+from lld_guard.config.design import AllowSettings, Profiles, RuleLevel, Words
 from lld_guard.config.logs import LogSettings
 from lld_guard.config.section import Section
 
@@ -24,7 +24,7 @@ class Settings(Section):
         default=None,
         description="The profile of every LLD, or profiles by glob. Where none is given, it is detected.",
     )
-    profiles: dict[str, ProfileSettings] = Field(
+    profiles: Profiles = Field(
         default_factory=dict, description="Your own profiles, and changes to the built-in ones, by name."
     )
     rules: dict[str, RuleLevel] = Field(

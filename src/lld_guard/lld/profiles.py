@@ -1,5 +1,6 @@
 """Kinds of design: which rules apply to each, and which kind a document is."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
@@ -67,6 +68,10 @@ def check_settings(settings: Settings) -> None:
         require_known(code, [*RULES, "*"], "rule", "allow.silence")
     _check_rules(settings.rules, "rules")
     for name, own in settings.profiles.items():
+        if not re.fullmatch(r"[\w.-]+", name):
+            raise UsageError(
+                f"profiles: {quote(name)} cannot be a profile's name. To choose by glob, use `profile`."
+            )
         _check_rules(own.rules, f"profiles.{name}.rules")
         resolve(name, settings)
 

@@ -21,6 +21,7 @@ SAVED = {
     "no-break spaces": DOCUMENT.replace(" ", "\xa0"),
     "zero-width spaces": DOCUMENT.replace("shop/", "shop/\u200b"),
     "decomposed": unicodedata.normalize("NFD", DOCUMENT),
+    "colour codes": DOCUMENT.replace("| File", "\x1b[1m| File\x1b[0m"),
     "form feed": DOCUMENT.replace("Coupons", "Cou\x0cpo\u2028ns"),
 }
 
@@ -67,7 +68,7 @@ def test_what_stands_around_the_design(before, after):
         ("<table><tr><td>shop/cart.py</td></tr></table>", "HTML table"),
         ("| Who | Why |\n|---|---|\n| Us | Speed |", "column"),
         (HEAD, "lists no files"),
-        (HEAD + "| None | - | - |", "no table that names files"),
+        (HEAD + "| None | - | - |", "lists no files"),
     ],
 )
 def test_what_is_no_file_list(body, cause):

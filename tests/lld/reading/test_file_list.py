@@ -25,6 +25,7 @@ UNTYPED = "| File | Purpose |\n|---|---|\n"
         "## 📁 **Affected files** (3)",
         "## New & Changed Files",
         "## Appendix B: Files",
+        "## Phase 1: Files to Change - backend",
         "Files Changed\n---",
         "**Files changed:**",
         "##Files Changed",
@@ -140,6 +141,12 @@ def test_prose_among_types_is_no_fault():
 def test_a_kind_of_file_is_no_type():
     table = "| File | Type |\n|-|-|\n| shop/a.py | Source |\n| tests/test_a.py | Test |"
     assert codes(check(with_list(table))) == ["change-type-absent"]
+
+
+def test_an_unnamed_column_of_paths_counts_only_where_there_is_no_better_table():
+    table = "| Part | Why |\n|-|-|\n| `shop/cart.py` | Coupons |"
+    assert rows(check(with_list(table))) == [("shop/cart.py", None)]
+    assert rows(check(with_list(f"{HEAD}{NEW_ROW}\n\n{table}"))) == [NEW]
 
 
 def test_columns_of_old_and_new_names():

@@ -133,7 +133,7 @@ def test_new_names(cell):
         "`pytest tests/test_cart.py`",
         "`" + "{a,b}" * 30 + "`",
         "`" + "a/" * 100 + "b.py`",
-        "`shop/\x1b[31m.py`",
+        "`shop/\x07.py`",
         "`a.py`, " * 400,
     ],
     ids=lambda cell: cell[:30],

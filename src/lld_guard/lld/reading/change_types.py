@@ -21,15 +21,15 @@ class ChangeType(StrEnum):
 
 
 _SYNONYMS = {
-    ChangeType.ADD: "add new create creation addition generate introduce scaffold copy copied mkdir",
+    ChangeType.ADD: "add new create creation addition generate introduce scaffold copy copied mkdir symlink",
     ChangeType.MODIFY: "modify modified modifies modification mod update edit change extend refactor rewrite "
     "rewritten replace revise amend patch fix enhance append alter adjust expand overwrite regenerate "
-    "deprecate bump upgrade cleanup rework tweak",
+    "deprecate bump upgrade cleanup rework tweak split merge convert consolidate",
     ChangeType.DELETE: "delete deletion del remove removal rm drop dropped erase",
     ChangeType.RENAME: "rename move mv relocate archive",
-    ChangeType.EITHER: "test upsert ensure implement write",
+    ChangeType.EITHER: "test upsert ensure implement write migrate restore",
     ChangeType.KEEP: "exist unchanged unmodified untouched keep kept retain reference read readonly verify "
-    "review reuse use none",
+    "review audit check inspect reuse use none",
 }
 _WORDS = {
     form: change

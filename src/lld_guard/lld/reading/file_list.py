@@ -40,7 +40,8 @@ def _beside_tables(parts: list[Part], tables: list[Part], document: Document) ->
         for before, after in zip(section.children, section.children[1:], strict=False):
             if before in kept and FILE_LIST.search(after.name):
                 kept.add(after)
-    return [part for part in parts if part.announced and _list_section(part.section) in kept]
+    certain = (part for part in parts if part.announced and not (part.table and part.table.is_guess))
+    return [part for part in certain if _list_section(part.section) in kept]
 
 
 def _list_section(section: Section) -> Section:

@@ -14,11 +14,11 @@ from lld_guard.lld.reading.text import name_of
 
 _VERB = r"(?:chang|modif|creat|add|updat|delet|remov|touch|affect|impact|edit|renam|mov|involv|new)[a-z]{0,8}"
 FILE_LIST = re.compile(
-    rf"^(?:(?:list|summary|table) of |proposed |planned |expected |key )?(?:"
-    rf"files?(?: and (?:directories|folders))?(?: to(?: be)?| that(?: will)?(?: be)?)?"
-    rf"(?: (?:{_VERB}|and|or))+"
-    rf"|(?:(?:{_VERB}|and|or) )+files|files|file (?:inventory|list|manifest|plan|map|level changes)"
-    rf")(?: summary| table| list| overview| (?:in|by|for|per) .*)?$"
+    r"^(?!no |if |when )(?:\w+ ){0,3}"
+    rf"files(?: and (?:directories|folders))?(?: to(?: be)?| that(?: will)?(?: be)?)? {_VERB}\b"
+    rf"|^(?:(?:list|summary|table) of |proposed |planned |expected |key )?"
+    rf"(?:(?:(?:{_VERB}|and|or) )*files|file (?:changes?|inventory|list|manifest|plan|map|modifications))"
+    r"(?: summary| table| list| overview| (?:in|by|for|per) .*)?$"
 )
 # These quote, check or reject a list. They never are the list.
 ASIDE = re.compile(

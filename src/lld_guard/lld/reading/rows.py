@@ -113,7 +113,8 @@ def _fault(text: str, cell: PathCell) -> str:
         return f"has no path: {quote(shorten(text))} does not name a file" if text else "has no path"
     for named in filter(None, [cell.renamed_from, *cell.paths]):
         if named.slot:
-            return f"has an unfilled slot, {quote(shorten(named.slot))}, in {quote(shorten(named.path))}"
+            place = "for its path" if named.slot == named.path else f"in {quote(shorten(named.path))}"
+            return f"has an unfilled slot, {quote(shorten(named.slot))}, {place}"
         if named.path.count("/") > MAX_DEPTH or not named.path.isprintable():
             return f"has a path that no file could have: {quote(shorten(named.path))}"
     return ""
@@ -124,10 +125,10 @@ def _find_other_name(cell: PathCell, text: str, exists: Exists) -> None:
     if len(cell.paths) != 1:
         return
     for match in _OTHER_NAME.finditer(text[:MAX_CELL]):
-        found = read_path_cell(match[2].rstrip("."), exists).paths
-        if len(found) != 1 or found[0].slot or not looks_like_path(found[0].written):
+        found = read_path_cell(match[2].rstrip("."), exists)
+        if _fault(match[2], found) or not looks_like_path(found.paths[0].written):
             continue
-        other = [_in_same_directory(found[0], cell.paths[0], exists)]
+        other = [_in_same_directory(found.paths[0], cell.paths[0], exists)]
         if other[0].path == cell.paths[0].path:
             continue
         if (match[1] or "").lower() not in ("from", "was"):

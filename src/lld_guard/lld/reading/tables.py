@@ -15,6 +15,7 @@ from lld_guard.lld.reading.text import name_of, plain
 _PATH_COLUMNS = (
     re.compile(r"(?:(?:file|full|relative|repo|target) ?)?paths?"),
     re.compile(r"(?:\w+ )?(?:files?|file ?names?|paths?)(?: \w+){0,3}"),
+    re.compile(r"director(?:y|ies)|folders?"),
 )
 _TYPE_COLUMN = re.compile(
     r"(?:change|modification|action|edit) ?(?:type|kind)|(?:type|kind) of change|op(?:eration)?"
@@ -25,7 +26,7 @@ _OLD_PATH_COLUMN = re.compile(r"from|(?:old|current|source|original)(?: path| fi
 _NEW_PATH_COLUMN = re.compile(r"to|(?:new|destination|target)(?: path| file| name| location)?")
 _CHECKLIST_COLUMN = re.compile(r"\b(?:exists?|verified|validated|valid|present)\b")
 _TOTAL = re.compile(r"(?:grand |sub ?)?totals?\b(?![./_-])|\d+ files\b", re.IGNORECASE)
-_NOTHING = re.compile(r"(?:none|n/?a|no (?:\w+ )?(?:files?|changes?)\b.*)?\W*", re.IGNORECASE)
+_NOTHING = re.compile(r"\W{0,3}(?:none|n/?a|no (?:\w+ )?(?:files?|changes?)\b.*)?\W*", re.IGNORECASE)
 _DELIMITER = re.compile(r"[\s|:]*[-–—=][\s|:–—=-]*")
 _SAMPLE_ROWS = 50
 
@@ -37,6 +38,8 @@ class FileTable:
     hint: ChangeType | None
     """The type that its heading gives to every row."""
     rename_column: int | None = None
+    is_guess: bool = False
+    """No column is named for paths or types: one only looks as if it held paths."""
 
     @property
     def is_checklist(self) -> bool:
@@ -114,11 +117,12 @@ def read_header(header: str, body: Sequence[str], hint: ChangeType | None) -> Fi
     others = [index for index in range(len(names)) if index != type_column]
     named = [index for pattern in _PATH_COLUMNS for index in others if pattern.fullmatch(names[index])]
     candidates = [index for index in named if _holds_paths(columns[index])] or named
-    if not candidates and type_column is not None:
+    if not candidates:
         candidates = [index for index in others if _holds_paths(columns[index])]
     if not candidates:
         return None
-    return FileTable(Layout(len(names), candidates[0], type_column, takes_additions), names, hint)
+    layout = Layout(len(names), candidates[0], type_column, takes_additions)
+    return FileTable(layout, names, hint, is_guess=not named and type_column is None)
 
 
 def is_header(line: str) -> bool:

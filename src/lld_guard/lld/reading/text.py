@@ -8,6 +8,7 @@ MAX_PHRASE = 300
 _SPACES = re.compile("[\u00a0\u2000-\u200a\u202f\u205f\u3000]")
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 _MARKUP = re.compile(r"[\[<{&*`_]")
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>|\{#[\w-]+\}")
 LINK = re.compile(r"\[((?:[^\[\]]|\[[^\[\]]*\])+)\](?:\((?:[^()]|\([^()]*\))*\)|\[[\w -]*\](?![\w./]))")
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
@@ -16,6 +17,8 @@ _NUMBERING = re.compile(r"^\W*(?:(?:section|part|step|appendix)\s+\w{1,3}\b|(?:[
 
 def tidy(line: str) -> str:
     """Even out what looks alike: kinds of space, invisible marks and decomposed accents."""
+    if "\x1b" in line:
+        line = _COLOUR.sub("", line)  # An agent's reply, saved from a terminal.
     if line.isascii():
         return line
     return unicodedata.normalize("NFC", _INVISIBLE.sub("", _SPACES.sub(" ", line)))

@@ -22,7 +22,7 @@ def check(design: Design) -> Iterator[Problem]:
     table = f"{TABLE_HEAD}\n{TABLE.write('', sample_path(design), 'Add', 'What it is for')}"
     if section:
         yield Problem(
-            f"{show(section.title)} {_lack(section)}.",
+            f"{show(section.title)} {_lack(section, has_rows=bool(design.rows))}.",
             "Put a table like this under it, with a row for each file.",
             section.line,
             replacement=table,
@@ -36,7 +36,7 @@ def check(design: Design) -> Iterator[Problem]:
         )
 
 
-def _lack(section: Section) -> str:
+def _lack(section: Section, *, has_rows: bool) -> str:
     blocks = list(section.all_blocks())
     for block in blocks:
         has_table = any(line.lstrip().startswith("|") for line in block.lines)
@@ -44,7 +44,7 @@ def _lack(section: Section) -> str:
             return f"has its table inside {'a comment or HTML' if block.kind == 'html' else 'a code block'}"
         if block.kind == "html" and "<table" in block.lines[0].lower():
             return "has an HTML table, and only Markdown is read"
-    if any(block.kind == "table" and len(block.lines) > 2 for block in blocks):
+    if not has_rows and any(block.kind == "table" and len(block.lines) > 2 for block in blocks):
         return "has no table that names files in a `File` or `Path` column"
     return "lists no files"
 

@@ -21,7 +21,7 @@ from lld_guard.lld.tree import ancestors, matching
 
 
 def check(design: Design) -> Iterator[Problem]:
-    listed = {row.path for row in design.rows}
+    listed = {named.path for row in design.rows for named in (row.named, row.renamed_from) if named}
     for _, group in groupby(_missing(design), key=lambda pair: pair[0].line):
         yield _problem(design, list(group), listed)
 
@@ -91,7 +91,8 @@ def _corrected(design: Design, missing: list[tuple[Row, NamedPath]], near: list[
 
 
 def _is_certain(row: Row, path: str, suggestion: Suggestion, listed: set[str]) -> bool:
-    if not suggestion.is_certain or suggestion.paths[0] in listed:
+    # A second row for one file would be a duplicate, except among the bullets of a plan.
+    if not suggestion.is_certain or (row.layout.columns and suggestion.paths[0] in listed):
         return False
     # Deleting the wrong file costs too much to go by anything but its spelling.
     return row.change is not ChangeType.DELETE or fold(path) == fold(suggestion.paths[0])

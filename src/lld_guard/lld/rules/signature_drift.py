@@ -36,7 +36,7 @@ RULE = Rule(
     Severity.WARNING,
     Page(
         summary="A declared Python signature is absent from the implemented files, or differs.",
-        why="Other work is planned against them. Names, order, defaults and `async` are compared, "
+        why="Other work relies on the signatures. Names, order, defaults and `async` are compared, "
         "and types where both sides give them. The code is parsed, never imported. A declaration that is not "
         "valid Python is passed over, and the report counts it.",
         failing=_START + "def total(cart) -> int: ...\n```\n",
