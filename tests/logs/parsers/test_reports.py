@@ -77,10 +77,12 @@ def test_an_empty_json_list_passes():
     assert result("[]\n", name="eslint.json").findings == ()
 
 
-@pytest.mark.parametrize("name", ["junit-pytest", "sarif-ruff", "eslint-json"])
-def test_a_cut_off_report_keeps_its_first_failures_and_says_so(name):
+@pytest.mark.parametrize(
+    ("name", "size"), [("junit-pytest", 3000), ("sarif-ruff", 9000), ("eslint-json", 2000)]
+)
+def test_a_cut_off_report_keeps_its_first_failures_and_says_so(name, size):
     whole = fixture(name)
-    cut = result(whole[: len(whole) * 2 // 5])
+    cut = result(whole[:size])
     assert cut.findings and set(cut.findings) < set(result(whole).findings)
     assert "could not be read in full" in cut.notes[0]
 

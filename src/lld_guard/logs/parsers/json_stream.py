@@ -11,7 +11,7 @@ from lld_guard.logs.parser import UnreadableError, number
 
 _VISIBLE = re.compile(r"\S")
 _DECODER = json.JSONDecoder(strict=False)
-_LARGEST_VALUE = 2_000_000
+_LARGEST_VALUE = 6_000_000
 
 
 class JsonStream:
@@ -45,7 +45,7 @@ class JsonStream:
             except ValueError:
                 if len(self._text) - self._position > _LARGEST_VALUE or not self._fill():
                     raise UnreadableError(
-                        "its JSON is cut off or malformed, or has a value over 2 MB"
+                        "its JSON is cut off or malformed, or has a value over 6 MB"
                     ) from None
                 continue
             # A number may go on in the next block.
