@@ -17,7 +17,7 @@ def test_request_budgets_hold_in_the_dearest_case(bot):
     ]
     bot.github.commit({"shop/moved_on.py": "x"})
     counts = [len(bot.review(pull).requests) for pull in pulls]
-    assert [count <= most for count, most in zip(counts, (18, 12, 8), strict=True)] == [True] * 3, counts
+    assert counts == [18, 10, 8]
     assert (len(pulls[0].reviews), bot.github.sleeps) == (1, [])
 
 

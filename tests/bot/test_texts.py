@@ -69,7 +69,9 @@ def test_replies(bot, golden):
     pull, _ = bot.open(GOOD)
     bot.say(pull, "/lld-guard help")
     bot.say(pull, "/lld-guard reset", by="visitor")
-    assert [shown(reply) for reply in ours(pull, "reply")] == [golden(name="help"), golden(name="refused")]
+    answer, refusal = ours(pull, "reply")
+    assert shown(answer) == golden(name="help")
+    assert shown(refusal) == golden(name="refused")
 
 
 def test_hostile_text_is_shown_literally_and_secrets_are_not(bot):

@@ -131,3 +131,10 @@ def test_commands_reach_a_name_that_summarises_logs(bot, pull, name):
     bot.say(pull, "/lld-guard reset", name=name)
     assert (pull.labels, "was reset" in shown(sticky(pull, "ci"))) == ([], True)
     assert logged(bot, pull).outputs["status"] == "pass"
+
+
+def test_the_comment_says_how_much_shorter_it_is_than_the_log(bot, pull):
+    logged(bot, pull, "compiling one more module\n" * 4000 + TSC)
+    text = shown(sticky(pull, "ci"))
+    assert len(text.encode()) < 1041
+    assert "99% shorter than the 104.1 kB log" in text

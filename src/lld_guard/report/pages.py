@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from typing import Literal
 
 from lld_guard.findings import Finding, Fix, plural
-from lld_guard.report.budget import fit
+from lld_guard.report.budget import fit, size
 from lld_guard.report.escape import exact_fence
 from lld_guard.report.handoff import build_handoff
 from lld_guard.report.model import Report
 from lld_guard.report.templating import Templates
-from lld_guard.report.view import Context, View, build_view
+from lld_guard.report.view import Context, build_view
 
 # Each leaves room below GitHub's own limit. A comment's marker and state count towards its limit.
 COMMENT_BYTES = 60_000
@@ -91,15 +91,17 @@ class Pages:
         max_bytes: int,
         everything: bool = False,
     ) -> str:
-        def view(shown: int) -> View:
-            noted = report.with_notes(*self.problems)
-            return build_view(noted, context, shown, everything=everything)
+        def once(shown: int, length: int = 0) -> str:
+            view = build_view(
+                report.with_notes(*self.problems), context, shown, everything=everything, length=length
+            )
+            return self._templates.render(template, view)
 
         def render(shown: int) -> str:
-            known = self.problems
-            text = self._templates.render(template, view(shown))
-            # An override that broke just now is named in the very text that it failed to make.
-            return text if self.problems == known else self._templates.render(template, view(shown))
+            known, text = self.problems, once(shown)
+            # A text can say how long it is, or that its override broke, only once it has been made.
+            is_shorter = report.log is not None and size(text) < report.log.log_bytes
+            return once(shown, size(text)) if is_shorter or self.problems != known else text
 
         total = max(len(report.findings), len(report.design.plan) if report.design else 0)
         footer = f"There are {plural(len(report.findings), 'finding')} in all." if total > 1 else ""

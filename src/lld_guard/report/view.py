@@ -95,13 +95,17 @@ class View:
     more_plan: int
     rerun: tuple[str, ...]
     log_bytes: int
+    saving: int
+    """How much shorter than the log this text is, in percent; 0 if it is not."""
     notes: tuple[str, ...]
     commit: Place
     check_url: str
     lineage_url: str
 
 
-def build_view(report: Report, context: Context, shown: int, *, everything: bool = False) -> View:
+def build_view(
+    report: Report, context: Context, shown: int, *, everything: bool = False, length: int = 0
+) -> View:
     """Lists the first `shown` findings: those that block or are errors, or with `everything` all of them."""
     listed = report.findings if everything else report.blocking or _errors(report)
     groups = [each.findings for each in group(listed)] if report.log else [(each,) for each in listed]
@@ -136,6 +140,7 @@ def build_view(report: Report, context: Context, shown: int, *, everything: bool
         more_plan=len(plan[shown:]),
         rerun=tuple(clip(command, 1000) for command in log.rerun[:_MAX_RERUNS]) if log else (),
         log_bytes=log.log_bytes if log else 0,
+        saving=100 * (log.log_bytes - length) // log.log_bytes if log and 0 < length < log.log_bytes else 0,
         notes=tuple(clip(note, 500) for note in _first_notes(report.notes)),
         commit=commit_place(context, context.sha),
         check_url=context.check_url,

@@ -37,6 +37,7 @@ def publish_verdict(run: Publication, steering: Steering) -> Outcome:
     with trying("the check run was not created"):
         _add_checks(run, new_head)
         is_published = True
+    run.pull = replace(run.pull, head=new_head or run.pull.head)
     with contextlib.suppress(OvertakenError):
         _update_breakers(run)
         with trying("the hand-off was not posted"):

@@ -20,7 +20,7 @@ SETTLED = "settled"
 _MAX_COMMENTS_PER_RUN = 20
 _MAX_COMMANDS_PER_COMMENT = 25
 _MAX_ANSWERS = 3
-_OPEN_TO_ALL = ("recheck", "explain", "help")
+OPEN_TO_ALL = ("recheck", "explain", "help")
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,7 +128,7 @@ def _answer(command: Command) -> Notice:
     if command.verb == "help":
         return Notice("help")
     if command.verb != "explain":
-        hint = did_you_mean(command.verb, [*ORDERS, *_OPEN_TO_ALL]) or " See `/lld-guard help`."
+        hint = did_you_mean(command.verb, [*ORDERS, *OPEN_TO_ALL]) or " See `/lld-guard help`."
         raise UsageError(f"There is no command {quote(clip(command.verb, 100))}.{hint}")
     if not command.words:
         raise UsageError("Write it as `/lld-guard explain CODE`.")

@@ -52,7 +52,7 @@ def test_annotations_are_made_to_fit(github, host, pull):
     annotation = Annotation("a.md", 0, "failure", "界" * 300, "界" * 30_000, column=4)
     host.add_check_run(CheckRun("lld-guard", pull.head, False, "Title", "Summary", (annotation,)))
     [note] = github.check_runs[0].annotations
-    assert (note["start_line"], note["start_column"], note["title"]) == (1, 4, "界" * 85)
+    assert (note["start_line"], note["start_column"], note["title"]) == (1, 4, "界" * 84 + "…")
 
 
 def test_a_personal_token_is_refused_and_no_permission_would_help(github, pull):

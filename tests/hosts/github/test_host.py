@@ -155,6 +155,10 @@ def test_review_suggestions(host, pull):
     )
     assert [(c.place.get("start_line"), c.place["line"]) for c in pull.review_comments] == [(None, 1), (2, 3)]
     assert [comment.body for comment in host.review_comments(1)] == ["A", "B"]
+    first = pull.review_comments[0].id
+    for _ in range(2):
+        host.delete_review_comment(first)
+    assert [comment.body for comment in pull.review_comments] == ["B"]
 
 
 def test_one_line_outside_the_diff_fails_the_whole_review(host, pull):

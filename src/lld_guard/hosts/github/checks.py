@@ -7,6 +7,7 @@ from typing import Any
 from lld_guard.hosts.github import replies
 from lld_guard.hosts.github.client import Client, encoded, parse
 from lld_guard.hosts.protocol import Annotation, CheckRun, HostError, RefusedError
+from lld_guard.report.budget import clip
 
 ANNOTATIONS_PER_REQUEST = 50
 MAX_TITLE_BYTES = 255
@@ -16,7 +17,7 @@ MAX_MESSAGE_BYTES = 64_000
 def add_check_run(client: Client, check: CheckRun) -> str:
     annotations = [_annotation(annotation) for annotation in check.annotations]
     starts = range(0, max(len(annotations), 1), ANNOTATIONS_PER_REQUEST)
-    output = {"title": _clip(check.title, MAX_TITLE_BYTES), "summary": check.summary}
+    output = {"title": clip(check.title, MAX_TITLE_BYTES), "summary": check.summary}
     bodies: list[dict[str, Any]] = [
         {"output": {**output, "annotations": annotations[start : start + ANNOTATIONS_PER_REQUEST]}}
         for start in starts
@@ -71,10 +72,6 @@ def _annotation(annotation: Annotation) -> dict[str, str | int]:
         "end_line": line,
         **({"start_column": column, "end_column": column} if column else {}),
         "annotation_level": annotation.level,
-        "title": _clip(annotation.title, MAX_TITLE_BYTES),
-        "message": _clip(annotation.message or annotation.title, MAX_MESSAGE_BYTES),
+        "title": clip(annotation.title, MAX_TITLE_BYTES),
+        "message": clip(annotation.message or annotation.title, MAX_MESSAGE_BYTES),
     }
-
-
-def _clip(text: str, max_bytes: int) -> str:
-    return text.encode(errors="replace")[:max_bytes].decode(errors="ignore")
