@@ -6,7 +6,7 @@ READY := .venv/.synced
 EXPORT := $(UV) export --quiet --frozen --no-emit-project --no-header --no-annotate
 PINNED_UV := --quiet --disable-pip-version-check --require-hashes --only-binary :all: -r bootstrap/uv.txt
 
-.PHONY: help install demo test lint format lock lint-workflows act check-api check-install clean
+.PHONY: help install demo test lint format lock lint-workflows act check-api check-install pictures clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-16s%s\n", $$1, $$2 }' Makefile
@@ -48,6 +48,10 @@ check-api: $(READY) ## Compare the host and the fake with GitHub's API descripti
 
 check-install: $(READY) ## Run the demo from a built wheel and from a git URL, outside the checkout
 	$(BIN)/python -m scripts.check_install
+
+pictures: $(READY) ## Render the README's picture and the golden texts (needs npm and chromium)
+	npm install --silent --no-save --ignore-scripts --prefix .tools/css github-markdown-css@5
+	$(BIN)/python -m scripts.render_pages .tools/css/node_modules/github-markdown-css
 
 clean: ## Remove the environment and the tools
 	rm -rf .venv .tools dist
