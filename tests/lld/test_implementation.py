@@ -41,6 +41,11 @@ def test_a_design_alone_is_not_compared():
         assert (result.plan, result.findings) == ((), ())
 
 
+def test_a_picture_or_the_settings_beside_a_design_are_no_code():
+    after = {LLD: DESIGN, "plans/flow.svg": "", ".github/lld-guard.yml": ""}
+    assert check_design(MemoryProposal(BASE, after, branch="41-coupons"), Settings()).plan == ()
+
+
 def test_a_design_of_documents_is_implemented_by_documents():
     result = check(lld(row("README.md"), row("docs/guide.md")), also={"README.md": "x"})
     assert subjects(result) == [("change-unmade", "docs/guide.md")]

@@ -12,7 +12,8 @@ _TEST = re.compile(
     r"|(?:^|/)(?:test_[^/]*|conftest\.py)$|[._-](?:test|spec)s?\.\w+$|[a-z]Tests?\.\w+$"
 )
 _DOCUMENTATION = re.compile(
-    r"\.(?:md|mdx|markdown|rst|adoc)$|(?:^|/)(?:README|CHANGELOG|LICEN[CS]E|NOTICE|AUTHORS)(?:\.txt)?$",
+    r"\.(?:md|mdx|markdown|rst|adoc|mmd|puml|drawio|png|jpe?g|gif|svg|pdf)$"
+    r"|(?:^|/)(?:README|CHANGELOG|LICEN[CS]E|NOTICE|AUTHORS)(?:\.txt)?$",
     re.IGNORECASE,
 )
 _DOCUMENTATION_FOLDER = re.compile(r"(?:docs?|documentation|wiki)(?:/|$)", re.IGNORECASE)

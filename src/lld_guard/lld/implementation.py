@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from lld_guard.config.settings import LINEAGE_FOLDER, Settings
+from lld_guard.config.settings import DEFAULT_SETTINGS_PATH, LINEAGE_FOLDER, Settings
 from lld_guard.findings import plural, quote
 from lld_guard.lld.context import Design
 from lld_guard.lld.file_kinds import is_documentation, is_test
@@ -22,7 +22,7 @@ MAX_PYTHON_FILES = 300
 
 def issues_with_code(proposal: Proposal) -> set[int]:
     """The issues that the proposal names, unless it only changes documents."""
-    if all(is_documentation(change.path) for change in proposal.changes):
+    if all(is_documentation(c.path) or c.path == DEFAULT_SETTINGS_PATH for c in proposal.changes):
         return set()
     return issues_implemented(proposal.description, proposal.branch)
 
@@ -58,7 +58,8 @@ class Implementation:
         return works
 
     def _is_ours(self, path: str) -> bool:
-        return path.startswith(f"{LINEAGE_FOLDER}/") or is_lld(path, self._settings)
+        is_bookkeeping = path == DEFAULT_SETTINGS_PATH or path.startswith(f"{LINEAGE_FOLDER}/")
+        return is_bookkeeping or is_lld(path, self._settings)
 
     def _needs_a_row(self, change: Change) -> bool:
         path = change.path

@@ -2,12 +2,10 @@
 
 import re
 
-_IN_FILE_NAME = (
-    re.compile(r"(?:^|[^a-z])(?:lld|issue)[-_ #]*(\d{1,9})(?![a-z\d]|-\d\d-\d\d|\.\d)", re.IGNORECASE),
-    # Neither a date nor the number of a draft.
-    re.compile(r"^(?!20\d{6})(\d{1,9})(?![a-z\d]|-\d\d\b|\.\d|[-_](?:draft|final|verdict)\.)", re.IGNORECASE),
-)
-_IN_FOLDER_NAME = re.compile(r"(\d{1,9})-lld\b|lld-(\d{1,9})\b", re.IGNORECASE)
+_NAMED = re.compile(r"(?:^|[^a-z])(?:lld|issue)[-_ #]*(\d{1,9})(?![a-z\d]|-\d\d-\d\d|\.\d)", re.IGNORECASE)
+_FOLDER = re.compile(r"^(\d{1,9})-lld\b", re.IGNORECASE)
+# Neither a date nor the number of a draft.
+_LEADING = re.compile(r"^(?!20\d{6})(\d{1,9})(?![a-z\d]|-\d\d\b|\.\d|[-_](?:draft|final)\.)", re.IGNORECASE)
 _REFERENCE = r"(?:(?:issue |lld )?#|lld[- ]|issue |gh-)(\d{1,9})\b"
 _IN_BODY = re.compile(
     rf"\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?|implement(?:s|ed)?)[:*_ ]{{1,6}}"
@@ -23,12 +21,10 @@ _AUTOMATIC_BRANCHES = ("dependabot/", "renovate/", "release/", "revert-", "gh-re
 
 
 def issue_of_file(path: str) -> int | None:
-    folder, _, name = path.rpartition("/")
-    for pattern in _IN_FILE_NAME:
-        if match := pattern.search(name):
-            return int(match[1])
-    match = _IN_FOLDER_NAME.match(folder.rpartition("/")[2])
-    return int(match[1] or match[2]) if match else None
+    """In a folder such as `41-lld/`, the number that starts a file's name only counts its drafts."""
+    folder, name = ["", *path.split("/")][-2:]
+    match = _NAMED.search(name) or _FOLDER.match(folder) or _NAMED.match(folder) or _LEADING.match(name)
+    return int(match[1]) if match else None
 
 
 def issues_implemented(description: str, branch: str) -> set[int]:

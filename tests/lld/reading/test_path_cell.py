@@ -32,6 +32,7 @@ def read(cell, change="Modify"):
         "[`shop/cart.py`](https://example.com/x_(y))",
         "[the cart](../../shop/cart.py)",
         "[cart.py](../../shop/cart.py#L3)",
+        "[the cart](shop/cart.py)",
         "`shop\\cart.py`",
         ".\\shop\\cart.py",
         "`./shop/cart.py`",

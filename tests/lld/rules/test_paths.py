@@ -1,7 +1,7 @@
 import pytest
 
 from lld_guard.repository import Unread
-from tests.support.designs import FIRST_ROW, SHOP, check, codes, errors, lld, row, with_list
+from tests.support.designs import FIRST_ROW, HEAD, SHOP, check, codes, errors, lld, row, with_list
 
 DIRECTORY = "Add (Directory)"
 
@@ -79,6 +79,11 @@ def test_a_delete_is_fixed_only_for_its_spelling():
     assert not only(row("shop/price_lists.py", "Delete")).fix
 
 
+def test_no_fix_for_a_path_that_a_later_row_adds():
+    [finding] = check(with_list("- Modify: `shop/carts.py`\n- Create: `shop/carts.py`")).findings
+    assert (finding.code, finding.fix) == ("path-missing", None)
+
+
 def test_no_fix_to_a_path_that_is_listed():
     assert not only(row("shop/Cart.py"), row("shop/cart.py")).fix
 
@@ -131,6 +136,17 @@ def test_a_directory_after_its_contents():
     finding = only(*rows)
     assert (finding.code, finding.line) == ("directory-order", 9)
     assert finding.fix.lines == (rows[2], *rows[:2])
+
+
+def test_a_directory_moves_up_into_another_table_as_a_row_of_that_table():
+    first, second = f"{HEAD}{row('pkg/a.py', 'Add')}", "| Action | Path |\n|-|-|\n| Add | pkg/ |"
+    [finding] = check(with_list(f"{first}\n\n{second}")).findings
+    assert finding.fix.lines[0] == row("pkg/", DIRECTORY, "New directory")
+
+
+def test_a_path_in_braces_is_not_rewritten():
+    finding = only(row("shop/{Cart,price_list}.py"))
+    assert (finding.candidates, finding.fix) == (("shop/cart.py",), None)
 
 
 def test_a_bullet_with_more_lines_is_not_moved():

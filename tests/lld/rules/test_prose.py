@@ -20,6 +20,7 @@ def found(code, text, **options):
         ("23-lld/004-draft.md", "# **9: X**", "# **23: X**"),
         ("LLD-023.md", "# Coupons (Issue #9)", "# Coupons (Issue #23)"),
         ("LLD-007.md", "# Issue #7 - X", None),
+        ("23-lld/001-notes.md", "# 23 - X", None),
         ("LLD-007.md", "# 0007 - X", None),
         ("LLD-007.md", "# Coupons", None),
         ("LLD-007.md", "# 404 pages", None),

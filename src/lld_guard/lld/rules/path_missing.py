@@ -1,6 +1,7 @@
 """A row changes something that is not there."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby
 
 from lld_guard.findings import Fix, Severity
@@ -22,8 +23,12 @@ from lld_guard.lld.tree import ancestors, matching
 
 def check(design: Design) -> Iterator[Problem]:
     listed = {named.path for row in design.rows for named in (row.named, row.renamed_from) if named}
+    added = {row.path for row in design.rows if row.creates}
     for _, group in groupby(_missing(design), key=lambda pair: pair[0].line):
-        yield _problem(design, list(group), listed)
+        missing = list(group)
+        problem = _problem(design, missing, listed)
+        # If a later row adds the path, it may be the order that is wrong.
+        yield replace(problem, fix=None) if any(named.path in added for _, named in missing) else problem
 
 
 def _missing(design: Design) -> Iterator[tuple[Row, NamedPath]]:
