@@ -27,9 +27,9 @@ def clean(block: str) -> str:
         block = _COLOUR.sub("", block)
         if "\x1b" in block:
             block = _OTHER_ESCAPE.sub("", _LINE_RESTART.sub("\r", block))
-    for invisible in "\ufeff\0":
-        if invisible in block:
-            block = block.replace(invisible, "")
+    for odd, plain in (("\ufeff", ""), ("\0", ""), ("\xa0", " ")):
+        if odd in block:
+            block = block.replace(odd, plain)
     if "\r" in block:
         # A lone carriage return redraws a progress line. What it drew stays, as a line of its own.
         block = block.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")

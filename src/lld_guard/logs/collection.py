@@ -12,8 +12,7 @@ from lld_guard.logs.wording import MAX_DETAIL_LINES, MAX_MESSAGE, to_finding
 
 LIMITS = {Severity.ERROR: 10_000, Severity.WARNING: 2_000, Severity.NOTICE: 1_000}
 # Counted in characters, which take up to four bytes each and are copied for every output.
-_ROOM_FOR_DETAIL = 1_000_000
-_ROOM = 2_000_000
+_ROOM = {severity: 160 * limit for severity, limit in LIMITS.items()}
 
 
 class Entry(NamedTuple):
@@ -82,11 +81,11 @@ class Collection:
         return Entry(finding, target)
 
     def _is_full(self, severity: Severity) -> bool:
-        return self._counts[severity] >= LIMITS[severity] or self._sizes[severity] > _ROOM
+        return self._counts[severity] >= LIMITS[severity] or self._sizes[severity] > _ROOM[severity]
 
     def _store(self, key: int, entry: Entry) -> None:
         finding = entry.finding
-        if finding.detail and self._sizes[finding.severity] > _ROOM_FOR_DETAIL:
+        if finding.detail and self._sizes[finding.severity] > _ROOM[finding.severity] // 2:
             finding = replace(finding, detail="")
         self._entries[key] = entry._replace(finding=finding)
         self._counts[finding.severity] += 1

@@ -40,7 +40,7 @@ _FAILING = re.compile(
     r"|\b(?<!\b0 )(?:FAILED|[Ff]ailed)[.!]?\n"
     r"|(?:Failures|Errors|Failed): +[1-9]|^# fail +[1-9]|Code style issues|Would reformat|too many warnings"
     r"|threshold .{0,40}not met|does not meet .{0,20}threshold"
-    r'|severity"?[=:] ?"error"'
+    r'|severity"?[=:] ?"error"|"(?:errorCount|failures|numFailedTests|unexpected)": ?[1-9]'
 )
 _PASSING = re.compile(
     r"(?i)\b\d++ (?:\w++ )?(?:pass(?:ed|ing)|flaky)\b"

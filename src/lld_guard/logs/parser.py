@@ -111,7 +111,7 @@ class Room:
 
 def number(value: object) -> int | None:
     """A line or column. Tools write 0 for "none"."""
-    text = str(value)
+    text = str(value).removesuffix(".0")
     return (int(text) or None) if text.isascii() and text.isdigit() and len(text) < 10 else None
 
 

@@ -112,3 +112,21 @@ def test_rerun_commands_quote_what_a_log_says():
 def test_too_many_tests_rerun_their_files():
     log = "".join(f"FAILED t/test_a.py::test_{n} - boom\n" for n in range(11))
     assert result(log).rerun == ("pytest t/test_a.py",)
+
+
+def test_no_break_spaces_from_a_web_page():
+    log = fixture("eslint-stylish")
+    assert errors(log.replace(b" ", "\xa0".encode())) == errors(log)
+
+
+def test_the_cause_of_a_javascript_error_is_kept_but_is_not_its_place():
+    stack = "    Error: outer\n      at f (a.js:1:1)\n    Caused by: Error: inner\n      at g (b.js:2:2)\n"
+    (error,) = errors(f"  ● saves\n\n{stack}")
+    assert (error.file, error.detail) == ("a.js", "Caused by: Error: inner")
+
+
+def test_jest_cases_that_share_a_title_each_count_once():
+    report = "  ● adds\n\n    got {}\n\n      at f (a.test.js:{}:1)\n\n"
+    block = "FAIL a.test.js\n" + report.format(1, 2) + report.format(5, 2) + report.format("hook", 9)
+    found = errors(f"{block}Summary of all failing tests\n{block}")
+    assert [(f.message, f.detail) for f in found] == [("got 1", "also at line 9: got hook"), ("got 5", "")]

@@ -120,3 +120,12 @@ def test_json_that_spans_blocks():
     log = sarif(*results)
     assert len(log) > 2 * BLOCK
     assert len(errors(f"{log}\n{TSC}")) == 901
+
+
+def test_eslint_json_that_another_program_rewrote():
+    files = json.loads(fixture("eslint-json"), parse_int=float)
+    assert errors(json.dumps(files, sort_keys=True, indent=2)) == errors(fixture("eslint-json"))
+
+
+def test_a_json_report_without_a_parser_still_fails():
+    assert [error.code for error in errors('{"stats": {"unexpected": 2}}')] == ["step-failed"]

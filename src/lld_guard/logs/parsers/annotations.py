@@ -26,7 +26,7 @@ def read(cursor: Cursor) -> Iterator[Failure]:
         code,
         severity(command["severity"]),
         [place],
-        [line for line in detail if not line.startswith("Documentation: ")],
+        [line for line in detail if not line.startswith(("Documentation: ", "Reference: "))],
         standing=Standing.ECHO,
     )
 

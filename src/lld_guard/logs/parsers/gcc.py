@@ -65,5 +65,6 @@ PARSER = Parser(
     starts=r"cc1: |gcc-\d|clang-\d",
     after_colon=after_file("[A-Za-z+]") + "(?:fatal error|error|warning): "
     r"| (?<=cc: |\+\+: |c1: |us: |ng: |ld: |xe: )(?:fatal )?error: "
-    r"| undefined reference to | multiple definition of | cannot find -l",
+    r"| undefined reference to | multiple definition of | cannot find -l"
+    r"|\d++: (?:undefined reference to|multiple definition of) ",
 )

@@ -18,12 +18,13 @@ _SUITE_FAILED = "Test suite failed to run"
 @dataclass
 class _Current:
     suite: str = ""
+    previous: object = None
 
 
 def read(cursor: Cursor) -> Iterator[Failure]:
     current = cursor.state(_Current)
     if file := cursor.take_if(_FILE):
-        current.suite = file["suite"]
+        current.suite, current.previous = file["suite"], None
     elif head := cursor.take_if(_HEAD):
         body = cursor.take_indented(2, blanks=True)
         if head["test"].rstrip(":") in _NOT_TESTS or not any(body):
@@ -33,7 +34,10 @@ def read(cursor: Cursor) -> Iterator[Failure]:
         test = None if head["test"] == _SUITE_FAILED else head["test"]
         failure = js_errors.failure("jest", body, test, _without_project(current.suite, body))
         outermost = failure.places[-1].file if failure.places else ""
-        failure.identity = f"{outermost}\n{test}" if test else ""
+        # A test may fail in its body and again in a hook. Twice in one place, it is two cases of `each`.
+        this = (test, *failure.places)
+        case = f"{failure.message}{failure.detail}" if this == current.previous else ""
+        failure.identity, current.previous = f"{outermost}\n{test}\n{case}" if test else "", this
         yield failure
 
 

@@ -18,7 +18,8 @@ _CAUSE = re.compile(r"\s*(?:Caused by|\[cause\]): ")
 _IDLE = re.compile(
     r"\s*+(?:(?:Object |Array )?[\[\]{}(),]*$|(?:Error Context|Serialized Error|Plugin|File): "
     r"|Snapshot name: |Require stack:"
-    r"|- (?:/|[A-Z]:\\)\S+\.[cm]?[jt]sx?$|If this is a long-running test|Add a timeout value|⎯|.* ───)"
+    r"|- (?:/|[A-Z]:\\)\S+\.[cm]?[jt]sx?$|If this is a long-running test|Add a timeout value|⎯|.* ───"
+    r"|(?:\d+ )?│|╭─|─+╯)"
 )
 _LEGEND = re.compile(r"\s*([-+] (?:Expected|Received|Snapshot))(?: +[-+] \d+)?$")
 _MOCHA_LEGEND = "+ expected - actual"
@@ -30,6 +31,7 @@ _MENTIONS = tuple(
     for pattern in (
         rf"^\s*(?:\w+: )?{_FILE}: .*\((?P<line>{NUMBER}):(?P<column>{NUMBER})\):?$",
         rf"^\s*(?P<file>[^\s:][^:]*\.[cm]?[jt]sx?){_POSITION}(?:$|: ERROR| - error)",
+        rf"╭─\[ ?(?P<file>[^\s:][^:]*){_POSITION} ?\]$",
         rf"(?:\(|imported from |found in file ){_FILE}\)?$",
     )
 )

@@ -23,7 +23,7 @@ def read(cursor: Cursor) -> Iterator[Failure]:
 
 def _eslint(file: str, message: Any) -> Failure:
     place = Place(file, number(dig(message, "line")), number(dig(message, "column")))
-    level = Severity.WARNING if dig(message, "severity") == 1 else Severity.ERROR
+    level = Severity.WARNING if number(dig(message, "severity")) == 1 else Severity.ERROR
     return Failure("eslint", text(message, "message"), text(message, "ruleId"), level, [place])
 
 
@@ -48,5 +48,6 @@ def _spectral(entry: Any) -> Failure:
 PARSER = Parser(
     ("eslint", "ruff", "spectral"),
     read,
-    starts=r'\[\s*+\{\s*+"(?:filePath"|cell"\s*:\s*\w+,\s*"code"|code"\s*:\s*"[^"]*",\s*"(?:path|end_location)")',
+    starts=r'\[\s*+\{\s*+"(?:(?:filePath|errorCount)"'
+    r'|cell"\s*:\s*\w+,\s*"code"|code"\s*:\s*"[^"]*",\s*"(?:path|end_location)")',
 )

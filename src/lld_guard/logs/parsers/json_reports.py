@@ -22,7 +22,7 @@ def read(cursor: Cursor) -> Iterator[Failure]:
 
 
 def _pyright(entry: Any) -> Failure:
-    message, *reasons = lines(text(entry, "message").replace("\xa0", " "))
+    message, *reasons = lines(text(entry, "message"))
     place = Place(text(entry, "file"), *range_start(entry))
     return Failure(
         "pyright", message, text(entry, "rule"), severity(text(entry, "severity")), [place], reasons

@@ -14,7 +14,7 @@ def read(cursor: Cursor) -> Iterator[Failure]:
     if not (head := cursor.take_if(_HEAD)):
         return
     reasons = cursor.take_while(lambda line: line[:3].isspace() and not _HEAD.match(line))
-    lines = [line.replace("\xa0", " ") for line in (head["message"], *reasons)]
+    lines = [head["message"], *reasons]
     rule = _RULE.search(lines[-1])
     lines[-1] = _RULE.sub("", lines[-1])
     yield Failure(
