@@ -94,6 +94,12 @@ def test_an_undeclared_directory_is_reported_once_with_its_row():
     assert finding.replacement == "| `shop/new/` | Add (Directory) | New directory |"
 
 
+def test_a_row_that_needs_two_directories_gets_both_and_keeps_its_fingerprint():
+    both = "| `a/x.py`, `b/y.py` | Add | |"
+    assert only(both).fix.lines[:2] == tuple(row(d, DIRECTORY, "New directory") for d in ("a/", "b/"))
+    assert only(both).fingerprint == only(row("a/", DIRECTORY), both).fingerprint
+
+
 def test_declaring_a_directory_does_not_declare_those_inside_it():
     assert only(row("a/", DIRECTORY), row("a/b/c.py", "Add")).code == "parent-missing"
 

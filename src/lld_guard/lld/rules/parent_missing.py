@@ -30,10 +30,12 @@ def check(design: Design) -> Iterator[Problem]:
 def _problem(design: Design, row: Row, directories: tuple[str, ...]) -> Problem:
     """A row with several paths may need several directories."""
     directory = directories[0]
+    # Its problem stays the same one while any of them is undeclared.
+    key = directory if design.paths_on_line[row.line] == 1 else row.cell
     message = f"{show(row.path)} goes in {show(directory + '/')}, which does not exist and is not declared."
     if design.tree.obstacle(row.path):
         guidance = f"{layout_near(design, row.path)} Put the file in a real directory."
-        return Problem(message, guidance, row.line, key=directory, subject=row.path)
+        return Problem(message, guidance, row.line, key=key, subject=row.path)
 
     declarations = [directory_row(design, row, needed) for needed in directories]
     near = design.suggester.near(directory, is_directory=True).paths
@@ -46,7 +48,7 @@ def _problem(design: Design, row: Row, directories: tuple[str, ...]) -> Problem:
         message,
         guidance,
         row.line,
-        key=directory,
+        key=key,
         subject=row.path,
         candidates=tuple(f"{path}/" for path in near),
         replacement="\n".join(declarations),
