@@ -9,7 +9,7 @@ from tests.support.logs import errors
     [
         ("took 31ms", "took 1.2 s"),
         ("<A at 0x7fdadbfe6110>", "<A at 0x10ab34f90>"),
-        ("open '/var/tmp/a-X1/f'", "open '/var/folders/zz/T/a-Q9/f'"),
+        ("open 'C:/Temp/a-X1/f'", "open 'C:/Temp/a-Q9/f'"),
         ("at 2026-01-02T03:04:05.678Z", "at 2027-11-12T13:14:15.000Z"),
         ("connect 127.0.0.1:41234", "connect 127.0.0.1:50001"),
         ("already defined on line 3", "already defined on line 30"),
