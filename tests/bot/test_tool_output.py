@@ -138,3 +138,14 @@ def test_the_comment_says_how_much_shorter_it_is_than_the_log(bot, pull):
     text = shown(sticky(pull, "ci"))
     assert len(text.encode()) < 1041
     assert "99% shorter than the 104.1 kB log" in text
+
+
+def test_repeats_are_grouped_in_the_comment_and_never_in_the_report(bot, pull):
+    log = "".join(f"src/a.ts({line},1): error TS2304: Cannot find name 'Foo'.\n" for line in (1, 2, 3))
+    run = logged(bot, pull, log)
+    text = shown(sticky(pull, "ci")).partition("<details>")[0]
+    assert (run.codes, text.count("Cannot find name 'Foo'"), "3 occurrences" in text) == (
+        ["TS2304"] * 3,
+        1,
+        True,
+    )

@@ -12,7 +12,7 @@ _CODE_SPAN = re.compile(r"(?<!`)(`{1,20})(?!`)(.{1,4000}?)(?<!`)\1(?!`)")
 # GitHub makes links, mentions and emoji of these after it has read the Markdown, so backslashes do not help.
 _LINKABLE = re.compile(r"@|#\d|gh-\d|://|www\.|mailto:|xmpp:|:[\w+-]+:", re.IGNORECASE)
 _MARKUP = re.compile(r"[\\`*_\[\]<>&|~$#!]")
-_BLOCK_START = re.compile(r"^(\d*)([-+=.):])")
+_BLOCK_START = re.compile(r"^(\d+(?=[.)](?:\s|$))|(?=[-+=:]))(.)")
 
 
 def printable(value: str) -> str:

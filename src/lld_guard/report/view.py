@@ -50,7 +50,7 @@ class Item:
     replacement: str
     detail: str
     excerpt: str
-    test: str
+    tests: tuple[str, ...]
     tool: str
     places: tuple[Place, ...]
     occurrences: int
@@ -206,9 +206,9 @@ def _items(groups: Sequence[Sequence[Finding]], report: Report, context: Context
                 replacement=_clip_lines(first.replacement, 4000),
                 detail=_clip_lines(first.detail, 1000),
                 excerpt=_excerpt(first),
-                test=clip(first.test or "", 300),
+                tests=tuple(dict.fromkeys(clip(f.test, 300) for f in findings[:_MAX_PLACES] if f.test)),
                 tool=first.tool or "",
-                places=tuple(_place(finding, context, is_one_document) for finding in placed),
+                places=tuple(dict.fromkeys(_place(finding, context, is_one_document) for finding in placed)),
                 occurrences=len(findings),
                 trend=report.verdict.trend(first)
                 if report.verdict and first.fingerprint in blocking
