@@ -235,3 +235,20 @@ def test_commands_on_issues_and_closed_pull_requests_are_ignored(bot):
     assert bot.run(bot.github.events.issue_comment(pull, comment, is_pull_request=False)).requests == []
     pull.state = "closed"
     assert bot.run(bot.github.events.issue_comment(pull, comment)).writes == []
+
+
+def test_rechecks_do_not_crowd_out_a_command(bot):
+    pull, _ = bot.open(GOOD)
+    for _ in range(25):
+        pull.comment("/lld-guard recheck", by="visitor")
+    assert bot.say(pull, "/lld-guard profile strict").report["documents"][0]["profile"] == "strict"
+
+
+def test_the_failed_job_is_known_even_if_a_command_s_run_saw_the_head_first(bot):
+    bot.github.permissions["actions"] = "write"
+    pull = bot.github.open_pull(missing("a"))
+    failed = bot.github.add_run(pull)
+    bot.say(pull, "/lld-guard recheck")
+    bot.review(pull, environment={"GITHUB_RUN_ID": str(failed.id)})
+    bot.say(pull, "/lld-guard waive path-missing why")
+    assert failed.reruns == 1

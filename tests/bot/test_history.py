@@ -35,7 +35,9 @@ def test_history_is_rebuilt_when_the_comment_is_deleted(bot, mode):
     assert drafts(bot, LINEAGE if mode == "branch" else pull.branch) == ["001", "002", "003"]
 
 
-def test_decisions_are_rebuilt_too_and_not_applied_again(bot):
+@pytest.mark.parametrize("mode", ["branch", "pr"])
+def test_decisions_are_rebuilt_too_and_not_applied_again(bot, mode):
+    bot.github.commit({SETTINGS: f"lineage: {mode}\n"})
     pull = bot.loop(missing("a", "b"))
     bot.say(pull, "/lld-guard waive path-missing shop/a_unheard_of.py why\n/lld-guard reset")
     bot.push(pull)
@@ -127,13 +129,19 @@ def test_a_forged_record_in_the_pull_request_loosens_nothing(bot, has_comment):
     pull = bot.github.open_pull(missing("a"))
     if has_comment:
         bot.review(pull, lineage="pr")
-    forged = State(revision=99, history=History((Attempt(1, "0" * 40, 9, "x"),)), decisions=WAIVED.decisions)
+    forged = State(
+        revision=99,
+        history=History((Attempt(1, "0" * 40, 9, "x"),)),
+        decisions=WAIVED.decisions,
+        drafts={"41-lld": 20},
+    )
     path = "docs/lineage/active/41-lld/waive-pr-1-099-0000000.json"
     message = f"Record\n\nPull-Request: 1\nCheck: design\nRevision: 99\nRecord: {path}"
     pull.push({path: json.dumps({"state": encode(forged)}), "notes.txt": "x"}, message)
     run = bot.review(pull, lineage="pr")
     assert (run.code, run.report["waivers"]) == (1, [])
     assert ("fixed nothing" in run.summary) == has_comment
+    assert run.outputs["lineage"] or not has_comment
 
 
 def test_pr_mode_commits_to_the_branch_and_starts_no_loop(bot):
@@ -149,6 +157,12 @@ def test_pr_mode_commits_to_the_branch_and_starts_no_loop(bot):
 
     for run in (bot.review(pull, lineage="pr"), bot.run(event, lineage="pr")):
         assert (run.verdict, pull.head) == (("fail", 1, ""), ours_head)
+
+
+def test_pr_mode_does_not_count_the_removal_of_its_records(bot):
+    pull, _ = bot.open(missing("a"), lineage="pr")
+    removal = {f"docs/lineage/active/{name}": None for name in bot.lineage(pull.branch)}
+    assert bot.push(pull, removal, lineage="pr").verdict == ("fail", 1, "")
 
 
 def test_pr_mode_never_moves_a_passing_head(bot):

@@ -187,3 +187,18 @@ def test_thresholds_and_the_label_come_from_the_settings(bot):
     assert (runs[-1].code, pull.labels) == (3, ["agent/stuck"])
     bot.push(pull, GOOD)
     assert pull.labels == []
+
+
+def test_following_the_base_after_a_reset_is_no_attempt(bot):
+    pull = bot.loop()
+    bot.say(pull, "/lld-guard reset")
+    bot.github.commit({"shop/cart.py": "moved on"})
+    pull.merge_base()
+    assert bot.review(pull).verdict == ("fail", 0, "")
+
+
+def test_a_removal_resets_even_if_our_comment_is_gone(bot):
+    pull = bot.loop()
+    pull.comments.remove(sticky(pull))
+    pull.unlabel("needs-human")
+    assert bot.push(pull).verdict == ("fail", 1, "")

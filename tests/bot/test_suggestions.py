@@ -56,3 +56,9 @@ def test_a_refused_review_costs_nothing_else(bot):
     bot.github.fail("POST pulls/1/reviews", status=422)
     pull, run = bot.open({LLD: undeclared(1)})
     assert (run.verdict, len(pull.comments), len(bot.lineage())) == (("fail", 1, ""), 1, 2)
+
+
+def test_a_suggestion_from_a_passing_push_is_not_repeated(bot):
+    pull, _ = bot.open({LLD: undeclared(1)}, fail_on="never")
+    bot.push(pull)
+    assert len(pull.reviews) == 1

@@ -86,6 +86,28 @@ def test_a_finished_run_is_read_from_its_jobs_until_it_loops_and_goes_green(bot,
 def test_a_green_run_of_another_workflow_clears_nothing(bot, pull):
     finished(bot, pull)
     assert finished(bot, pull, logs=(), conclusion="success", workflow="Lint").writes == []
+    bot.say(pull, "/lld-guard reset")
+    finished(bot, pull, logs=(), conclusion="success", workflow="Lint")
+    assert bot.check(pull.head, "lld-guard / ci").conclusion == "failure"
+
+
+@pytest.mark.parametrize("order", [("CI", "Lint"), ("Lint", "CI")])
+def test_under_a_shared_name_the_check_is_red_while_any_workflow_is(bot, pull, order):
+    finished(bot, pull)
+    finished(bot, pull, ("lint gave up",), workflow="Lint")
+    conclusions = []
+    for workflow in order:
+        finished(bot, pull, logs=(), conclusion="success", workflow=workflow)
+        conclusions.append(bot.check(pull.head, "lld-guard / ci").conclusion)
+    assert conclusions == ["failure", "success"]
+
+
+def test_under_a_shared_name_another_workflow_s_failure_is_no_progress(bot, pull):
+    for _ in range(3):
+        pull.push()
+        run = finished(bot, pull)
+        finished(bot, pull, ("lint gave up",), workflow="Lint")
+    assert run.verdict == ("needs-human", 3, "repetition")
 
 
 @pytest.mark.parametrize(
@@ -117,20 +139,55 @@ def test_a_run_is_still_reported_after_our_own_lineage_commit(bot):
     ] * 2
 
 
-@pytest.mark.parametrize("name", ["design", "ci"])
-def test_commands_reach_a_name_that_summarises_logs(bot, pull, name):
-    bot.github.permissions["actions"] = "write"
-    failed = bot.github.add_run(pull)
+def ci_loop(bot, pull, log=TSC):
     for _ in range(3):
         pull.push()
-        logged(bot, pull, environment={"GITHUB_RUN_ID": str(failed.id)})
-    (accept,) = re.findall(r"/lld-guard waive .*", ours(pull, "handoff")[0].body)
-    assert bot.say(pull, accept, name=name).code == 0
-    assert (failed.reruns, "TS2322" in shown(sticky(pull, "ci"))) == (1, True)
+        finished(bot, pull, (log,))
 
+
+@pytest.mark.parametrize("name", ["design", "ci"])
+def test_accepting_a_failure_turns_its_check_green(bot, pull, name):
+    many = "".join(f"src/a.ts({line},1): error TS2322: Wrong {line}.\n" for line in range(1, 121))
+    ci_loop(bot, pull, many + "src/b.ts(1,1): error TS2304: Cannot find name 'Foo'.\n")
+    first, second = re.findall(r"/lld-guard waive .*", ours(pull, "handoff")[0].body)
+    bot.say(pull, first, name=name)
+    assert (bot.check(pull.head, "lld-guard / ci").conclusion, pull.labels) == ("failure", ["needs-human"])
+    assert bot.say(pull, second, name=name).code == 0
+    assert (bot.check(pull.head, "lld-guard / ci").conclusion, pull.labels) == ("success", [])
+    assert (ours(pull, "handoff"), "every error is waived" in shown(sticky(pull, "ci"))) == ([], True)
+    assert finished(bot, pull, (many,)).outputs["status"] == "pass"
+
+
+@pytest.mark.parametrize("name", ["design", "ci"])
+def test_a_reset_reaches_a_name_that_summarises_logs(bot, pull, name):
+    ci_loop(bot, pull)
     bot.say(pull, "/lld-guard reset", name=name)
     assert (pull.labels, "was reset" in shown(sticky(pull, "ci"))) == ([], True)
-    assert logged(bot, pull).outputs["status"] == "pass"
+    pull.push()
+    assert finished(bot, pull).verdict == ("fail", 1, "")
+
+
+@pytest.mark.parametrize("lineage", ["branch", "off"])
+@pytest.mark.parametrize(
+    "inputs", [{}, {"logs": "*.log", "files": {"base.log": "all good"}}], ids=["jobs", "files"]
+)
+def test_a_comment_never_passes_tool_output_that_it_has_not_seen(bot, pull, lineage, inputs):
+    finished(bot, pull, lineage=lineage)
+    for _ in range(2):
+        for _ in range(2):
+            assert (
+                bot.say(pull, "/lld-guard recheck", by="visitor", name="ci", lineage=lineage, **inputs).code
+                == 0
+            )
+        assert bot.check(pull.head, "lld-guard / ci").conclusion == "failure"
+        pull.comments.clear()
+
+
+def test_the_label_stays_for_a_name_whose_comment_was_deleted(bot, pull):
+    ci_loop(bot, pull)
+    pull.comments.remove(sticky(pull, "ci"))
+    bot.review(pull)
+    assert pull.labels == ["needs-human"]
 
 
 def test_the_comment_says_how_much_shorter_it_is_than_the_log(bot, pull):

@@ -102,11 +102,13 @@ def test_a_newer_version_is_told_from_damage():
         "v1:é",
         VERSION_1[:-8],
         packed(b"[]"),
+        packed(b'{"revision": %s}' % (b"9" * 4300)),
+        packed(b'{"history": {"attempts": [{"number": -5, "sha": "", "count": 1, "digest": ""}]}}'),
         packed(b'{"revision": "1"}'),
         packed(b"[" * 100_000),
         packed(b" " * (16 << 20) + b"{}"),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_damage_is_one_error(text):
     with pytest.raises(DamagedStateError):

@@ -99,7 +99,7 @@ def _after_run(
         from lld_guard.bot import log_sources
 
         summarize = job.summarize or log_sources.from_jobs(host, event, inputs)
-        job = replace(job, summarize=summarize, workflow=event.path or event.name, run_id=runner.run_id)
+        job = replace(job, summarize=summarize, workflow=event.path or event.name)
     return Task(event.head_sha, partial(review_pull, host, pulls[0], replace(job, sha=event.head_sha)))
 
 

@@ -45,7 +45,9 @@ class Attempt:
     fixed: int = 0
     """How many errors of the attempt before are gone."""
     record: str = ""
-    """The web address of its lineage record, once that is saved."""
+    """The path of its lineage record, once that is saved."""
+    has_every_place: bool = False
+    """Whether `marks` has each code on each place, so that waivers can be tried on them alone."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +57,8 @@ class History:
     """Why the breaker is open; None while it is closed."""
     head: str | None = None
     """The failing commit last seen, so that a re-run of it is no attempt."""
+    digest: str = ""
+    """Of that commit's errors."""
 
     @property
     def is_open(self) -> bool:
@@ -62,7 +66,15 @@ class History:
 
     def reset(self) -> "History":
         """Keeps the head: the next push is attempt 1, and a re-run is not."""
-        return History(head=self.head)
+        return History(head=self.head, digest=self.digest)
+
+
+def marks_of(findings: Sequence[Finding]) -> tuple[tuple[Mark, ...], bool]:
+    """As many as are kept, and whether they have each code on each place. Repeats give way first."""
+    marks = list(map(Mark.of, findings))
+    firsts = {(mark.code, mark.place): index for index, mark in reversed(list(enumerate(marks)))}
+    kept = list(dict.fromkeys([*sorted(firsts.values()), *range(len(marks))]))[:MAX_MARKS]
+    return tuple(marks[index] for index in sorted(kept)), len(firsts) <= MAX_MARKS
 
 
 def digest_of(findings: Sequence[Finding]) -> str:

@@ -38,7 +38,8 @@ class Event:
 
 @dataclass(frozen=True, slots=True)
 class State:
-    kind: Kind = "design"
+    kind: Kind | None = None
+    """What this name checks; None until it has judged a commit."""
     revision: int = 0
     """Rises with each attempt and event, which orders the lineage and tells the newest copy."""
     history: History = field(default_factory=History)
@@ -52,7 +53,9 @@ class State:
     failed_run: int | None = None
     """The workflow run to repeat once a command has changed the verdict."""
     workflow: str = ""
-    """The workflow whose logs failed, so that a green run of another one clears nothing."""
+    """The workflow whose logs the history is about."""
+    also_failed: dict[str, str] = field(default_factory=dict)
+    """Other workflows under this name, and the commit on which each has failed."""
 
     def after(self, event: Event, sha: str) -> "State":
         revision = self.revision + 1
@@ -81,6 +84,16 @@ class State:
         has_passed = history.head is None
         return state.after(Event("pass"), sha) if has_passed else replace(state, revision=self.revision + 1)
 
+    def is_waived_at(self, sha: str) -> bool:
+        """Whether the waivers are known to cover every error that commit `sha` failed with."""
+        if self.history.head != sha or not self.history.attempts:
+            return False
+        newest, waivers = self.history.attempts[-1], self.decisions.waivers
+        covered = (
+            any(waiver.applies_to(mark.code, mark.place) for waiver in waivers) for mark in newest.marks
+        )
+        return newest.has_every_place and all(covered)
+
     def merged_with(self, saved: "State") -> "State":
         """Catch up with the lineage, which is ahead when a run ended before it wrote the comment."""
         drafts = self.drafts | {
@@ -89,6 +102,8 @@ class State:
         if saved.revision < self.revision:
             unsaved = tuple(event for event in self.unsaved if event.revision > saved.revision)
             return replace(self, drafts=drafts, unsaved=unsaved).following(saved.decisions)
+        if saved.revision == self.revision and saved.decisions.resets >= self.decisions.resets:
+            return replace(self.following(saved.decisions), history=saved.history, drafts=drafts, unsaved=())
         # The label and the hand-off are written after the lineage, so only the comment knows of them.
         handed_off = self.handed_off and saved.history.is_open
         merged = replace(saved, drafts=drafts, labelled=self.labelled, handed_off=handed_off)

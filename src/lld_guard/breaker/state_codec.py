@@ -10,11 +10,14 @@ from functools import cache
 
 from pydantic import TypeAdapter
 
+from lld_guard.breaker.history import MAX_MARKS
 from lld_guard.breaker.state import State
+from lld_guard.config.bot import MAX_ATTEMPTS_KEPT
 
 VERSION = 1
 MAX_ENCODED = 24_000
 _MAX_DECODED = 8 << 20
+_MAX_NUMBER = 10**9
 _VERSIONED = re.compile(r"v([0-9]{1,6}):(.*)", re.DOTALL)
 
 
@@ -45,9 +48,25 @@ def decode(text: str) -> State:
         stream = zlib.decompressobj()
         unpacked = stream.decompress(base64.b64decode(match[2], validate=True), _MAX_DECODED)
         # Only at its end does the stream's checksum vouch for it.
-        return _adapter().validate_json(unpacked if stream.eof else b"", strict=True)
+        state = _adapter().validate_json(unpacked if stream.eof else b"", strict=True)
     except (ValueError, zlib.error) as error:
         raise DamagedStateError("unreadable") from error
+    if not _is_plausible(state):
+        raise DamagedStateError("not one that we would write")
+    return state
+
+
+def _is_plausible(state: State) -> bool:
+    attempts = state.history.attempts
+    numbers = [state.revision, state.decisions.resets, *state.drafts.values()]
+    numbers += [
+        number for attempt in attempts for number in (attempt.number - 1, attempt.count, attempt.fixed)
+    ]
+    return (
+        all(0 <= number < _MAX_NUMBER for number in numbers)
+        and len(attempts) <= MAX_ATTEMPTS_KEPT
+        and all(len(attempt.marks) <= MAX_MARKS for attempt in attempts)
+    )
 
 
 @cache
@@ -68,7 +87,9 @@ def _ever_smaller(state: State) -> Iterator[State]:
     for index, attempt in enumerate(attempts):
         is_newest = index == len(attempts) - 1
         while marks := attempts[index].marks:
-            attempts[index] = replace(attempt, marks=marks[: len(marks) // 2] if is_newest else ())
+            attempts[index] = replace(
+                attempt, marks=marks[: len(marks) // 2] if is_newest else (), has_every_place=False
+            )
             state = replace(state, history=replace(state.history, attempts=tuple(attempts)))
             yield state
     while state.unsaved:

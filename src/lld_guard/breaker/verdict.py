@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from lld_guard.breaker.history import MAX_MARKS, Attempt, History, Mark, Reason, digest_of
+from lld_guard.breaker.history import Attempt, History, Reason, digest_of, marks_of
 from lld_guard.breaker.patterns import find_reason, fruitless_run
 from lld_guard.config.bot import MAX_ATTEMPTS_KEPT, BreakerSettings
 from lld_guard.findings import Finding, plural
@@ -85,17 +85,20 @@ def judge(
     counted = counts and sha != history.head
     attempts, reason = history.attempts, history.reason
     count, digest = len({error.fingerprint for error in errors}), digest_of(errors)
-    marks = tuple(map(Mark.of, errors[:MAX_MARKS]))
+    marks, has_every_place = marks_of(errors)
+    found = Attempt(1, sha, count, digest, marks, has_every_place=has_every_place)
     if counted:
-        number, fixed = (attempts[-1].number + 1, _fixed(attempts[-1], errors)) if attempts else (1, 0)
-        attempts = (*attempts, Attempt(number, sha, count, digest, marks, fixed))[-MAX_ATTEMPTS_KEPT:]
+        if attempts:
+            found = replace(found, number=attempts[-1].number + 1, fixed=_fixed(attempts[-1], errors))
+        attempts = (*attempts, found)[-MAX_ATTEMPTS_KEPT:]
         reason = reason or find_reason(attempts, settings)
-    elif attempts and attempts[-1].digest != digest:
+    elif attempts and (last := attempts[-1]).digest != digest:
         # A waiver or a moved base changed the result: the next push is measured against this one.
-        attempts = (*attempts[:-1], replace(attempts[-1], count=count, digest=digest, marks=marks))
+        found = replace(found, number=last.number, sha=last.sha, fixed=last.fixed, record=last.record)
+        attempts = (*attempts[:-1], found)
     run = fruitless_run(attempts)
     strikes_left = max(1, settings.repetition - run) if run > 1 and not reason else None
-    return Verdict(History(attempts, reason, sha), counted, strikes_left)
+    return Verdict(History(attempts, reason, sha, digest), counted, strikes_left)
 
 
 def _fixed(previous: Attempt, errors: Sequence[Finding]) -> int:

@@ -14,5 +14,7 @@ class Waiver:
     by: str
 
     def covers(self, finding: Finding) -> bool:
-        places = (None, finding.subject, finding.file)
-        return self.code == finding.code and self.path in places
+        return self.applies_to(finding.code, finding.subject, finding.file)
+
+    def applies_to(self, code: str, *places: str | None) -> bool:
+        return self.code == code and self.path in (None, *places)

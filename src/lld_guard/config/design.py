@@ -12,7 +12,7 @@ _ONE_OR_MANY = [{"type": "string"}, {"type": "array", "items": {"type": "string"
 
 
 def _level(value: object) -> object:
-    if value is False:  # YAML reads a bare `off` so.
+    if value is False:  # Tools for YAML 1.1 write a bare `off` back as `false`.
         return "off"
     return _LEVEL_SPELLINGS.get(value.lower(), value.lower()) if isinstance(value, str) else value
 

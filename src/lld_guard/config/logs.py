@@ -40,7 +40,9 @@ class LogPattern(Section):
 class LogSettings(Section):
     """How the output of other tools is summarised."""
 
-    patterns: tuple[LogPattern, ...] = Field((), description="Patterns for tools that have no parser.")
+    patterns: tuple[LogPattern, ...] = Field(
+        default=(), description="Patterns for tools that have no parser."
+    )
     guidance: dict[str, str] = Field(
         default_factory=dict,
         description="Advice by error code (`TS2304`) or by tool (`eslint`). It replaces the built-in advice.",

@@ -130,7 +130,8 @@ class LocalHost:
 
     def pull(self, number: int) -> Pull:
         count = len(self.changes(number))
-        return replace(self._pull, head=self._head(), labels=frozenset(self.labels), changed_files=count)
+        pull = replace(self._pull, head=self._head(), labels=frozenset(self.labels))
+        return replace(pull, changed_files=count, review_comments=len(self.suggested))
 
     def changes(self, number: int) -> Sequence[Change]:
         if number != PULL_NUMBER:

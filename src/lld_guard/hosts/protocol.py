@@ -40,6 +40,7 @@ class Pull:
     """Also true once the fork is deleted."""
     is_open: bool = True
     is_locked: bool = False
+    review_comments: int = 0
 
 
 @dataclass(frozen=True, slots=True)

@@ -31,7 +31,7 @@ _SUMMARY_FINDINGS = 500
 class Notice:
     """For the short texts: a reply to a command, or what is left of a comment that no longer applies."""
 
-    kind: Literal["help", "explain", "refused", "reset", "resolved", "review"]
+    kind: Literal["help", "explain", "refused", "reset", "waived", "recorded", "resolved", "review"]
     text: str = ""
     name: str = ""
 

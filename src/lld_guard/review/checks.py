@@ -20,6 +20,10 @@ _LEVELS: dict[Severity, Literal["failure", "warning", "notice"]] = {
 }
 
 
+def check_name(name: str) -> str:
+    return CHECK_NAME if name == DESIGN_NAME else f"{CHECK_NAME} / {name}"
+
+
 def check_run(report: Report, pages: Pages, context: Context) -> CheckRun:
     placed = [finding for finding in report.findings if finding.file]
     if len(placed) > MAX_ANNOTATIONS:
@@ -28,7 +32,7 @@ def check_run(report: Report, pages: Pages, context: Context) -> CheckRun:
         )
     is_open = report.verdict is not None and report.verdict.reason is not None
     return CheckRun(
-        name=CHECK_NAME if context.name == DESIGN_NAME else f"{CHECK_NAME} / {context.name}",
+        name=check_name(context.name),
         sha=context.sha,
         passed=not report.exit_code,
         title=headline(report) + (": a person needs to decide" if is_open else ""),

@@ -1,17 +1,21 @@
 """Finding `/lld-guard` commands in a comment."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import groupby
 
 from markdown_it import MarkdownIt
 
 from lld_guard.findings import quote
 
 PREFIX = "/lld-guard"
-_COMMAND = re.compile(rf"{PREFIX}(?:\s+(\S+)(.*))?", re.IGNORECASE)
-_FIRST_WORD = re.compile(r"""(`+) ?(?P<code>.+?) ?\1(?!`)|["“](?P<quoted>[^"”]+)["”]|(?P<bare>\S+)""")
-_HTML_QUOTE = re.compile(r"<(/?)(?:blockquote|code|pre)\b", re.IGNORECASE)
+_COMMAND = re.compile(rf"{PREFIX}(?:\s+(\S+)(.*))?", re.IGNORECASE | re.DOTALL)
+_FIRST_WORD = re.compile(
+    r"""(`{1,9})(?!`) ?(?P<code>.{1,999}?) ?\1(?!`)|["“](?P<quoted>[^"”]+)["”]|(?P<bare>\S+)"""
+)
+_HTML_QUOTE = re.compile(r"<!--.*?(?:-->|$)|<(/?)(blockquote|code|pre)\b", re.IGNORECASE | re.DOTALL)
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,21 +28,27 @@ def find_commands(body: str) -> list[Command]:
     """A command starts a line, outside quotes, lists, code and HTML comments."""
     if PREFIX not in body.lower():
         return []
-    lines: list[str] = []
-    quoted = 0
+    matches = (_COMMAND.fullmatch(line.strip()) for line in _unquoted_lines(body))
+    return [Command((m[1] or "help").lower().rstrip(".!,"), (m[2] or "").strip()) for m in matches if m]
+
+
+def _unquoted_lines(body: str) -> Iterator[str]:
+    depth = 0
     for block in _markdown().parse(body):
         if block.type == "html_block":
-            quoted = max(0, quoted + sum(-1 if end else 1 for end in _HTML_QUOTE.findall(block.content)))
-        elif block.type == "inline" and block.level == 1 and not quoted:
-            lines.append("")
-            for token in block.children or ():
-                if token.type in ("softbreak", "hardbreak"):
-                    lines.append("")
-                else:
-                    text = quote(token.content) if token.type == "code_inline" else token.content
-                    lines[-1] += text.replace("\n", " ")
-    matches = (_COMMAND.fullmatch(line.strip()) for line in lines)
-    return [Command((m[1] or "help").lower().rstrip(".!,"), (m[2] or "").strip()) for m in matches if m]
+            depth = _depth_after(block.content, depth)
+        elif block.type == "inline" and block.level == 1:
+            for is_break, line in groupby(block.children or (), lambda token: token.type.endswith("break")):
+                tokens = list(line)
+                if not is_break and not depth:
+                    yield "".join(quote(t.content) if t.markup.startswith("`") else t.content for t in tokens)
+                for token in tokens:
+                    depth = _depth_after(token.content, depth) if token.type == "html_inline" else depth
+
+
+def _depth_after(html: str, depth: int) -> int:
+    """How many HTML elements that quote are open."""
+    return max(0, depth + sum(-1 if end else 1 for end, tag in _HTML_QUOTE.findall(html) if tag))
 
 
 def first_word(words: str) -> tuple[str, str]:

@@ -15,17 +15,18 @@ def has_label(pull: Pull, label: str) -> bool:
 
 def update_label(run: Publication) -> None:
     """It is there while any name's breaker is open. One that we never added is not ours to remove."""
-    memory, label = run.memory, run.examiner.settings.breaker.label
-    is_wanted = any(state.history.is_open for state in memory.states(run.state))
+    memory, label, states = run.memory, run.examiner.settings.breaker.label, run.states
+    is_wanted = any(state.history.is_open for state in states.values())
+    handed_off = {marker.key for marker, _ in memory.conversation.ours("handoff")}
     earlier = [
         memory.state,
         run.examiner.job.mending or State(),
-        *(sibling.state or State() for sibling in memory.siblings),
+        *(s.state or State() for s in memory.siblings),
     ]
-    is_ours = any(state.labelled or state.history.is_open for state in earlier) or memory.conversation.ours(
-        "handoff"
-    )
-    is_understood = all(sibling.state for sibling in memory.siblings)
+    is_ours = handed_off or any(state.labelled or state.history.is_open for state in earlier)
+    # A name whose comment is gone or unreadable may be open, unless every name was reset just now.
+    is_reset = run.state.decisions.resets > memory.state.decisions.resets
+    is_understood = is_reset or states.keys() >= handed_off | {sibling.name for sibling in memory.siblings}
     if is_wanted and not has_label(run.pull, label):
         run.ensure_current()
         run.host.add_label(run.pull.number, label)
@@ -57,8 +58,7 @@ def hand_off(run: Publication) -> None:
 
 def stand_down(run: Publication) -> None:
     """Shrinks the hand-off of every name whose breaker has closed."""
-    states = {s.name: s.state.following(run.state.decisions) for s in run.memory.siblings if s.state}
-    states[run.context.name] = run.state
+    states = run.states
     for marker, comment in run.memory.conversation.ours("handoff"):
         if marker.key in states and not states[marker.key].history.is_open:
             run.ensure_current()

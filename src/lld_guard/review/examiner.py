@@ -54,7 +54,9 @@ class Examiner:
 
     @cached_property
     def _log(self) -> LogResult | None:
-        return self.job.summarize and self.job.summarize(self.settings.logs, self.proposal)
+        # On a comment, the workspace's logs would be those of the default branch.
+        summarize = None if self.job.comment else self.job.summarize
+        return summarize(self.settings.logs, self.proposal) if summarize else None
 
     def _check_designs(self, profile: str | None) -> DesignResult:
         known = profile if profile in self.profiles else None

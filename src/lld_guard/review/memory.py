@@ -80,7 +80,10 @@ def _fill_gaps(memory: Memory, unproven: State | None, is_lost: bool) -> None:
     """What a pull request's branch says never replaces what we wrote ourselves."""
     if unproven is None:
         return
-    memory.state = replace(memory.state, drafts=memory.state.merged_with(unproven).drafts)
+    state = memory.state
     memory.committed = unproven.history.attempts[-1]
-    if is_lost and unproven.revision > memory.state.revision:
-        memory.state = replace(memory.state, revision=unproven.revision, history=unproven.history)
+    if is_lost and unproven.revision >= state.revision:
+        state = replace(state, kind=unproven.kind, revision=unproven.revision, history=unproven.history)
+    # Beside our comment, the branch can be ahead only by the one run that ended before it wrote there.
+    ahead = {name: n for name, n in unproven.drafts.items() if is_lost or n == state.drafts.get(name, 0) + 1}
+    memory.state = replace(state, drafts=state.merged_with(State(drafts=ahead)).drafts)

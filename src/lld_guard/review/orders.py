@@ -17,7 +17,7 @@ AUTOMATIC_PROFILE = "auto"
 _MAX_REASON_BYTES = 300
 # Waivers live in the comment, which has to leave room for the history and the findings.
 _MAX_WAIVER_BYTES = 8_000
-_LOOKS_LIKE_PATH = re.compile(r"/|\w\.\w")
+_LOOKS_LIKE_PATH = re.compile(r"/|\w\.\w+$")
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ from lld_guard.breaker.verdict import judge
 from lld_guard.errors import CouldNotCheckError, GuardError
 from lld_guard.findings import quote
 from lld_guard.hosts.protocol import Comparison, Host, Pull, RefusedError
-from lld_guard.lineage.layout import LINEAGE_BRANCH, is_lineage
+from lld_guard.lineage.layout import DESIGN_NAME, LINEAGE_BRANCH, is_lineage
 from lld_guard.lld.rules.registry import RULES
 from lld_guard.report.model import Report
 from lld_guard.report.view import Context
@@ -57,29 +57,32 @@ def _review_head(objects: Objects, known: Pull, job: Job) -> Outcome:
     host = objects.host
     proposal = HostedProposal(objects, known, known.head, host.compare(known.base_branch, known.head))
     examiner = Examiner(proposal, job)
-    has_lineage = any(is_lineage(change.path) for change in proposal.changes)
-    sha = stands_for(objects, known.head) if has_lineage else known.head
     memory = recall(host, known, examiner)
+    sha = stands_for(objects, known.head) if _may_be_lineage(examiner, memory.state) else known.head
     steering = _obey(host, memory, examiner)
-    is_blind = job.summarize is None and job.comment is not None and memory.state.kind == "logs"
+    is_blind = _is_blind(job, memory.state)
     report = Report() if is_blind else examiner.report(steering.state.decisions).with_notes(*memory.notes)
 
     pull = host.pull(known.number)
-    if replace(pull, labels=known.labels, is_locked=known.is_locked) != known:
+    if _what_is_checked(pull) != _what_is_checked(known):
         raise OvertakenError
     if memory.is_newer:
-        return _publish_check(host, examiner, report)
-    if job.workflow and not report.blocking and _failed_elsewhere(memory.state, job):
-        note = f"This green run clears nothing: it is {quote(memory.state.workflow)} that failed."
-        return Outcome(Report().with_notes(note), Context(job.name))
+        return (
+            Outcome(report.with_notes(*memory.notes)) if is_blind else _publish_check(host, examiner, report)
+        )
 
-    state = _obey_label(host, pull, memory, steering.state, examiner)
+    state = _noting_workflow(_obey_label(host, pull, memory, steering.state, examiner), job, report, sha)
     context = _context(host, pull, examiner, memory, state)
     run = Publication(
         objects, pull, sha, examiner, memory, state, report, context, Writes(is_fork=pull.is_fork)
     )
-    if is_blind and memory.sticky:
-        return publisher.publish_decisions(run, memory.sticky, steering)
+    if is_blind:
+        return publisher.publish_decisions(run, steering)
+    if _is_aside(state, job, sha):
+        run.report = report.with_notes(
+            f"The comment and the history under this name follow {quote(state.workflow)}."
+        )
+        return publisher.publish_aside(run, steering)
     _judge(run)
     outcome = publisher.publish_verdict(run, steering)
     if run.is_overtaken and run.has_shown and not (job.summarize or job.mending):
@@ -115,23 +118,59 @@ def _obey(host: Host, memory: Memory, examiner: Examiner) -> Steering:
 
 def _obey_label(host: Host, pull: Pull, memory: Memory, state: State, examiner: Examiner) -> State:
     job, label = examiner.job, examiner.settings.breaker.label
+    # With our comment gone, the hand-off shows that the label had been added.
+    is_lost = memory.sticky is None and bool(memory.conversation.ours("handoff"))
     was_removed = not has_label(pull, label) and any(
-        each.history.is_open and (each.labelled or job.unlabeled) for each in memory.states(state)
+        each.history.is_open and (each.labelled or is_lost or job.unlabeled) for each in memory.states(state)
     )
     if was_removed and (login := who_reset_by_label(host, pull, job, label)):
         return state.reset(login, f"removed the label {label}", job.sha)
     return state
 
 
-def _failed_elsewhere(state: State, job: Job) -> bool:
-    return bool(state.history.attempts) and state.workflow not in ("", job.workflow)
+def _what_is_checked(pull: Pull) -> tuple[object, ...]:
+    return (
+        pull.head,
+        pull.base_branch,
+        pull.head_branch,
+        pull.body,
+        pull.changed_files,
+        pull.is_fork,
+        pull.is_open,
+    )
+
+
+def _may_be_lineage(examiner: Examiner, state: State) -> bool:
+    """Whether it is worth a request to ask if the head is a commit of lineage files only."""
+    has_committed = examiner.settings.lineage == "pr" and bool(state.drafts)
+    return has_committed or any(is_lineage(change.path) for change in examiner.proposal.changes)
+
+
+def _is_blind(job: Job, state: State) -> bool:
+    """A comment's run has none of the head's logs. Checking anything else in their name could pass them."""
+    if job.comment is None:
+        return False
+    is_design = job.name == DESIGN_NAME or bool(job.paths) or state.kind == "design"
+    return job.summarize is not None or state.kind == "logs" or not is_design
+
+
+def _is_aside(state: State, job: Job, sha: str) -> bool:
+    """Of several workflows under one name, the first to fail has the history until it passes."""
+    is_failing = bool(state.history.attempts) or state.history.head == sha
+    return bool(job.workflow) and is_failing and state.workflow not in ("", job.workflow)
+
+
+def _noting_workflow(state: State, job: Job, report: Report, sha: str) -> State:
+    failed = {name: at for name, at in state.also_failed.items() if at == sha and name != job.workflow}
+    if report.blocking and _is_aside(state, job, sha):
+        failed[job.workflow] = sha
+    return replace(state, also_failed=failed)
 
 
 def _judge(run: Publication) -> None:
     job, history, errors = run.examiner.job, run.state.history, run.report.blocking
-    is_unchanged = bool(history.attempts) and history.attempts[-1].digest == digest_of(errors)
     only_follows = (
-        is_unchanged
+        history.digest == digest_of(errors)
         and history.head is not None
         and history.head != run.sha
         and only_follows_base(run.objects, run.examiner.proposal, run.sha, history.head)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from lld_guard.breaker.history import History
 from lld_guard.breaker.state import State
 from lld_guard.hosts.protocol import Host, Pull
 from lld_guard.report.model import Report
@@ -46,6 +47,22 @@ class Publication:
     @property
     def noted_report(self) -> Report:
         return self.report.with_notes(*self.writes.warnings)
+
+    @property
+    def states(self) -> dict[str, State]:
+        """Of every name whose comment can be read, as this run's decisions leave them."""
+        decisions = self.state.decisions
+        others = {s.name: self.settled(s.state.following(decisions)) for s in self.memory.siblings if s.state}
+        return others | {self.context.name: self.state}
+
+    def settled(self, state: State) -> State:
+        """Tool output cannot be judged again without its logs, but it passes once every error is waived."""
+        is_waived = (
+            state.kind == "logs"
+            and state.is_waived_at(self.sha)
+            and self.sha not in state.also_failed.values()
+        )
+        return state.judged(History(), self.sha) if is_waived else state
 
     def ensure_current(self) -> None:
         head = self.host.pull(self.pull.number).head

@@ -9,13 +9,13 @@ from dataclasses import replace
 
 from lld_guard.breaker.state import State
 from lld_guard.findings import Severity
-from lld_guard.hosts.protocol import Host, HostError, RefusedError
+from lld_guard.hosts.protocol import CheckRun, Host, HostError, RefusedError
 from lld_guard.report.budget import size
 from lld_guard.report.model import Report
 from lld_guard.report.pages import COMMENT_BYTES, Notice, Pages
 from lld_guard.report.view import Context
 from lld_guard.review import escalation
-from lld_guard.review.checks import CHECK_NAME, check_run
+from lld_guard.review.checks import CHECK_NAME, check_name, check_run
 from lld_guard.review.conversation import Sticky, state_line
 from lld_guard.review.job import Outcome, OvertakenError
 from lld_guard.review.publication import Publication
@@ -53,18 +53,33 @@ def publish_verdict(run: Publication, steering: Steering) -> Outcome:
                 withdraw_repeats(run)
             if run.has_shown:
                 run.ensure_current()
-        _rerun(run, run.memory.state, is_due=not run.report.blocking and _was_steered(run))
+        _rerun(run)
     return _outcome(run, is_published)
 
 
-def publish_decisions(run: Publication, sticky: Sticky, steering: Steering) -> Outcome:
+def publish_decisions(run: Publication, steering: Steering) -> Outcome:
     """For a command to a name that summarises tool output, when there are no logs to judge again."""
     _answer(run, steering)
+    run.state = run.settled(run.state)
+    with run.writes.trying("lineage was not saved", is_essential=False):
+        save_lineage(run)
     with contextlib.suppress(OvertakenError):
         _update_breakers(run)
         with run.writes.trying("the comment was not written"):
-            _restate(run, sticky, run.state)
-        _rerun(run, run.memory.state, is_due=_is_affected(run, run.memory.state))
+            if run.memory.sticky or run.state.revision:
+                _restate_own(run)
+    return _outcome(run, is_published=True)
+
+
+def publish_aside(run: Publication, steering: Steering) -> Outcome:
+    """For a run of another workflow than the one whose failures this name's history is about."""
+    _answer(run, steering)
+    if run.report.blocking:
+        with run.writes.trying("the check run was not created"):
+            _add_checks(run, None)
+    with contextlib.suppress(OvertakenError), run.writes.trying("the comment was not written"):
+        if run.state != run.memory.state:
+            _restate_own(run)
     return _outcome(run, is_published=True)
 
 
@@ -98,6 +113,9 @@ def _answer(run: Publication, steering: Steering) -> None:
 
 
 def _add_checks(run: Publication, new_head: str | None) -> None:
+    if not run.report.blocking and run.sha in run.state.also_failed.values():
+        run.report = run.report.with_notes("Another workflow failed under this name, so the check stays red.")
+        return
     check = check_run(run.noted_report, run.pages, run.context)
     for sha in dict.fromkeys(filter(None, (check.sha, run.pull.head, new_head))):
         run.context = replace(run.context, check_url=run.host.add_check_run(replace(check, sha=sha)))
@@ -113,14 +131,11 @@ def _update_breakers(run: Publication) -> None:
         escalation.update_label(run)
     with run.writes.trying("an earlier hand-off was not closed"):
         escalation.stand_down(run)
+    states = run.states
     for sibling in run.memory.siblings:
-        if sibling.state is None:
-            continue
-        state = sibling.state.following(run.state.decisions)
-        if state.history != sibling.state.history:
-            with run.writes.trying("the comments of other checks were not updated"):
+        if sibling.state and (state := states[sibling.name]).history != sibling.state.history:
+            with run.writes.trying("the results of other names were not updated"):
                 _restate(run, sibling, replace(state, labelled=state.labelled and bool(run.writes.outage)))
-        _rerun(run, sibling.state, is_due=_is_affected(run, sibling.state))
 
 
 def _needs_comment(run: Publication) -> bool:
@@ -135,32 +150,30 @@ def _write_comment(run: Publication) -> None:
     run.put("comment", run.context.name, f"{text}\n\n{line}")
 
 
+def _restate_own(run: Publication) -> None:
+    text = run.memory.sticky.text if run.memory.sticky else ""
+    _restate(run, Sticky(run.context.name, text, run.memory.state), run.state)
+
+
 def _restate(run: Publication, sticky: Sticky, state: State) -> None:
     """Store a new state in a comment whose findings are not at hand."""
-    was_reset = sticky.state is not None and sticky.state.history != state.history
-    text = run.pages.notice(Notice("reset", name=sticky.name)) if was_reset else sticky.text
+    text, before = sticky.text, (sticky.state or state).history
+    if before.head and not state.history.head:
+        text = run.pages.notice(Notice("waived", name=sticky.name))
+        run.host.add_check_run(CheckRun(check_name(sticky.name), run.pull.head, True, "Waived", text))
+    elif before.attempts and not state.history.attempts:
+        text = run.pages.notice(Notice("reset", name=sticky.name))
     line = state_line(state)
-    run.put("comment", sticky.name, f"{text if size(text + line) < COMMENT_BYTES else ''}\n\n{line}")
+    if not text or size(text + line) > COMMENT_BYTES:
+        text = run.pages.notice(Notice("recorded", name=sticky.name))
+    run.put("comment", sticky.name, f"{text}\n\n{line}")
 
 
-def _was_steered(run: Publication) -> bool:
-    is_same_head = run.memory.state.history.head == run.sha
-    return is_same_head and (
-        run.examiner.job.comment is not None or run.state.decisions != run.memory.state.decisions
-    )
-
-
-def _is_affected(run: Publication, state: State) -> bool:
-    """Whether this run waived something that failed the given name on this very head."""
-    codes = {
-        waiver.code for waiver in set(run.state.decisions.waivers) - set(run.memory.state.decisions.waivers)
-    }
-    marks = state.history.attempts[-1].marks if state.history.attempts else ()
-    return state.history.head == run.sha and any(mark.code in codes for mark in marks)
-
-
-def _rerun(run: Publication, state: State, *, is_due: bool) -> None:
-    """A job that failed stays red, whatever the check run says since."""
-    if is_due and state.failed_run and state.failed_run != run.examiner.job.run_id:
+def _rerun(run: Publication) -> None:
+    """A job that failed stays red, even though a command has turned the check run green."""
+    before, job = run.memory.state, run.examiner.job
+    was_steered = job.comment is not None or run.state.decisions != before.decisions
+    has_turned = before.history.head == run.sha and not run.report.blocking
+    if was_steered and has_turned and before.failed_run and before.failed_run != job.run_id:
         with run.writes.trying("the failed job was not run again", is_essential=False):
-            run.host.rerun_failed_jobs(state.failed_run)
+            run.host.rerun_failed_jobs(before.failed_run)

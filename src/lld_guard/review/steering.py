@@ -52,11 +52,13 @@ def pending_commands(conversation: Conversation, job: Job, after: int) -> list[t
     if job.comment:
         comments[job.comment.id] = job.comment
     settled = {marker.key for marker, _ in conversation.ours("reply") if marker.tag == SETTLED}
-    return [
-        (comment, commands)
-        for _, comment in sorted(comments.items())
-        if comment.id > after and str(comment.id) not in settled and (commands := commands_in(comment))
-    ][:_MAX_COMMENTS_PER_RUN]
+    pending = []
+    for _, comment in sorted(comments.items()):
+        commands = commands_in(comment) if comment.id > after and str(comment.id) not in settled else []
+        # Any run is a recheck, so one that was missed needs no turn of its own.
+        if commands and (comment == job.comment or any(command.verb != "recheck" for command in commands)):
+            pending.append((comment, commands))
+    return pending[:_MAX_COMMENTS_PER_RUN]
 
 
 def commands_in(comment: Comment) -> list[Command]:
@@ -93,8 +95,7 @@ def steer(
         if notices:
             answers = tuple(dict.fromkeys(notices))[:_MAX_ANSWERS]
             steering.replies.append(Reply(comment.id, answers, "" if is_applied else SETTLED))
-        # A recheck may leave no record, so only the run that it started acknowledges it.
-        if is_applied or not (notices or is_late):
+        if is_applied or not notices:
             steering.accepted.append(comment.id)
         decisions = replace(steering.state.decisions, last_comment=comment.id)
         steering.state = replace(steering.state, decisions=decisions)

@@ -20,7 +20,7 @@ def suggest(run: Publication) -> None:
         return
     # A first push has few requests to spare. Nothing can be there yet, and a rival run shows itself
     # when both write the comment.
-    is_first = not run.memory.state.revision and run.report.lineage is not None
+    is_first = run.report.lineage is not None and not (run.memory.state.revision or run.pull.review_comments)
     offered = [] if is_first else [marker for marker, _ in _offered(run)]
     if any(marker.tag == run.sha for marker in offered):
         return

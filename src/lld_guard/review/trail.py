@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from lld_guard.breaker.history import History
@@ -40,11 +40,12 @@ class Trail:
     def state_in_pull(self) -> State | None:
         """From the pull request's own branch. Its author can forge that, so only the failures are taken."""
         state = self._snapshot(self._list(self._pull.head))
-        attempts = state.history.attempts if state else ()
-        if state is None or not attempts or min(attempt.number for attempt in attempts) < 1:
+        if state is None or not state.history.attempts:
             return None
-        history = History(attempts, state.history.reason, attempts[-1].sha)
-        return State(revision=state.revision, history=history, drafts=state.drafts)
+        # Marks could claim that a waiver covers every error.
+        attempts = tuple(replace(attempt, has_every_place=False) for attempt in state.history.attempts)
+        history = History(attempts, state.history.reason, attempts[-1].sha, attempts[-1].digest)
+        return State(state.kind, state.revision, history=history, drafts=state.drafts)
 
     def mistakes_elsewhere(self) -> Counter[str]:
         """How many other pull requests had each fingerprint lately. Costs no request."""
@@ -52,11 +53,11 @@ class Trail:
         pairs = {(e.pull, mistake) for e in entries if e.pull != self._pull.number for mistake in e.mistakes}
         return Counter(mistake for _, mistake in pairs)
 
-    def append(self, files: dict[str, str], message: str) -> None:
+    def append(self, files: dict[str, str], message: str) -> str:
         for _ in range(_MAX_TRIES):
             try:
-                self._host.add_commit(LINEAGE_BRANCH, next(iter(self._listing.newest), None), files, message)
-                return
+                tip = next(iter(self._listing.newest), None)
+                return self._host.add_commit(LINEAGE_BRANCH, tip, files, message)
             except BranchMovedError:
                 known, self._listing = self._listing.own, self._list(LINEAGE_BRANCH)
                 if self._listing.own not in (None, known):
@@ -64,7 +65,6 @@ class Trail:
         raise HostError(f"the branch {LINEAGE_BRANCH} moved {_MAX_TRIES} times while we were adding to it")
 
     def append_to_pull(self, files: dict[str, str], message: str) -> str:
-        """Gives the pull request's new head."""
         try:
             return self._host.add_commit(
                 self._pull.head_branch, self._host.commit(self._pull.head), files, message

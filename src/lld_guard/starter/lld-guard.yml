@@ -14,9 +14,12 @@ jobs:
   # In branch protection, require the check `lld-guard`, not this job.
   design:
     name: Check designs
+    # Only a command may start a run: any run that waits its turn displaces the one that waited before it.
     if: >-
       github.event_name != 'issue_comment' ||
-      (github.event.issue.pull_request && contains(github.event.comment.body, '/lld-guard'))
+      (github.event.issue.pull_request && github.event.comment.user.type != 'Bot' &&
+      (startsWith(github.event.comment.body, '/lld-guard') ||
+      contains(github.event.comment.body, fromJSON('"\n/lld-guard"'))))
     runs-on: ubuntu-latest
     timeout-minutes: 10
     # One run at a time for each pull request, and none is cut off halfway through its writes.

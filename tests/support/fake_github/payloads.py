@@ -36,7 +36,10 @@ def listed_pull(pull):
 
 
 def pull_request(pull):
-    return listed_pull(pull) | {"changed_files": len(pull.diff())}
+    return listed_pull(pull) | {
+        "changed_files": len(pull.diff()),
+        "review_comments": len(pull.review_comments),
+    }
 
 
 def comment(pull, record):

@@ -119,6 +119,7 @@ class Pull(ListedPull):
     labels: list[Label] = Field(default_factory=list)
     created_at: str = ""
     locked: bool = False
+    review_comments: int = 0
 
     def as_pull(self) -> protocol.Pull:
         return protocol.Pull(
@@ -133,6 +134,7 @@ class Pull(ListedPull):
             is_fork=not (self.base.repo and self.head.is_in(self.base.repo.full_name)),
             is_open=self.state == "open",
             is_locked=self.locked,
+            review_comments=self.review_comments,
         )
 
 
