@@ -252,3 +252,10 @@ def test_the_failed_job_is_known_even_if_a_command_s_run_saw_the_head_first(bot)
     bot.review(pull, environment={"GITHUB_RUN_ID": str(failed.id)})
     bot.say(pull, "/lld-guard waive path-missing why")
     assert failed.reruns == 1
+
+
+def test_a_command_follows_a_push_that_comes_while_it_runs(bot):
+    pull, _ = bot.open(missing("a"))
+    bot.github.before("GET pulls/1/files", pull.push)
+    assert bot.say(pull, "/lld-guard waive path-missing why").outputs["status"] == "pass"
+    assert bot.check(pull.head).conclusion == "success"

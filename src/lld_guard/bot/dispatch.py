@@ -53,7 +53,8 @@ def choose(host: GitHubHost, runner: Runner, inputs: Inputs) -> Task | NothingTo
         case events.IssueCommentEvent():
             if event.action != "created" or not event.is_pull_request or not commands_in(event.comment):
                 return NothingToDo("This is no new command on a pull request.")
-            return _on_head(host, host.pull(event.number), replace(job, comment=event.comment))
+            pull = host.pull(event.number)
+            return Task(pull.head, partial(review_pull, host, pull, replace(job, comment=event.comment)))
         case events.WorkflowRunEvent():
             return _after_run(host, event, job, runner, inputs)
         case events.MergeGroupEvent():
@@ -68,12 +69,6 @@ def _payload(runner: Runner) -> bytes:
         raise UsageError(
             f"cannot read GITHUB_EVENT_PATH, {quote(str(runner.event_path))}: {error.strerror}"
         ) from None
-
-
-def _on_head(host: GitHubHost, pull: Pull, job: Job) -> Task | NothingToDo:
-    if not pull.is_open:
-        return NothingToDo("The pull request is closed.")
-    return Task(pull.head, partial(review_pull, host, pull, replace(job, sha=pull.head)))
 
 
 def _review_queued(host: GitHubHost, event: events.MergeGroupEvent, job: Job) -> Outcome:

@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import errno
 import importlib
 import io
 import os
@@ -70,21 +71,28 @@ def main(argv: Sequence[str] | None = None) -> int:
         return int(stop.code or 0)
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:
-        # Python flushes again on exit, and would complain then.
-        with contextlib.suppress(OSError, ValueError):
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return PIPE_CLOSED
     except GuardError as error:
         return _fail(str(error), error.exit_code)
     except OSError as error:
-        return _fail(str(error), ExitCode.COULD_NOT_CHECK)
+        return _end_quietly() if _is_closed_pipe(error) else _fail(str(error), ExitCode.COULD_NOT_CHECK)
     except Exception as error:
         if os.environ.get("LLD_GUARD_DEBUG"):
             raise
         hint = "This is a bug; LLD_GUARD_DEBUG=1 shows the traceback."
         return _fail(f"unexpected {type(error).__name__}: {error}\n{hint}", ExitCode.COULD_NOT_CHECK)
     return code
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    is_windows_form = os.name == "nt" and error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or is_windows_form
+
+
+def _end_quietly() -> int:
+    # Python flushes again on exit, and would complain then.
+    with contextlib.suppress(OSError, ValueError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return PIPE_CLOSED
 
 
 def _fail(message: str, code: ExitCode) -> int:

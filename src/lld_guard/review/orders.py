@@ -21,6 +21,16 @@ _LOOKS_LIKE_PATH = re.compile(r"/|\w\.\w+$")
 
 
 @dataclass(frozen=True, slots=True)
+class Vocabulary:
+    """What the words of a command may name."""
+
+    codes: Collection[str]
+    profiles: Collection[str]
+    places: Callable[[State], Collection[str]]
+    """The paths and files of the findings."""
+
+
+@dataclass(frozen=True, slots=True)
 class Order:
     """A command from someone with write access, and what is needed to understand it."""
 
@@ -29,10 +39,7 @@ class Order:
     sha: str
     is_late: bool
     """Whether it was picked up by a later run, when the findings that its author saw may be gone."""
-    codes: Collection[str]
-    profiles: Collection[str]
-    places: Callable[[State], Collection[str]]
-    """The paths and files of the findings."""
+    known: Vocabulary
 
 
 def reset(state: State, order: Order) -> State:
@@ -41,8 +48,8 @@ def reset(state: State, order: Order) -> State:
 
 def waive(state: State, order: Order) -> State:
     code, rest = first_word(order.words)
-    _require(code, order.codes, "code", "waive CODE [PATH] REASON")
-    path, reason = _path_and_reason(rest, order.places(state), order.is_late)
+    _require(code, order.known.codes, "code", "waive CODE [PATH] REASON")
+    path, reason = _path_and_reason(rest, order.known.places(state), order.is_late)
     if not reason:
         raise UsageError("A waiver needs a reason: `/lld-guard waive CODE [PATH] REASON`.")
     waiver = Waiver(code, path, _reason(reason), order.by)
@@ -66,8 +73,8 @@ def unwaive(state: State, order: Order) -> State:
 
 def profile(state: State, order: Order) -> State:
     name, reason = first_word(order.words)
-    _require(name, [*order.profiles, AUTOMATIC_PROFILE], "profile", "profile NAME")
-    chosen, by = (name, order.by) if name in order.profiles else (None, "")
+    _require(name, [*order.known.profiles, AUTOMATIC_PROFILE], "profile", "profile NAME")
+    chosen, by = (name, order.by) if name in order.known.profiles else (None, "")
     state = replace(state, decisions=replace(state.decisions, profile=chosen, profile_by=by))
     return state.after(Event("profile", order.by, _reason(reason), profile=name), order.sha)
 

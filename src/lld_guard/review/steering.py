@@ -1,6 +1,5 @@
 """Obeying people: every command that no run has applied yet, and the removal of our label."""
 
-from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 
 from lld_guard.breaker.state import State
@@ -8,12 +7,16 @@ from lld_guard.errors import UsageError
 from lld_guard.findings import quote
 from lld_guard.hosts.protocol import Comment, Host, HostError, Pull
 from lld_guard.lld.pages import explain
+from lld_guard.lld.rules.registry import RULES
 from lld_guard.report.budget import clip
 from lld_guard.report.pages import Notice
 from lld_guard.review.commands import Command, find_commands, first_word
 from lld_guard.review.conversation import Conversation, read_marker
+from lld_guard.review.escalation import has_label
+from lld_guard.review.examiner import Examiner
 from lld_guard.review.job import Job
-from lld_guard.review.orders import ORDERS, Order, did_you_mean
+from lld_guard.review.memory import Memory
+from lld_guard.review.orders import ORDERS, Order, Vocabulary, did_you_mean
 
 # Marks a reply to a comment that left nothing to record: the reply alone shows that it was dealt with.
 SETTLED = "settled"
@@ -30,15 +33,6 @@ class Reply:
     tag: str
 
 
-@dataclass(frozen=True, slots=True)
-class Vocabulary:
-    """What the words of a command may name."""
-
-    codes: Collection[str]
-    profiles: Collection[str]
-    places: Callable[[State], Collection[str]]
-
-
 @dataclass
 class Steering:
     state: State
@@ -47,7 +41,40 @@ class Steering:
     """The comments to acknowledge."""
 
 
-def pending_commands(conversation: Conversation, job: Job, after: int) -> list[tuple[Comment, list[Command]]]:
+def obey_commands(host: Host, memory: Memory, examiner: Examiner) -> Steering:
+    if memory.is_newer:
+        return Steering(memory.state)
+    pending = _pending_commands(memory.conversation, examiner.job, memory.state.decisions.last_comment)
+    if not pending:
+        return Steering(memory.state)
+    histories = [state.history for state in memory.states(memory.state)]
+    marks = [mark for history in histories for attempt in history.attempts for mark in attempt.marks]
+    vocabulary = Vocabulary(
+        codes={*RULES, *examiner.tool_codes(), *(mark.code for mark in marks)},
+        profiles=examiner.profiles,
+        places=lambda state: {
+            *examiner.places(state.decisions),
+            *(mark.place for mark in marks if mark.place),
+        },
+    )
+    return _steer(host, memory.state, pending, examiner.job, vocabulary)
+
+
+def obey_label(host: Host, pull: Pull, memory: Memory, state: State, examiner: Examiner) -> State:
+    job, label = examiner.job, examiner.settings.breaker.label
+    # With our comment gone, the hand-off shows that the label had been added.
+    is_lost = memory.sticky is None and bool(memory.conversation.ours("handoff"))
+    was_removed = not has_label(pull, label) and any(
+        each.history.is_open and (each.labelled or is_lost or job.unlabeled) for each in memory.states(state)
+    )
+    if was_removed and (login := _who_reset_by_label(host, pull, job, label)):
+        return state.reset(login, f"removed the label {label}", job.sha)
+    return state
+
+
+def _pending_commands(
+    conversation: Conversation, job: Job, after: int
+) -> list[tuple[Comment, list[Command]]]:
     comments = {comment.id: comment for comment in conversation.comments}
     if job.comment:
         comments[job.comment.id] = job.comment
@@ -68,16 +95,13 @@ def commands_in(comment: Comment) -> list[Command]:
     return find_commands(comment.body)
 
 
-def steer(
+def _steer(
     host: Host, state: State, pending: list[tuple[Comment, list[Command]]], job: Job, vocabulary: Vocabulary
 ) -> Steering:
     steering = Steering(state)
     for comment, commands in pending:
         before, notices = steering.state, []
-        is_late = comment != job.comment
-        order = Order(
-            "", comment.author, job.sha, is_late, vocabulary.codes, vocabulary.profiles, vocabulary.places
-        )
+        order = Order("", comment.author, job.sha, comment != job.comment, vocabulary)
         for command in commands[:_MAX_COMMANDS_PER_COMMENT]:
             try:
                 if command.verb in ORDERS:
@@ -102,7 +126,7 @@ def steer(
     return steering
 
 
-def who_reset_by_label(host: Host, pull: Pull, job: Job, label: str) -> str | None:
+def _who_reset_by_label(host: Host, pull: Pull, job: Job, label: str) -> str | None:
     """Who took our label off, if they have write access. In doubt, nobody did, and it is put back."""
     try:
         if job.unlabeled and job.unlabeled[0].casefold() == label.casefold():
