@@ -1,4 +1,4 @@
-"""Renders the README's picture, and every golden text into `.tools/pages/`, as GitHub would show them.
+"""Renders the README's picture and, into `.tools/pages/`, every golden text and `stats`.
 
 Usage: python -m scripts.render_pages STYLESHEET_FOLDER
 """
@@ -17,6 +17,8 @@ from lld_guard.demo import play
 
 ROOT = Path(__file__).resolve().parents[1]
 WIDTH = 800
+LOOK = "--headless --disable-gpu --hide-scrollbars --force-device-scale-factor=1.5 --no-first-run"
+OFFLINE = "--disable-background-networking --disable-component-update --disable-sync --disable-quic"
 PAGE = """<!doctype html><meta charset="utf-8"><style>{css}
 body {{ margin: 0; }} .markdown-body {{ padding: 8px; font-size: 14px; }}
 article {{ border: 1px solid #8886; border-radius: 6px; padding: 16px; margin-bottom: 8px; }}
@@ -45,14 +47,7 @@ def chromium(page, *options):
     program = (
         shutil.which("chromium-headless-shell") or shutil.which("chromium") or sys.exit("Needs chromium.")
     )
-    quiet = "--disable-background-networking --disable-component-update --disable-sync --disable-quic --no-first-run"
-    flags = [
-        "--headless",
-        "--disable-gpu",
-        "--hide-scrollbars",
-        "--force-device-scale-factor=1.5",
-        *quiet.split(),
-    ]
+    flags = [*LOOK.split(), *OFFLINE.split()]
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         flags.append("--no-sandbox")
     command = [program, *flags, f"--user-data-dir={page.parent / 'profile'}", *options, page.as_uri()]
@@ -61,13 +56,20 @@ def chromium(page, *options):
 
 def main(stylesheets):
     with tempfile.TemporaryDirectory() as scratch:
-        ((_, comment),) = play(Path(scratch))[0].comments
+        pushes = play(Path(scratch))
+        for name, text in (item for push in pushes for item in push.files.items()):
+            Path(scratch, name).parent.mkdir(parents=True, exist_ok=True)
+            Path(scratch, name).write_text(text, "utf-8")
+        command = [sys.executable, "-m", "lld_guard", "stats", "--format", "markdown"]
+        stats = subprocess.run(command, cwd=scratch, capture_output=True, check=True).stdout.decode()
+    ((_, comment),) = pushes[0].comments
     goldens = [
         path for path in sorted(ROOT.glob("tests/**/__snapshots__/**/*.md")) if "prompt" not in path.name
     ]
     for theme in ("light", "dark"):
         stylesheet = stylesheets / f"github-markdown-{theme}.css"
         picture([comment], stylesheet, ROOT / f"docs/images/comment-{theme}.png")
+        picture([stats], stylesheet, ROOT / f".tools/pages/{theme}-stats.png")
         for start in range(0, len(goldens), 4):
             texts = [path.read_text("utf-8") for path in goldens[start : start + 4]]
             picture(texts, stylesheet, ROOT / f".tools/pages/{theme}-{start // 4 + 1}.png")

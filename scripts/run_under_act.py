@@ -1,4 +1,5 @@
 """Runs action.yml under act against the fake GitHub: failing pushes up to the label, then the fix.
+Then the workflow that `init` writes, and the README's, each with a push and a command.
 
 The workspace is full of files that would hijack a careless bootstrap. Needs Linux, act, unshare and ip.
 The wheels are downloaded first; act and the fake then run in a network namespace that has only loopback.
@@ -12,6 +13,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from lld_guard.starter.files import DEFAULT_ACTION
+from scripts.lint_workflows import YAML_BLOCK
 from tests.support.fake_github.github import FakeGitHub
 from tests.support.fake_github.serving import on_loopback
 from tests.support.repo import Repo
@@ -27,7 +30,7 @@ jobs:
       - uses: actions/checkout@v4
       - run: test -f pip.py && env | grep -E '^(PATH|PYTHON|UV_|PIP_|VIRTUAL_ENV)' | sort > "$RESULTS/before"
       - id: guard
-        uses: o/lld-guard@v1
+        uses: org/lld-guard@v1
       - if: always()
         run: |
           env | grep -E '^(PATH|PYTHON|UV_|PIP_|VIRTUAL_ENV)' | sort > "$RESULTS/after"
@@ -56,7 +59,7 @@ PUSHES = [
 ]
 
 
-def act(scratch, github, event):
+def act(scratch, github, event, workflow="t.yml"):
     """The flags keep act from fetching notices, asking gh for a token, and opening a cache server."""
     (scratch / "event.json").write_bytes(event.encode())
     variables = {
@@ -72,9 +75,14 @@ def act(scratch, github, event):
         "RESULTS": scratch / "results",
     }
     command = [
-        *("act", event.name, "-W", ".github/workflows/t.yml", "-e", scratch / "event.json"),
+        *("act", event.name, "-W", f".github/workflows/{workflow}", "-e", scratch / "event.json"),
         *("-P", "ubuntu-latest=-self-hosted", "--no-cache-server", "--container-daemon-socket", "-"),
-        *("-s", f"GITHUB_TOKEN={github.token}", "--local-repository", f"o/lld-guard@v1={scratch / 'action'}"),
+        *(
+            "-s",
+            f"GITHUB_TOKEN={github.token}",
+            "--local-repository",
+            f"{DEFAULT_ACTION}={scratch / 'action'}",
+        ),
         *(f"--env={name}={value}" for name, value in variables.items()),
     ]
     environment = {
@@ -87,7 +95,30 @@ def act(scratch, github, event):
     shutil.rmtree(scratch / "results", ignore_errors=True)
     (scratch / "results").mkdir()
     streams = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
-    return subprocess.run(command, cwd=scratch / "workspace", env=environment, timeout=300, **streams)
+    done = subprocess.run(command, cwd=scratch / "workspace", env=environment, timeout=300, **streams)
+    (scratch / "act.log").write_text(done.stdout)
+    return done
+
+
+def as_a_new_user(scratch, github, workspace):
+    newcomer = Repo(scratch / "newcomer")
+    subprocess.run(
+        [sys.executable, "-m", "lld_guard", "init"], cwd=newcomer.path, check=True, capture_output=True
+    )
+    workflows = {
+        "init.yml": ((newcomer.path / ".github/workflows/lld-guard.yml").read_text(), "Thanks.\n"),
+        "readme.yml": (YAML_BLOCK.search((ROOT / "README.md").read_text("utf-8"))[1], ""),
+    }
+    github.commit({".github/lld-guard.yml": (newcomer.path / ".github/lld-guard.yml").read_text()})
+    for name, (text, preamble) in workflows.items():
+        workspace.commit({f".github/workflows/{name}": text})
+        pull = github.open_pull({LLD_PATH: LLD.format(path="src/uploads.py")})
+        assert act(scratch, github, github.events.pull_request(pull), name).returncode
+        assert (len(pull.bot_comments), github.check_runs[-1].conclusion) == (1, "failure")
+        command = pull.comment(f"{preamble}/lld-guard waive path-missing it is generated")
+        assert not act(scratch, github, github.events.issue_comment(pull, command), name).returncode
+        assert github.check_runs[-1].conclusion == "success"
+        print(f"{name}: a push fails, and a waiver passes it")
 
 
 def isolated(scratch):
@@ -105,7 +136,6 @@ def isolated(scratch):
             pull.push({LLD_PATH: LLD.format(path=path)})
             github.requests.clear()
             done = act(scratch, github, github.events.pull_request(pull))
-            (scratch / "act.log").write_text(done.stdout)
             outputs = json.loads((results / "outputs").read_text())
             assert (outputs["status"], outputs["breaker"], pull.labels) == (status, breaker, labels), outputs
             assert (done.returncode == 0) == (status == "pass")
@@ -116,10 +146,13 @@ def isolated(scratch):
             assert (results / "before").read_text() == (results / "after").read_text()
             assert not (scratch / "hijacked").exists()
             print(f"push {number}: {status}, labels {labels}, {len(github.requests)} requests")
-    assert len(pull.bot_comments) == 2, "the report and the hand-off"
-    drafts = [path for path in github.files("lld-guard/lineage") if "draft" in path and path.endswith(".md")]
-    assert len(drafts) == 3, drafts
-    print("Two comments, three drafts in the lineage, the job's environment unchanged, no hijack.")
+        assert len(pull.bot_comments) == 2, "the report and the hand-off"
+        drafts = [
+            path for path in github.files("lld-guard/lineage") if "draft" in path and path.endswith(".md")
+        ]
+        assert len(drafts) == 3, drafts
+        print("Two comments, three drafts in the lineage, the job's environment unchanged, no hijack.")
+        as_a_new_user(scratch, github, workspace)
 
 
 def main(scratch):

@@ -63,13 +63,32 @@ def test_tool_output(bot, golden):
     assert shown(ours(pull, "handoff")[0]) == golden(name="handoff")
     bot.say(pull, "/lld-guard reset")
     assert shown(sticky(pull, "ci")) == golden(name="reset")
+    pull.push()
+    bot.review(pull, **inputs)
+    bot.say(pull, "/lld-guard waive AssertionError known to be flaky")
+    assert shown(sticky(pull, "ci")) == golden(name="waived")
+    bot.say(pull, "/lld-guard reset", name="other")
+    assert shown(sticky(pull, "other")) == golden(name="recorded")
+
+
+def test_a_passing_summary_with_warnings_and_a_plan(bot, golden):
+    changes = {"shop/cart.py": "changed", "shop/extra.py": "x = 1"}
+    pull, _ = bot.open({LLD: lld(row("shop/cart.py"), row("shop/price_list.py"))} | changes)
+    assert bot.check(pull.head).summary == golden
+
+
+def test_a_summary_of_what_could_not_be_checked(bot, golden):
+    bot.github.commit({SETTINGS: "lineag: off\n"})
+    assert bot.open(GOOD)[1].summary == golden
 
 
 def test_replies(bot, golden):
     pull, _ = bot.open(GOOD)
     bot.say(pull, "/lld-guard help")
     bot.say(pull, "/lld-guard reset", by="visitor")
-    answer, refusal = ours(pull, "reply")
+    bot.say(pull, "/lld-guard explain directory-order")
+    answer, refusal, page = ours(pull, "reply")
+    assert shown(page) == golden(name="explain")
     assert shown(answer) == golden(name="help")
     assert shown(refusal) == golden(name="refused")
 

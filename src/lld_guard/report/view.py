@@ -156,7 +156,9 @@ def headline(report: Report) -> str:
         return _counts(listed)
     if report.log:
         return "Passed"
-    count = len(report.design.documents) if report.design else 0
+    if report.design is None:
+        return "Nothing to check"
+    count = len(report.design.documents)
     return f"{plural(count, 'LLD')} passed" if count else "No LLD to check"
 
 
