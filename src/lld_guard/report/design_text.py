@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from lld_guard.findings import Finding, Severity, plural
 from lld_guard.lld.results import DesignResult, PlanItem
+from lld_guard.report.colours import BOLD, CYAN, DIM, GREEN, RED, YELLOW, paint
 from lld_guard.report.escape import terminal
 from lld_guard.report.formats import Style
 from lld_guard.report.model import Report, Status
@@ -14,28 +15,22 @@ SHOWN = 5
 PLAN_ROWS_SHOWN = 20
 MAX_SOURCE_WIDTH = 200
 _INDENT = "    "
-_BOLD, _DIM, _RED, _GREEN, _YELLOW, _CYAN = "1", "2", "1;31", "32", "1;33", "1;36"
-_COLOURS = {Severity.ERROR: _RED, Severity.WARNING: _YELLOW, Severity.NOTICE: _CYAN}
+_COLOURS = {Severity.ERROR: RED, Severity.WARNING: YELLOW, Severity.NOTICE: CYAN}
 _VERDICTS = {
-    Status.PASS: ("Passed", _GREEN),
-    Status.FAIL: ("Failed", _RED),
-    Status.NEEDS_HUMAN: ("Needs a human", _RED),
+    Status.PASS: ("Passed", GREEN),
+    Status.FAIL: ("Failed", RED),
+    Status.NEEDS_HUMAN: ("Needs a human", RED),
 }
 
 
 def render(report: Report, style: Style) -> str:
     if report.error is not None:
-        return f"{_paint('[ERROR]', _RED, style)} {terminal(f'Could not check: {report.error}')}\n"
+        return f"{paint('[ERROR]', RED, style)} {terminal(f'Could not check: {report.error}')}\n"
     design = report.design or DesignResult()
     blocks = [block for severity in Severity for block in _findings(report, severity, style)]
     blocks.append("\n".join(_plan(design.plan, style)))
     blocks.append("\n".join(_closing(report, design, style)))
     return "\n\n".join(filter(None, blocks)) + "\n"
-
-
-def _paint(text: str, colour: str, style: Style) -> str:
-    text = terminal(text)
-    return f"\x1b[{colour}m{text}\x1b[0m" if style.colour else text
 
 
 def _findings(report: Report, severity: Severity, style: Style) -> Iterator[str]:
@@ -47,24 +42,24 @@ def _findings(report: Report, severity: Severity, style: Style) -> Iterator[str]
         counts = Counter(finding.code for finding in hidden).most_common()
         kinds = ", ".join(f"{count:,} {code}" for code, count in counts)
         more = f"... and {plural(len(hidden), f'more {severity}')} ({kinds}); --all shows them"
-        yield _paint(more, _BOLD, style)
+        yield paint(more, BOLD, style)
 
 
 def _finding(finding: Finding, style: Style) -> Iterator[str]:
-    label = _paint(f"[{finding.severity.upper()}]", _COLOURS[finding.severity], style)
+    label = paint(f"[{finding.severity.upper()}]", _COLOURS[finding.severity], style)
     place = ":".join(str(part) for part in (finding.file, finding.line) if part).replace("\n", "\\n")
-    code = _paint(f"({finding.code})", _DIM, style)
+    code = paint(f"({finding.code})", DIM, style)
     yield " ".join(
-        filter(None, (label, place and _paint(f"{place}:", _BOLD, style), terminal(finding.message), code))
+        filter(None, (label, place and paint(f"{place}:", BOLD, style), terminal(finding.message), code))
     )
     for number, line in finding.excerpt:
         if number == finding.line and line.strip():
             cut = line if len(line) <= MAX_SOURCE_WIDTH else f"{line[:MAX_SOURCE_WIDTH]}…"
-            yield _INDENT + _paint(f"{number}:", _DIM, style) + terminal(f" {cut}")
+            yield _INDENT + paint(f"{number}:", DIM, style) + terminal(f" {cut}")
     if finding.guidance:
-        yield f"{_INDENT}{_paint('Fix:', _BOLD, style)} {terminal(finding.guidance)}"
+        yield f"{_INDENT}{paint('Fix:', BOLD, style)} {terminal(finding.guidance)}"
     for line in finding.replacement.split("\n") if finding.replacement else ():
-        yield line and _INDENT * 2 + _paint(line, _GREEN, style)
+        yield line and _INDENT * 2 + paint(line, GREEN, style)
 
 
 def _plan(plan: Sequence[PlanItem], style: Style) -> Iterator[str]:
@@ -72,9 +67,9 @@ def _plan(plan: Sequence[PlanItem], style: Style) -> Iterator[str]:
         return
     ranked = sorted(plan, key=lambda item: item.outcome == "done")
     shown = ranked if style.show_all else ranked[:PLAN_ROWS_SHOWN]
-    yield _paint(f"{'Outcome':<11}{'Planned':<9}{'Done':<9}Path", _BOLD, style)
+    yield paint(f"{'Outcome':<11}{'Planned':<9}{'Done':<9}Path", BOLD, style)
     for item in shown:
-        outcome = _paint(f"{item.outcome:<11}", _GREEN if item.outcome == "done" else _YELLOW, style)
+        outcome = paint(f"{item.outcome:<11}", GREEN if item.outcome == "done" else YELLOW, style)
         yield outcome + terminal(f"{item.planned or '-':<8} {item.done or '-':<8} {item.path}")
     if hidden := len(plan) - len(shown):
         yield f"... and {plural(hidden, 'more path')}; --all shows them"
@@ -82,9 +77,9 @@ def _plan(plan: Sequence[PlanItem], style: Style) -> Iterator[str]:
 
 def _closing(report: Report, design: DesignResult, style: Style) -> Iterator[str]:
     for note in report.notes:
-        yield f"{_paint('Note:', _CYAN, style)} {terminal(note)}"
+        yield f"{paint('Note:', CYAN, style)} {terminal(note)}"
     if report.status is Status.SKIPPED:
-        yield f"{_paint('Skipped:', _BOLD, style)} no LLD to check."
+        yield f"{paint('Skipped:', BOLD, style)} no LLD to check."
         return
     counts = [plural(count, severity) for severity in Severity if (count := report.count(severity))]
     profiles = sorted({document.profile for document in design.documents})
@@ -95,7 +90,7 @@ def _closing(report: Report, design: DesignResult, style: Style) -> Iterator[str
         remarks.append(f"{len(report.waived):,} waived")
     word, colour = _VERDICTS[report.status]
     summary = f"{', '.join(counts) or 'no findings'} in {plural(len(design.documents), 'LLD')}"
-    yield f"{_paint(f'{word}:', colour, style)} {summary}" + terminal(
+    yield f"{paint(f'{word}:', colour, style)} {summary}" + terminal(
         f" ({'; '.join(remarks)})." if remarks else "."
     )
     fixable = sum(finding.fix is not None for finding in report.findings)
@@ -103,4 +98,4 @@ def _closing(report: Report, design: DesignResult, style: Style) -> Iterator[str
     if fixable and report.status is not Status.NEEDS_HUMAN:
         yield f"{fixable:,} can be fixed by adding `--fix` to `lld-guard check`."
     if report.advice:
-        yield _paint(report.advice, _BOLD, style)
+        yield paint(report.advice, BOLD, style)

@@ -7,11 +7,9 @@ from collections.abc import Iterator, Sequence
 from lld_guard.findings import Finding, Severity, plural
 from lld_guard.logs.grouping import SHOWN, Group, group, shown_findings
 from lld_guard.logs.results import UNKNOWN_TOOL, LogResult
-from lld_guard.report.escape import terminal
+from lld_guard.report.colours import BOLD, DIM, GREEN, RED, paint
 from lld_guard.report.formats import Style
 from lld_guard.report.model import Report, Status
-
-_BOLD, _DIM, _RED, _GREEN = "1", "2", "1;31", "32"
 
 
 def render(report: Report, style: Style) -> str:
@@ -23,13 +21,13 @@ def render(report: Report, style: Style) -> str:
         *(_line(advice, style) for advice in _guidance(report, style) if carry_on),
         *(_line(f"Rerun: {command}", style) for command in log.rerun if carry_on),
         *(_line(f"Note: {note}", style) for note in report.notes),
-        *([_line(report.advice, style, _BOLD)] if report.advice else []),
+        *([_line(report.advice, style, BOLD)] if report.advice else []),
     ]
     title = headline(report)
     saved = 1 - len("\n".join([title, *lines]).encode(errors="replace")) / max(log.log_bytes, 1)
     size = f" ({min(saved, 0.99):.0%} smaller than the log)" if report.findings and saved >= 0.05 else ""
-    colour = _RED if report.blocking else _GREEN
-    return "\n".join([_line(title, style, colour) + _line(size, style, _DIM), *lines]) + "\n"
+    colour = RED if report.blocking else GREEN
+    return "\n".join([_line(title, style, colour) + _line(size, style, DIM), *lines]) + "\n"
 
 
 def headline(report: Report) -> str:
@@ -48,7 +46,7 @@ def failures(report: Report, style: Style) -> Iterator[str]:
     for each in groups[:limit]:
         yield from _group(each, limit, style)
     if hidden := sum(len(each.findings) for each in groups[len(groups[:limit]) :]):
-        yield _line(f"... and {hidden:,} more; --all shows them", style, _BOLD)
+        yield _line(f"... and {hidden:,} more; --all shows them", style, BOLD)
 
 
 def _guidance(report: Report, style: Style) -> list[str]:
@@ -74,7 +72,7 @@ def _group(each: Group, limit: int | None, style: Style) -> Iterator[str]:
     if len(each.findings) > 1:
         problem += f" ({len(each.findings):,} occurrences)"
     where = _place(first)
-    yield (_line(where, style, _BOLD) + " - " if where else "") + _line(problem, style)
+    yield (_line(where, style, BOLD) + " - " if where else "") + _line(problem, style)
     more = f", and {len(each.findings) - len(members):,} more" if len(members) < len(each.findings) else ""
     others = _other_places(members)
     if others:
@@ -89,7 +87,7 @@ def _group(each: Group, limit: int | None, style: Style) -> Iterator[str]:
         yield _line(
             f"  {'>' if at_fault else ' '} {number:>{width}} | {line}".rstrip(),
             style,
-            "" if at_fault else _DIM,
+            "" if at_fault else DIM,
         )
 
 
@@ -117,5 +115,4 @@ def _tests(members: Sequence[Finding]) -> str:
 
 
 def _line(text: str, style: Style, colour: str = "") -> str:
-    text = terminal(text.replace("\n", "\\n"))
-    return f"\x1b[{colour}m{text}\x1b[0m" if style.colour and colour and text else text
+    return paint(text.replace("\n", "\\n"), colour, style)
