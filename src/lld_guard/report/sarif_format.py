@@ -1,7 +1,9 @@
 """SARIF 2.1.0, which code scanning and editors read."""
 
 import re
+import textwrap
 import urllib.parse
+from collections.abc import Iterator
 from typing import Any
 
 from lld_guard import __version__
@@ -17,11 +19,7 @@ Json = dict[str, Any]
 
 
 def render(report: Report, style: Style) -> str:
-    results = [_result(finding) for finding in report.findings]
-    results += [
-        _result(finding) | {"suppressions": [{"kind": "external", "justification": waiver.reason}]}
-        for finding, waiver in report.waived
-    ]
+    findings = [*report.findings, *(finding for finding, _ in report.waived)]
     notifications = [("error", report.error), ("note", report.advice), *(("note", n) for n in report.notes)]
     invocation = {
         "executionSuccessful": report.error is None,
@@ -29,7 +27,7 @@ def render(report: Report, style: Style) -> str:
             {"level": level, "message": _message(text)} for level, text in notifications if text
         ],
     }
-    rules = [{"id": code} for code in sorted({result["ruleId"] for result in results})]
+    rules = [{"id": code} for code in sorted({finding.code for finding in findings})]
     run: Json = {
         "tool": {"driver": {"name": "lld-guard", "version": __version__, "rules": rules}},
         "invocations": [invocation],
@@ -37,8 +35,20 @@ def render(report: Report, style: Style) -> str:
     }
     # An empty list would claim that all is well.
     if report.error is None:
-        run["results"] = results
-    return dump({"$schema": SCHEMA, "version": "2.1.0", "runs": [run]})
+        run["results"] = []
+    document = dump({"$schema": SCHEMA, "version": "2.1.0", "runs": [run]})
+    if report.error is not None or not findings:
+        return document
+    # Thousands of results, built and encoded all at once, take many times the memory of their text.
+    results = ",\n".join(textwrap.indent(dump(result).rstrip(), " " * 8) for result in _results(report))
+    head, _, tail = document.rpartition("[]")
+    return f"{head}[\n{results}\n      ]{tail}"
+
+
+def _results(report: Report) -> Iterator[Json]:
+    yield from map(_result, report.findings)
+    for finding, waiver in report.waived:
+        yield _result(finding) | {"suppressions": [{"kind": "external", "justification": waiver.reason}]}
 
 
 def _result(finding: Finding) -> Json:
