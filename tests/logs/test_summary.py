@@ -235,3 +235,34 @@ def test_any_jumble_that_failed_has_an_error(lines):
     found = errors(b"".join(lines), failed=True)
     assert found
     assert all(error.message and error.tool and "\x1b" not in error.message + error.detail for error in found)
+
+
+@pytest.mark.parametrize(
+    ("opening", "failure"),
+    [
+        ("", "a.ts({},1): error TS1: no\n"),
+        ("<testsuite>", '<testcase name="t{}"><failure message="no"/></testcase>\n'),
+    ],
+)
+def test_a_flood_of_errors_is_read_to_its_end_but_not_parsed(monkeypatch, opening, failure):
+    monkeypatch.setitem(collection.LIMITS, Severity.ERROR, 3)
+    monkeypatch.setattr("lld_guard.logs.sources._COUNTED_PAST_LIMIT", 0)
+    total = 3 * BLOCK // len(failure)
+    log = opening + "".join(map(failure.format, range(1, total)))
+    summary = result(log)
+    (note,) = summary.notes
+    assert (len(summary.findings), summary.log_bytes) == (3, len(log))
+    assert note.endswith("counted and left out, and the rest was not parsed.")
+    assert int(note.partition(": ")[2].split()[0].replace(",", "")) < total * 0.7
+
+
+def test_a_flood_of_warnings_does_not_hide_a_later_error(monkeypatch):
+    monkeypatch.setitem(collection.LIMITS, Severity.WARNING, 3)
+    monkeypatch.setattr("lld_guard.logs.sources._COUNTED_PAST_LIMIT", 0)
+    warnings = "".join(f"a.c:{line}:1: warning: {'unused ' * 100}\n" for line in range(1, 600))
+    assert brief(warnings + TSC) == FOUND
+
+
+def test_a_go_module_with_a_long_name_is_placed_by_the_tracked_files():
+    log = "--- FAIL: TestA (0.00s)\n    a_test.go:6: got 1\nFAIL\nFAIL\texample.com/acme/hotel/room\t0.1s\n"
+    assert brief(log, tracked=["room/a_test.go", "bill/a_test.go"])[0][:2] == ("room/a_test.go", 6)

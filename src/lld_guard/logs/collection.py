@@ -36,18 +36,9 @@ class Collection:
         return self._counts[Severity.ERROR] > 0
 
     def add(self, failure: Failure) -> None:
-        key = hash(
-            (failure.tool, failure.identity)
-            if failure.identity
-            else (
-                failure.severity,
-                failure.test,
-                failure.code,
-                failure.message,
-                *failure.places,
-                *failure.detail,
-            )
-        )
+        said = (failure.severity, failure.test, failure.code, failure.message)
+        own = (failure.tool, failure.identity)
+        key = hash(own if failure.identity else (*said, *failure.places, *failure.detail))
         earlier = self._entries.get(key)
         if earlier is None and self._is_full(failure.severity):
             self.dropped[failure.severity] += 1

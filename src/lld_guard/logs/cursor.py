@@ -65,6 +65,14 @@ class Cursor:
         self.skip()
         return line or ""
 
+    def take_uncut(self) -> str:
+        """For a line of JSON. Only one that is longer than a block is cut."""
+        self.peek()
+        end = self._text.find("\n", self._position)
+        line = self._text[self._position : end if end >= 0 else None]
+        self.skip()
+        return line
+
     def take_if(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         line = self.peek()
         match = None if line is None else pattern.match(line)

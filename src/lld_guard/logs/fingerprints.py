@@ -19,10 +19,11 @@ _VOLATILE = re.compile(
             r"(?<=[\w\]]):\d+(?::\d+)?\b",  # A line, or a port.
             r"\(\d+[,:]\d+\)",
             r"\b(?i:lines?|column|pid|port|process|goroutine|thread|seed|worker|id)[ =:#]{1,2}['\"]?\d+",
-            r"\S{0,40}\.\.\.\S+",  # Where a runner abridges a value depends on its length.
         )
     )
 )
+# Where a runner abridges a value depends on its length.
+_ABRIDGED = re.compile(r"\S{0,40}\.\.\.\S+")
 _WITHOUT_VALUES = re.compile(r"expect\(|Expected values to be|Difference \(|assertion `left")
 _VALUE = re.compile(r"\s*+(?:[-+]|Expected|Received|left:|right:|.* !== )")
 
@@ -30,6 +31,8 @@ _VALUE = re.compile(r"\s*+(?:[-+]|Expected|Received|left:|right:|.* !== )")
 @lru_cache(maxsize=256)
 def steady(text: str) -> str:
     """Without times, durations, addresses, ids, ports, line numbers and temporary paths."""
+    if "..." in text:
+        text = _ABRIDGED.sub("#", text)
     return " ".join(_VOLATILE.sub("#", text).replace("\\", "/").split())
 
 

@@ -38,7 +38,7 @@ _TOOLS = {
     "Correct the types; do not silence the check.": "tsc mypy pyright",
     "`eslint --fix` repairs some of these.": "eslint",
     "`ruff check --fix` repairs some of these.": "ruff",
-    "Change the code as each rule says.": "flake8 pylint sarif annotations",
+    "Change the code as each rule says.": "flake8 pylint checkstyle sarif annotations",
     "Correct the API description as each rule says.": "redocly spectral openapi",
     "Start with the first error: others may follow from it.": "gcc clang compiler javac maven cargo go",
     "Remove the cause of the exception, or handle it.": "python node",

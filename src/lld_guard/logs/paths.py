@@ -38,11 +38,7 @@ class Paths:
             self._prefix = self._root[workspace.end() :] or "."
         self._top = self._root and self._root.removesuffix(f"/{self._prefix}")
         self._tracked = tracked
-        top = (
-            [r"[/\\]".join(map(re.escape, self._top.split("/")))]
-            if self._top not in (None, "/") and self._top
-            else []
-        )
+        top = [r"[/\\]".join(map(re.escape, self._top.split("/")))] if self._top and self._top != "/" else []
         self._in_text = re.compile(rf"(?<![\w.:/\\-])(?:file://)?(?:{'|'.join([*top, _WORKSPACE])})[/\\]")
 
     def is_tracked(self, path: str) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from lld_guard.config.logs import LogPattern
-from lld_guard.findings import Finding
+from lld_guard.findings import Finding, Severity
 from lld_guard.logs import fallback, patterns
 from lld_guard.logs.cleaning import clean
 from lld_guard.logs.collection import Collection
@@ -13,13 +13,16 @@ from lld_guard.logs.fallback import Witness
 from lld_guard.logs.paths import Paths
 from lld_guard.logs.reading import Text
 from lld_guard.logs.results import Source
-from lld_guard.logs.scanning import Scanner, Tally
+from lld_guard.logs.scanning import Scanner
 from lld_guard.logs.steps import Step, steps
+from lld_guard.logs.tally import Tally
 
 _REPORT_TOOLS = ("junit", "sarif")
 _REPORT_SUFFIXES = (".xml", ".sarif", ".json")
 _EMPTY_LIST = len("\ufeff[]\r\n".encode())
 _MOST_UNEXPLAINED = 5
+_COUNTED_PAST_LIMIT = 4_000_000
+"""Characters. Once no more errors can be kept, parsing adds only to a count, and it is the slow part."""
 
 
 @dataclass(slots=True)
@@ -32,6 +35,8 @@ class Reading:
     size: int = 0
     has_errors: bool = False
     unreadable: str = ""
+    abandoned: bool = False
+    """Whether the end of a step went unparsed, as it had far more errors than can be kept."""
     unexplained: list[Finding] = field(default_factory=list)
     """One for each step that plainly failed, though no parser found an error in it."""
 
@@ -52,13 +57,14 @@ class Reader:
         suspect, recognised = Witness(Step()), False
         for step in steps(map(clean, text)):
             witness, tally = Witness(step), Tally(self._paths, self._scanner.runners)
-            cursor = Cursor(self._watched(witness, tally), f"{self._tool} {self._step} {step.name}")
+            cursor = Cursor(self._watched(witness, tally, reading), f"{self._tool} {self._step} {step.name}")
             tally.take(self._scanner.events(cursor))
             found = tally.finish(step.passed)
             self.found.absorb(found)
             recognised |= cursor.recognised
             reading.has_errors |= found.has_errors
-            reading.unreadable = reading.unreadable or tally.unreadable
+            if not reading.abandoned:
+                reading.unreadable = reading.unreadable or tally.unreadable
             if found.has_errors or witness.is_blank or (cursor.streamed and not step.exit_code):
                 continue
             if step.exit_code and len(reading.unexplained) < _MOST_UNEXPLAINED:
@@ -84,8 +90,14 @@ class Reader:
         elif is_report and not recognised and not (name.endswith(".json") and 0 < text.size <= _EMPTY_LIST):
             reading.unreadable = "it holds no report in a known format" if text.size else "it is empty"
 
-    def _watched(self, witness: Witness, tally: Tally) -> Iterator[str]:
+    def _watched(self, witness: Witness, tally: Tally, reading: Reading) -> Iterator[str]:
+        past_limit = 0
         for block in witness.step.blocks:
+            if tally.found.dropped[Severity.ERROR]:
+                past_limit += len(block)
+            if past_limit > _COUNTED_PAST_LIMIT:
+                reading.abandoned = True
+                continue
             witness.watch(block)
             if self._patterns:
                 for failure in patterns.matches(self._patterns, block):

@@ -98,4 +98,5 @@ def _notes(readings: Sequence[Reading], found: collection.Collection) -> Iterato
             yield f"{quote(reading.name)} is empty."
     if found.dropped:
         counts = " and ".join(plural(count, f"more {kind}") for kind, count in found.dropped.items())
-        yield f"The log is too large to list whole: {counts} were counted and left out."
+        rest = ", and the rest was not parsed" if any(reading.abandoned for reading in readings) else ""
+        yield f"The log is too large to list whole: {counts} were counted and left out{rest}."

@@ -129,3 +129,16 @@ def test_eslint_json_that_another_program_rewrote():
 
 def test_a_json_report_without_a_parser_still_fails():
     assert [error.code for error in errors('{"stats": {"unexpected": 2}}')] == ["step-failed"]
+
+
+def test_a_line_of_json_that_is_cut_off_is_never_a_pass():
+    with pytest.raises(CouldNotCheckError, match="cut off"):
+        result('{"reason":"compiler-message","message":{"rendered":"err\n')
+
+
+def test_jests_json_gives_a_syntax_error_without_the_advice_before_it():
+    said = "  ● Test suite failed to run\n\n    Jest encountered an unexpected token\n\n    Details:\n\n"
+    said += "    SyntaxError: /github/workspace/a.test.js: Unexpected token (2:8)\n"
+    suite = {"name": "/github/workspace/a.test.js", "status": "failed", "message": said}
+    log = json.dumps({"numFailedTestSuites": 1, "testResults": [suite]})
+    assert brief(log) == [("a.test.js", 2, "SyntaxError", "a.test.js: Unexpected token (2:8)")]

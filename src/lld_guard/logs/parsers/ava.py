@@ -56,7 +56,7 @@ def _failure(lines: list[str], test: str | None, suite: str) -> Failure:
     start = next((index for index, line in enumerate(lines) if _THROWN.match(line)), 0)
     failure = js_errors.failure("ava", lines[start:], test, suite)
     if source:
-        failure.places = [*failure.places, Place.of(source)]
+        failure.places = [*(place for place in failure.places if place.line), Place.of(source)]
     return failure
 
 

@@ -16,6 +16,7 @@ _LABEL = re.compile(r" *\|[ |_-]*\^[-^]* (?P<label>[^-^ ].*)")
 _REMARK = re.compile(
     r" *(?:= )?(?P<remark>help: (?!to override|for further).*|note: .*(?:error|undefined|expected).*)"
 )
+_LINKING = "linking with"
 _MOST_REMARKS = 3
 
 
@@ -31,6 +32,14 @@ def read(cursor: Cursor) -> Iterator[Failure]:
         yield _failure(head, [], cursor.take_while(_BODY.match))
 
 
+def rendered(lines: Sequence[str]) -> Iterator[Failure]:
+    """From the text that a JSON message carries. Without a place or a code, it only sums up the others."""
+    head = _HEAD.match(lines[0])
+    arrow = next(filter(None, map(_ARROW.match, lines[1:3])), None)
+    if head and (arrow or head["code"] or head["message"].startswith(_LINKING)):
+        yield _failure(head, [Place.of(arrow)] if arrow else [], lines[1:])
+
+
 def _failure(head: re.Match[str], places: Sequence[Place], body: Sequence[str]) -> Failure:
     lint = next(filter(None, map(_LINT.search, body)), None)
     label = next(filter(None, map(_LABEL.match, body)), None)
@@ -39,7 +48,7 @@ def _failure(head: re.Match[str], places: Sequence[Place], body: Sequence[str]) 
     if label and label["label"] not in message:
         message += f": {label['label']}"
     code = head["code"] or (lint["name"].replace("-", "_") if lint else "")
-    if message.startswith("linking with"):
+    if message.startswith(_LINKING):
         code = "link-error"
     return Failure("cargo", message, code, severity(head["severity"]), places, remarks)
 

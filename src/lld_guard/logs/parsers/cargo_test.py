@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from lld_guard.logs import rerun
 from lld_guard.logs.cursor import Cursor, cut_line
@@ -22,7 +23,9 @@ _LONGEST = 80
 
 def read(cursor: Cursor) -> Iterator[Failure]:
     if section := cursor.take_if(_SECTION):
-        yield _failure(cursor.take_until(_SECTION_END), section["test"])
+        failure = _failure(cursor.take_until(_SECTION_END), section["test"])
+        failure.places = failure.places or _uncaptured(cursor, section["test"]).places
+        yield failure
     elif progress := cursor.take_if(_PROGRESS):
         yield _uncaptured(cursor, progress["test"])
     elif cursor.take_if(_LIST):
@@ -45,9 +48,11 @@ def _uncaptured(cursor: Cursor, test: str) -> Failure:
     history = cursor.history()
     start = history.rfind(f"thread '{test}' ")
     lines = [] if start < 0 else [cut_line(line) for line in history[start:].split("\n", _LONGEST)[:-1]]
+    if not lines and (returned := history.rfind(f"test {test} ... Error: ")) >= 0:
+        lines = [cut_line(history[returned:].partition("\n")[0].partition(" ... ")[2])]
     end = next((index for index, line in enumerate(lines) if index and _PANIC.search(line)), None)
     failure = _failure(lines[:end], test)
-    failure.standing, failure.identity = Standing.STUB, test
+    failure.standing, failure.identity = Standing.STUB, f"{test}\n{failure.places[:1]}"
     return failure
 
 
@@ -57,9 +62,12 @@ def _failure(lines: Sequence[str], test: str | None) -> Failure:
     if panics:
         # A test's own thread panics last.
         index, panic = panics[-1 if test else 0]
-        rest = lines[index + 1 :]
-        end = next((index for index, line in enumerate(rest) if _MESSAGE_END.match(line)), None)
-        words = [*filter(None, [panic["message"]]), *rest[:end]]
+        words = _said(panic, lines[index + 1 :])
+        if test and len(panics) > 1:
+            index, first = panics[0]
+            cause = " ".join(_said(first, lines[index + 1 :]))
+            words.append(f"after {first['file']}:{first['line']}: {cause}")
+        words += (line.strip() for line in lines if line.startswith(" expected substring: "))
         places.insert(0, Place.of(panic))
     else:
         said = [line for line in lines if line]
@@ -78,6 +86,10 @@ def _failure(lines: Sequence[str], test: str | None) -> Failure:
         detail=words[1:],
         test=test,
     )
+
+
+def _said(panic: re.Match[str], rest: Sequence[str]) -> list[str]:
+    return [*filter(None, [panic["message"]]), *takewhile(lambda line: not _MESSAGE_END.match(line), rest)]
 
 
 def command(targets: Sequence[Target]) -> str:

@@ -1,23 +1,20 @@
-"""go test, plain, verbose and as JSON, and Go's panics."""
+"""go test, plain and verbose, and Go's panics."""
 
-import json
 import re
-from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
 
 from lld_guard.logs import rerun
 from lld_guard.logs.cursor import Cursor, cut_line, line_start
 from lld_guard.logs.parser import NUMBER, Failure, Parser, Place, Room, Standing, Target
-from lld_guard.logs.parsers import go
 
 _FAIL = re.compile(r"(?P<indent> *)--- FAIL: (?P<test>\S+)(?: \(.*\))?$")
-_PANIC = re.compile(r"(?:panic|fatal error): (?P<message>.*?)(?: \[recovered.*\])?$")
+PANIC = re.compile(r"(?:panic|fatal error): (?P<message>.*?)(?: \[recovered.*\])?$")
 _NEXT = line_start(r" *--- FAIL: |panic: |fatal error: |FAIL\s|ok  \t")
 _OUTPUT_END = re.compile(r" *(?:--- \w+: |=== [A-Z]+ )|FAIL\b|PASS$|ok  \t|panic: |exit status ")
 _STACK_END = re.compile(r"FAIL\b|exit status |ok  \t|=== RUN")
 _PACKAGE = re.compile(r"FAIL\s+(?P<package>\S+)\s+[\d.]+s")
-_SWITCH = re.compile(r"=== [A-Z]+ +(?P<test>\S*)| *--- \w+: ")
+SWITCH = re.compile(r"=== [A-Z]+ +(?P<test>\S*)| *--- \w+: ")
 _LOGGED = re.compile(rf"\s+(?P<file>[^\s:][^:]*\.go):(?P<line>{NUMBER}):(?: (?P<message>.*))?$")
 _FRAME = re.compile(rf"\t(?P<file>\S.*\.go):(?P<line>{NUMBER})(?: \+0x.*)?$")
 _STANDARD = re.compile(
@@ -27,18 +24,14 @@ _STANDARD = re.compile(
 _RUNNING = re.compile(r"\t\t(?P<test>\S+) \(")
 _COMPLAINT = re.compile(r"(?i):\d+:(?:$|.*\b(?:want|got|expect|fail|err|mismatch|should))")
 _TESTIFY = re.compile(r"\s*(?:Error Trace|Test):")
-_EVENT = re.compile(r'\{"(?:Time|ImportPath|Action)":')
-_MOST_WAITING = 500
 _LONGEST = 200
 
 
 def read(cursor: Cursor) -> Iterator[Failure]:
     line = cursor.peek() or ""
-    if _EVENT.match(line):
-        yield from _events(cursor)
-    elif _FAIL.match(line) or line.startswith("panic: test timed out"):
+    if _FAIL.match(line) or line.startswith("panic: test timed out"):
         yield from _package(cursor)
-    elif _PANIC.match(line) and any(each.startswith("goroutine ") for each in cursor.ahead(8)):
+    elif PANIC.match(line) and any(each.startswith("goroutine ") for each in cursor.ahead(8)):
         failure = _failure(cursor.take_until(_STACK_END), None)
         failure.standing = Standing.LOGGED
         yield failure
@@ -56,17 +49,17 @@ def _package(cursor: Cursor) -> Iterator[Failure]:
                 outputs[latest] = lines
             else:
                 yield _failure(lines, latest)
-        elif _PANIC.match(cursor.peek() or ""):
+        elif PANIC.match(cursor.peek() or ""):
             lines = cursor.take_until(_STACK_END)
             running = [match["test"] for match in map(_RUNNING.match, lines[:20]) if match]
             outputs[running[-1] if running else latest] = lines
         else:
             break
     package = next(filter(None, map(_PACKAGE.match, cursor.ahead(4))), None)
-    yield from _failures(outputs, package["package"] if package else "")
+    yield from failures(outputs, package["package"] if package else "")
 
 
-def _failures(outputs: dict[str, list[str]], package: str) -> Iterator[Failure]:
+def failures(outputs: dict[str, list[str]], package: str) -> Iterator[Failure]:
     parents = {test[: match.start()] for test in outputs for match in re.finditer("/", test)}
     for test, lines in outputs.items():
         if test not in parents or any(map(_LOGGED.match, lines)):
@@ -80,41 +73,16 @@ def _printed_earlier(history: str, test: str) -> list[str]:
         return []
     lines, current = [], ""
     for line in history[next(start for start in starts if start >= 0) :].split("\n"):
-        if switch := _SWITCH.match(line):
+        if switch := SWITCH.match(line):
             current = switch["test"]
         elif current == test:
             lines.append(cut_line(line))
     return lines[-_LONGEST:]
 
 
-def _events(cursor: Cursor) -> Iterator[Failure]:
-    running: dict[tuple[str, str], deque[str]] = defaultdict(lambda: deque(maxlen=_LONGEST))
-    failed: dict[str, dict[str, list[str]]] = defaultdict(dict)
-    while _EVENT.match(cursor.peek() or ""):
-        try:
-            event = json.loads(cursor.take())
-        except (ValueError, RecursionError):
-            continue
-        action, package, test, output = (
-            str(event.get(key, "")) for key in ("Action", "Package", "Test", "Output")
-        )
-        if action == "build-output":
-            yield from go.read(Cursor([output + "\n"]))
-        elif action == "output" and not _SWITCH.match(output) and len(running) < _MOST_WAITING:
-            running[package, test].append(output.rstrip())
-        elif action in ("pass", "skip", "fail"):
-            lines = list(running.pop((package, test), ()))
-            if action == "fail" and test:
-                failed[package][test] = lines
-            if not test or len(failed[package]) > _MOST_WAITING:
-                yield from _failures(failed.pop(package, {}), package)
-    for package, outputs in failed.items():
-        yield from _failures(outputs, package)
-
-
 def _failure(lines: Sequence[str], test: str | None, package: str = "") -> Failure:
     failure = Failure("go-test" if test else "go", "", test=test, suite=package)
-    panic = next(filter(None, map(_PANIC.match, lines)), None)
+    panic = next(filter(None, map(PANIC.match, lines)), None)
     logged = [(index, match) for index, line in enumerate(lines) if (match := _LOGGED.match(line))]
     if panic:
         failure.code, failure.message = "panic", panic["message"]
@@ -164,6 +132,6 @@ def command(targets: Sequence[Target]) -> str:
 PARSER = Parser(
     ("go-test", "go"),
     read,
-    starts=r'--- FAIL: |panic: |fatal error: |\{"(?:Time|ImportPath)":"[^"]*","Action"',
+    starts=r"--- FAIL: |panic: |fatal error: ",
     rerun=command,
 )

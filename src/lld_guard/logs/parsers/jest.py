@@ -10,7 +10,8 @@ from lld_guard.logs.parser import Failure, Parser, Target
 from lld_guard.logs.parsers import js_errors
 
 _FILE = re.compile(r" ?FAIL +(?:\S.*?  )?(?P<suite>\S.*?\.\w+)(?: \([\d.]+ ?m?s[^)]*\))?$")
-_HEAD = re.compile(r"  ● (?P<test>\S.*)")
+_GROUP = re.compile(r"::group::Errors thrown in (?P<suite>.+)")
+_HEAD = re.compile(r"  ● +(?P<test>\S.*)")
 _NOT_TESTS = ("Console", "Deprecation Warning", "Validation Warning")
 _SUITE_FAILED = "Test suite failed to run"
 
@@ -23,14 +24,16 @@ class _Current:
 
 def read(cursor: Cursor) -> Iterator[Failure]:
     current = cursor.state(_Current)
-    if file := cursor.take_if(_FILE):
+    if file := cursor.take_if(_FILE) or cursor.take_if(_GROUP):
         current.suite, current.previous = file["suite"], None
     elif head := cursor.take_if(_HEAD):
         body = cursor.take_indented(2, blanks=True)
         if head["test"].rstrip(":") in _NOT_TESTS or not any(body):
             return
-        if "    Details:" in body:  # What comes before it is a page of general advice.
-            body = body[body.index("    Details:") + 1 :]
+        body = without_advice(body)
+        if head["test"].startswith("process.exit called"):
+            yield js_errors.failure("jest", [head["test"], *body])
+            return
         test = None if head["test"] == _SUITE_FAILED else head["test"]
         failure = js_errors.failure("jest", body, test, _without_project(current.suite, body))
         outermost = failure.places[-1].file if failure.places else ""
@@ -41,10 +44,16 @@ def read(cursor: Cursor) -> Iterator[Failure]:
         yield failure
 
 
+def without_advice(body: list[str]) -> list[str]:
+    """A syntax error comes after a page of general advice."""
+    return body[body.index("    Details:") + 1 :] if "    Details:" in body else body
+
+
 def _without_project(suite: str, body: Sequence[str]) -> str:
     """Only the stack tells a project's name before the path from a path with a space in it."""
-    rest = suite.partition(" ")[2]
-    return rest if rest and any(f"({rest}:" in line or f"at {rest}:" in line for line in body) else suite
+    endings = (suite[space.end() :] for space in re.finditer(" ", suite))
+    stack = "\n".join(body)
+    return next((rest for rest in endings if f"({rest}:" in stack or f"at {rest}:" in stack), suite)
 
 
 def command(targets: Sequence[Target]) -> str:
@@ -53,4 +62,6 @@ def command(targets: Sequence[Target]) -> str:
     )
 
 
-PARSER = Parser(("jest",), read, starts=r"FAIL |● ", closes=r"Test Suites: ", rerun=command)
+PARSER = Parser(
+    ("jest",), read, starts=r"FAIL |● |::group::Errors thrown", closes=r"Test Suites: ", rerun=command
+)

@@ -6,7 +6,7 @@ from typing import Any
 
 from lld_guard.logs.cursor import Cursor
 from lld_guard.logs.parser import Failure, Parser
-from lld_guard.logs.parsers import js_errors
+from lld_guard.logs.parsers import jest, js_errors
 from lld_guard.logs.parsers.json_stream import JsonStream, each, lines, text
 
 
@@ -34,7 +34,7 @@ def _suite(tool: str, suite: Any) -> Iterator[Failure]:
         yield js_errors.failure(tool, lines(text(test, "failureMessages", 0)), name, file)
     if not failed and text(suite, "status") == "failed":
         said = [line for line in lines(text(suite, "message")) if "● Test suite failed" not in line]
-        yield js_errors.failure(tool, said, None, file)
+        yield js_errors.failure(tool, jest.without_advice(said), None, file)
 
 
 PARSER = Parser(("jest", "vitest"), read, starts=r'\{\s*+"num(?:Failed|Total)TestSuites"')

@@ -7,18 +7,18 @@ from lld_guard.logs.parser import NUMBER, Failure, Place
 
 _POSITION = rf":(?P<line>{NUMBER})(?::(?P<column>{NUMBER}))?"
 _FRAMES = (
-    re.compile(rf"\s*at [^(/]{{1,300}} \((?P<file>.+?){_POSITION}\)(?: {{)?$"),
+    re.compile(rf"\s*(?:at|›) [^(/]{{1,300}} \((?P<file>.+?){_POSITION}\)(?: {{)?$"),
     re.compile(rf"\s*(?:at|›) (?:async )?(?P<file>\S.*?){_POSITION}(?: {{)?$"),
 )
 _VITEST_FRAME = re.compile(rf"\s*❯ (?P<file>(?P<function>(?:new |async )?[^\s/\\]+ )?.+?){_POSITION}$")
-STACK_LINE = re.compile(r"\s+at (?:\S.*[\d)>](?: \{)?|<Jasmine>)$|\s*[❯›] \S.*\d$")
+STACK_LINE = re.compile(r"\s+at (?:\S.*[\d)>](?: \{)?|<Jasmine>)$|\s*[❯›] \S.*\d\)?$")
 _CODE_FRAME = re.compile(r"\s*+(?:>\s*+)?(?:\d+\s*+)?\|")
 _TYPE = re.compile(r"(?:Uncaught )?(?P<code>(?:[A-Z]\w*)?(?:Error|Exception))(?: \[\w+\])?(?:: |:?$)")
 _CAUSE = re.compile(r"\s*(?:Caused by|\[cause\]): ")
 _IDLE = re.compile(
     r"\s*+(?:(?:Object |Array )?[\[\]{}(),]*$|(?:Error Context|Serialized Error|Plugin|File): "
     r"|Snapshot name: |Require stack:"
-    r"|- (?:/|[A-Z]:\\)\S+\.[cm]?[jt]sx?$|If this is a long-running test|Add a timeout value|⎯|.* ───"
+    r"|(?:› )?- (?:/|[A-Z]:\\)\S+\.[cm]?[jt]sx?$|If this is a long-running test|Add a timeout value|⎯|.* ───"
     r"|(?:\d+ )?│|╭─|─+╯)"
 )
 _LEGEND = re.compile(r"\s*([-+] (?:Expected|Received|Snapshot))(?: +[-+] \d+)?$")

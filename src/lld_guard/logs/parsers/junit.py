@@ -1,103 +1,38 @@
-"""JUnit XML, read as a stream. Reading starts at the root element, so no entity is ever declared."""
+"""JUnit XML, from any test runner or linter."""
 
 import re
 from collections.abc import Iterator
-from xml.parsers import expat
 
 from lld_guard.logs.cleaning import clean
 from lld_guard.logs.cursor import Cursor, cut_line
-from lld_guard.logs.parser import NUMBER, Failure, Parser, Place, UnreadableError, number
-from lld_guard.logs.parsers import js_errors, python_errors, surefire
+from lld_guard.logs.parser import NUMBER, Failure, Parser, Place, number
+from lld_guard.logs.parsers import js_errors, python_errors, surefire, xml_stream
 
-_ROOT = re.compile(r"<testsuites?\b")
-# Colour codes are not allowed in XML even as references, but reporters write them.
-_FORBIDDEN = re.compile(r"&#(?:27|x1[bB]);(?:\[[0-9;]*m)?|[\x01-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-_PYTHON = re.compile(r"(?m)^E  |^\S.*\.py:\d+: |^Traceback \(")
+_PYTHON = re.compile(r"(?m)^E  |^\S.*\.py:\d+: |^(?: *\+ Exception Group )?Traceback \(")
 _THROWN = re.compile(r"\s*(?:cause: )?\w*Error(?: \[\w+\])?: ")
 _LINTED = re.compile(rf"line (?P<line>{NUMBER}), col (?P<column>{NUMBER})")
 _ANY_PLACE = re.compile(rf"(?<![\w./\\-])(?P<file>[\w./\\-]+\.[a-z]{{1,5}}):(?P<line>{NUMBER})")
-_KEPT_TEXT = 100_000
-_LARGEST_TAG = 4_000_000
-
-
-class _EndOfReportError(Exception):
-    pass
-
-
-class _Report:
-    def __init__(self) -> None:
-        self.failures: list[Failure] = []
-        self._open: list[dict[str, str]] = []
-        self._problem: dict[str, str] | None = None
-        self._text = ""
-        self._reported = False
-
-    def start(self, tag: str, attributes: dict[str, str]) -> None:
-        if len(self._open) > 100:
-            raise UnreadableError("its XML is nested too deeply")
-        self._open.append(attributes)
-        if tag in ("testcase", "testsuite"):
-            self._reported = False
-        elif tag in ("failure", "error") and not self._reported:
-            self._problem, self._text = attributes, ""
-        elif tag == "skipped" and attributes.get("type") == "todo":
-            self._reported = True
-
-    def text(self, text: str) -> None:
-        if self._problem is not None:
-            self._text += text
-            if len(self._text) > 2 * _KEPT_TEXT:
-                head, tail = self._text[: _KEPT_TEXT // 2], self._text[-_KEPT_TEXT:]
-                self._text = head[: head.rfind("\n") + 1] + tail.partition("\n")[2]
-
-    def end(self, tag: str) -> None:
-        if self._open.pop() is self._problem and self._problem is not None:
-            suite, case = ([{}, {}, *self._open])[-2:]
-            if self._problem.get("type") != "subtestsFailed":
-                self.failures.append(_failure(suite, case, self._problem, clean(self._text)))
-            self._problem, self._reported = None, True
-        if not self._open:
-            raise _EndOfReportError
 
 
 def read(cursor: Cursor) -> Iterator[Failure]:
-    root = _ROOT.search(cursor.peek() or "")
-    if not root:
-        return
-    report, parser = _Report(), expat.ParserCreate("utf-8")
-    parser.buffer_text = True
-    parser.StartElementHandler, parser.EndElementHandler = report.start, report.end
-    parser.CharacterDataHandler = report.text
-    fed, skip = 0, root.start()
-    for text in cursor.stream():
-        data, skip = _FORBIDDEN.sub("", text[skip:]).encode(errors="replace"), 0
-        try:
-            parser.Parse(data, False)
-        except _EndOfReportError:
-            yield from report.failures
-            rest = data[max(0, parser.CurrentByteIndex - fed) :].decode(errors="replace")
-            cursor.put_back(rest.partition("\n")[2])
-            return
-        except expat.ExpatError as error:
-            yield from report.failures
-            cursor.put_back(
-                data[max(0, parser.ErrorByteIndex - fed) :].decode(errors="replace").partition("\n")[2]
-            )
-            raise UnreadableError(f"its JUnit XML is malformed ({error})") from None
-        fed += len(data)
-        yield from report.failures
-        report.failures.clear()
-        if fed - parser.CurrentByteIndex > _LARGEST_TAG:
-            raise UnreadableError("its JUnit XML has a tag of more than 4 MB")
-    raise UnreadableError("its JUnit XML is cut off")
+    settled = None  # A test case counts once, and not at all if it is still to do.
+    for problem in xml_stream.elements(cursor, "testsuites?", ("failure", "error", "skipped"), "JUnit"):
+        case, kind = problem.parent, problem.attributes.get("type")
+        if not case or case is settled or (problem.tag == "skipped" and kind != "todo"):
+            continue
+        settled = case
+        if kind not in ("todo", "subtestsFailed"):
+            suite = case.parent.attributes if case.parent else {}
+            yield _failure(suite, case.attributes, problem.attributes, clean(problem.text))
 
 
 def _failure(suite: dict[str, str], case: dict[str, str], problem: dict[str, str], text: str) -> Failure:
     name, owner = case.get("name", "").strip(), case.get("classname", "").strip()
     said = [cut_line(line) for line in clean(problem.get("message", "")).split("\n")[:200]]
     lines = [cut_line(line) for line in text.strip("\n").split("\n")] if text.strip() else said
-    file = case.get("file") or suite.get("file") or next(filter(_is_path, (owner, suite.get("name", ""))), "")
-    if _PYTHON.search(text):
+    paths = filter(_is_path, (owner, suite.get("name", ""), name if "/" in name else ""))
+    file = case.get("file") or suite.get("file") or next(paths, "")
+    if _PYTHON.search(text) or suite.get("name") == "pytest":
         failure = python_errors.failure("junit", lines)
         name, file = _python_name(owner, name, file)
     elif any(map(surefire.FRAME.match, lines)):
@@ -123,7 +58,10 @@ def _other(lines: list[str], said: str, file: str) -> Failure:
     if not any(place.line for place in failure.places):
         linted = next(filter(None, map(_LINTED.search, lines)), None)
         places = [Place(file, number(linted["line"]), number(linted["column"]))] if linted else []
-        failure.places = [*places, *map(Place.of, filter(None, map(_ANY_PLACE.search, lines)))]
+        # A path may hold spaces, so the test's own file is looked for by name.
+        own = re.compile(rf"\s*(?P<file>{re.escape(file)}):(?P<line>{NUMBER})")
+        places += (Place.of(match) for line in lines if (match := own.match(line) or _ANY_PLACE.search(line)))
+        failure.places = places
         if said and not failure.code:
             failure.detail = [line for line in (failure.message, *failure.detail) if said not in line]
             failure.message = said
@@ -142,6 +80,4 @@ def _python_name(owner: str, name: str, file: str) -> tuple[str, str]:
     return ("::".join([file, *parts[count:], name]) if owner else ""), file
 
 
-PARSER = Parser(
-    ("junit",), read, starts=r"<testsuite|<\?xml[^\n]{0,2000}?<testsuite|<!DOCTYPE[^\n]{0,2000}?<testsuite"
-)
+PARSER = Parser(("junit",), read, starts=xml_stream.root_trigger("testsuite"))

@@ -9,7 +9,7 @@ from lld_guard.logs.parser import Failure, Parser, Target
 from lld_guard.logs.parsers import js_errors
 
 _FAILING = re.compile(r" *\d+ failing$")
-_HEAD = re.compile(r"  \d+\) (?P<title>.*)")
+_HEAD = re.compile(r"  (?P<number>\d{1,9})\) (?P<title>.*)")
 _BLANK = re.compile("$")
 _HOOK = re.compile(r'"(?:before|after) \w+" hook.*? (?:for|in) "(.*)"$')
 _DEEPEST = 30
@@ -24,16 +24,17 @@ def read(cursor: Cursor) -> Iterator[Failure]:
         # Each level is indented further, and only the last ends with a colon, unless a suite's name does.
         while len(titles) < _DEEPEST and (cursor.peek() or "").startswith(" " * (5 + 2 * len(titles))):
             titles.append(cursor.take().strip())
-        yield js_errors.failure("mocha", _body(cursor), " > ".join(filter(None, titles)).removesuffix(":"))
+        body = _body(cursor, f"  {int(head['number']) + 1}) ")
+        yield js_errors.failure("mocha", body, " > ".join(filter(None, titles)).removesuffix(":"))
 
 
-def _body(cursor: Cursor) -> list[str]:
+def _body(cursor: Cursor, next_head: str) -> list[str]:
     """A message is not indented, so only the stack or a wide gap shows where other output begins."""
     blanks, in_stack = 0, False
 
     def belongs(line: str) -> bool:
         nonlocal blanks, in_stack
-        if _HEAD.match(line) or (line[:3].strip() and (in_stack or blanks > 1)):
+        if line.startswith(next_head) or (line[:3].strip() and (in_stack or blanks > 1)):
             return False
         blanks = 0 if line else blanks + 1
         in_stack = in_stack or bool(js_errors.STACK_LINE.match(line))

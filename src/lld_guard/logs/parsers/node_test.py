@@ -41,9 +41,11 @@ def _is_body(line: str, depth: int) -> bool:
 
 def explained(failure: Failure, before: Sequence[str]) -> Failure:
     """Of a file that crashed, the runner says only "test failed". The cause is in the lines before."""
-    if failure.message != _FILE_FAILED or not any(line.startswith("Node.js v") for line in before[:3]):
+    if failure.message != _FILE_FAILED:
         return failure
-    crash = node_crash.crash(failure.tool, before[::-1])
+    failure.places = failure.places or [Place(str(failure.test))]
+    crashed = any(line.startswith("Node.js v") for line in before[:3])
+    crash = node_crash.crash(failure.tool, before[::-1]) if crashed else None
     if not crash:
         return failure
     crash.test, crash.suite, crash.standing = failure.test, str(failure.test), Standing.FIRM

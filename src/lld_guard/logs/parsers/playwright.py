@@ -9,12 +9,14 @@ from lld_guard.findings import Severity
 from lld_guard.logs import rerun
 from lld_guard.logs.cursor import Cursor
 from lld_guard.logs.parser import LOCATION, Failure, Parser, Place, Room, Standing, Target
-from lld_guard.logs.parsers import js_errors
+from lld_guard.logs.parsers import js_errors, node_crash
 
 _TITLE = rf"(?P<key>(?P<project>\[[^\]]+\] › )?{LOCATION}) › (?P<test>.*?)(?: ─+)?$"
 _HEAD = re.compile(rf"  \d+\) {_TITLE}")
 _TOTAL = re.compile(r" *\d+ (?P<outcome>failed|flaky|interrupted)$")
 _LISTED = re.compile(rf"    {_TITLE}")
+# Heads the code frame of an error in loading a file or in the global set-up.
+_OUTSIDE_TESTS = re.compile(rf"   at {LOCATION}$")
 _AFTERWORD = re.compile(r"\s*(?:Retry #\d|attachment #\d)")
 
 
@@ -36,6 +38,11 @@ def read(cursor: Cursor) -> Iterator[Failure]:
             waiting[head["key"]].append(failure)
             failure = replace(failure, standing=Standing.STUB)
         yield failure
+    elif outside := _OUTSIDE_TESTS.match(cursor.peek() or ""):
+        if crash := node_crash.crash("playwright", cursor.behind(40)[::-1]):
+            cursor.skip()
+            crash.places, crash.standing = [Place.of(outside)], Standing.FIRM
+            yield crash
     elif waiting and (total := cursor.take_if(_TOTAL)):
         while listed := cursor.take_if(_LISTED):
             name = (listed["project"] or "") + listed["test"]
@@ -61,7 +68,8 @@ def command(targets: Sequence[Target]) -> str:
 PARSER = Parser(
     ("playwright",),
     read,
-    starts=r"\d++\) [^\n]*:\d+ › |\d++ (?:failed|flaky|interrupted)\n",
+    starts=r"\d++\) [^\n]*:\d+ › |\d++ (?:failed|flaky|interrupted)\n"
+    r"|at (?<=\n   at )[^\n]++\n\n[ >]++\d++ \|",
     opens=r"Running \d+ tests? using",
     closes=r"\d++ passed \(|\d++ (?:failed|flaky)\n",
     rerun=command,

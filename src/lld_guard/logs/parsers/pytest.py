@@ -36,9 +36,11 @@ _PROGRESS = (
     re.compile(rf"\[gw\d+\] .{{0,20}}?(?:FAILED|ERROR) {_NODE}$"),
 )
 _DOCTEST_SOURCE = re.compile(r"\d{3,}(?: |$)")
+_SUBTEST = re.compile(r"(::\w+) [(\[].*")
 _CONFTEST = re.compile(r"\w+ while loading conftest '")
 
 _Key = tuple[bool, str]
+_UNTITLED = (False, "")
 
 
 class _Reports:
@@ -91,7 +93,7 @@ def _reports(cursor: Cursor) -> Iterator[tuple[_Key, Failure]]:
         while cursor.seek([_NEXT_CRASH_LINE]) and (crash := cursor.take_if(_CRASH_LINE)):
             failure = python_errors.from_words("pytest", [crash["message"]])
             failure.places = [Place.of(crash)]
-            yield (False, ""), failure
+            yield _UNTITLED, failure
         return
     while cursor.seek([_NEXT_SECTION]) and (heading := cursor.take_if(_HEADING)):
         title = _TITLE.match(heading["title"])
@@ -114,13 +116,23 @@ def _listed(cursor: Cursor, reports: _Reports) -> Iterator[Failure]:
         waiting = reports.by_title.get(
             (listed["outcome"] == "ERROR", name.replace("::", ".") + bracket + parameters)
         )
+        # xdist heads the report of a crashed worker with only the test's file.
+        waiting = waiting or reports.by_title.get((False, listed["suite"]))
         said = python_errors.from_words("pytest", [listed["message"] or ""])
-        untitled = reports.by_title.get((False, ""))
-        if not waiting and untitled and untitled[0].message.startswith(said.message.removesuffix("...")):
+        untitled = reports.by_title.get(_UNTITLED)
+        if not waiting and untitled and _agree(untitled[0], listed):
             waiting = untitled
         # Once there was no more room, a line without a waiting report has been counted already.
         if waiting or reports.room.left > 0:
             yield _identified(waiting.popleft() if waiting else said, listed)
+
+
+def _agree(crash: Failure, listed: re.Match[str]) -> bool:
+    """The closing list cuts its message to the terminal's width, even inside the exception's name."""
+    start = (listed["message"] or "").removesuffix("...")
+    name = re.sub(r"^(?:[a-z_]\w*(?:\.|$))+", "", start)
+    alike = crash.message.startswith(start) or f"{crash.code}: {crash.message}".startswith(name)
+    return alike and listed["outcome"] == "FAILED"
 
 
 def _identified(failure: Failure, node: re.Match[str]) -> Failure:
@@ -144,7 +156,9 @@ def _guessed(failure: Failure) -> Failure:
 def command(targets: Sequence[Target]) -> str:
     if not all(target.suite for target in targets):
         return "pytest --last-failed"
-    nodes = rerun.operands(test if test and not test.endswith("…") else suite for suite, test in targets)
+    nodes = rerun.operands(
+        _SUBTEST.sub(r"\1", test) if test and not test.endswith("…") else suite for suite, test in targets
+    )
     return rerun.command("pytest", *(nodes or rerun.suites(targets) or ["--last-failed"]))
 
 

@@ -4,24 +4,26 @@ import re
 from collections.abc import Iterator
 
 from lld_guard.logs.cursor import Cursor
-from lld_guard.logs.parser import Failure, Parser, Standing
+from lld_guard.logs.parser import NUMBER, Failure, Parser, Place, Standing
 from lld_guard.logs.parsers import python_errors
 
 _HEAD = re.compile(r"(?P<indent>\s*)(?P<group>\+ Exception Group )?Traceback \(most recent call last\):$")
 _SYNTAX = re.compile(r"(?:Syntax|Indentation|Tab)Error: ")
-_MEMBER = re.compile(r" {2}\| (\w[\w.]*(?:: .*)?)$")
+_FATAL = re.compile(r".*?Fatal Python error: (?P<message>.*)")
+_DUMP = re.compile(r"$|  |Python runtime state|(?:Current thread|Thread|Stack) .*most recent call first")
+_DUMPED_FRAME = re.compile(rf'  File "(?P<file>.+)", line (?P<line>{NUMBER}) in ')
 _LONGEST_CHAIN = 1000
 
 
 def read(cursor: Cursor) -> Iterator[Failure]:
+    if fatal := cursor.take_if(_FATAL):
+        yield _crash(fatal["message"], cursor.take_while(_DUMP.match))
+        return
     lines: list[str] = []
-    members: list[str] = []
     while head := cursor.take_if(_HEAD):
         depth = len(head["indent"])
         if head["group"]:
-            block = [line[depth:] for line in cursor.take_while(lambda line: line.lstrip()[:1] in ("|", "+"))]
-            lines += [line[2:] for line in block if line.startswith("| ")]
-            members = [match[1] for match in map(_MEMBER.match, block) if match]
+            lines += [head[0], *cursor.take_while(lambda line: line.lstrip()[:1] in ("|", "+"))]
         else:
             lines += [line[depth:] for line in (*cursor.take_indented(depth), cursor.take())]
         following = cursor.ahead(3)
@@ -34,11 +36,20 @@ def read(cursor: Cursor) -> Iterator[Failure]:
         lines = [cursor.take() for _ in range(count)]
     if lines:
         failure = python_errors.failure("python", lines)
-        failure.detail = [*failure.detail, *members]
         failure.standing = Standing.LOGGED
         yield failure
 
 
+def _crash(message: str, dump: list[str]) -> Failure:
+    """The interpreter itself died, and listed the stack of each thread."""
+    start = next((index for index, line in enumerate(dump) if line.startswith("Current thread")), 0)
+    places = [Place.of(match) for match in map(_DUMPED_FRAME.match, dump[start:]) if match]
+    return Failure("python", message, "fatal-error", places=places, standing=Standing.LOGGED)
+
+
 PARSER = Parser(
-    ("python",), read, starts=r'Traceback \(most|\+ Exception Group Traceback|File "[^"\n]+", line \d+\n'
+    ("python",),
+    read,
+    starts=r'Traceback \(most|\+ Exception Group Traceback|File "[^"\n]+", line \d+\n',
+    after_colon=" (?<=Fatal Python error: )",
 )

@@ -1,6 +1,7 @@
 """Reads a Python exception, as the interpreter or pytest prints it."""
 
 import re
+import textwrap
 from collections.abc import Sequence
 
 from lld_guard.logs.parser import NUMBER, Failure, Place
@@ -11,6 +12,8 @@ _PYTEST_FRAME = re.compile(
     rf"(?!E  |>  )(?P<file>\S.*?\.\w+):(?P<line>{NUMBER})(?::(?: in \S+| (?P<code>[\w.]+))?)?$"
 )
 _EXCEPTION = re.compile(r"(?:[\w.<>]+\.)?(?P<code>[A-Z]\w*|error|timeout|gaierror)(?:: (?P<message>.*)|:?$)")
+_GROUP = re.compile(r" *\+ Exception Group Traceback ")
+_MEMBER = re.compile(r" {2}\| (\w[\w.]*(?:: .*)?)$")
 _IDLE = re.compile(
     r"\s*(?:Use -v+ to get|Omitting \d+ identical|Full diff:|\? |\+ +(?:where|and) +<|\.\.\.Full output|$)"
 )
@@ -18,13 +21,26 @@ _IDLE = re.compile(
 
 def failure(tool: str, lines: Sequence[str]) -> Failure:
     """Of a chain of exceptions, the last is the failure and the one before is named as its cause."""
+    lines, members = _ungrouped(lines)
     links = [index for index, line in enumerate(lines) if CHAIN.match(line)]
     result = _single(tool, lines[links[-1] + 1 :] if links else lines)
     if links:
         cause = _single(tool, lines[links[-2] + 1 if len(links) > 1 else 0 : links[-1]])
         result.detail = [*result.detail, f"after {cause.code}: {cause.message}"]
         result.places = result.places or cause.places
+    result.detail = [*result.detail, *members]
     return result
+
+
+def _ungrouped(lines: Sequence[str]) -> tuple[Sequence[str], list[str]]:
+    """An exception group's own traceback without its margin, and the exceptions that it holds."""
+    start = next((index for index, line in enumerate(lines) if _GROUP.match(line)), None)
+    if start is None:
+        return lines, []
+    barred = [line for line in lines[start:] if line.lstrip().startswith("|")]
+    drawn = textwrap.dedent("\n".join(barred)).split("\n")
+    own = [line[2:] for line in drawn if line.startswith("| ")]
+    return [*lines[:start], *own], [match[1] for match in map(_MEMBER.match, drawn) if match]
 
 
 def from_words(tool: str, words: Sequence[str]) -> Failure:

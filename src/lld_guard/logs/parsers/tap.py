@@ -1,10 +1,11 @@
 """The Test Anything Protocol, as node:test, tape, node-tap, Mocha, Vitest, AVA, Bats and Perl write it."""
 
 import re
+import textwrap
 from collections.abc import Iterator, Sequence
 
 from lld_guard.logs.cursor import Cursor
-from lld_guard.logs.parser import NUMBER, Failure, Parser, Place, number
+from lld_guard.logs.parser import NUMBER, Failure, Parser, Place, Standing, number
 from lld_guard.logs.parsers import js_errors, node_test
 
 _HEAD = re.compile(
@@ -15,6 +16,11 @@ _NEXT_POINT = re.compile(r"\s*(?:(?:not )?ok\b|1\.\.\d|# Subtest)")
 _KEY = re.compile(r"(?P<indent>\s*)(?P<key>\w+):(?: +(?P<value>.*))?$")
 _COMMENT = re.compile(r"\s*#(?! (?:Subtest|tests |pass |fail |Looks like))")
 _COMMENT_PLACE = re.compile(rf"(?:test file|\bat) (?P<file>\S[^,]{{0,300}}?),? line (?P<line>{NUMBER})")
+_EXITED = re.compile(r"(?P<file>.+) exited with a non-zero exit code")  # AVA adds this to the cause.
+_IN_FILE = re.compile(r"(?P<file>.+?\.[cm]?[jt]sx?) > ")
+_YAML_END = re.compile(r"\s*(?:\.\.\.$|(?:not )?ok \d)")
+_OTHER_TAP = re.compile(r"(?m)^\s*(?:TAP version |1\.\.\d|(?:not )?ok \d)")
+_LABEL = re.compile(r"^\s*'(.*?)':(?: \|\d?-?$)?")
 _PLAN = re.compile(r"\s+1\.\.\d")
 
 
@@ -28,9 +34,8 @@ def read(cursor: Cursor) -> Iterator[Failure]:
     body = _body(cursor, depth)
     fields = _fields(body) if body and body[0].strip() == "---" else {}
     kind = _text(fields, "failureType")
-    has_subtests = (_PLAN.match(before[0]) and not before[0][depth : depth + 1].strip()) or head[0].endswith(
-        "{"
-    )
+    follows_subtests = _PLAN.match(before[0]) and before[0][: depth + 1].isspace()
+    has_subtests = follows_subtests or head[0].endswith("{")
     if head["excused"] or kind == "subtestsFailed" or (has_subtests and not kind):
         return
     test = re.sub(r"\\([\\#])", r"\1", head["test"] or "").strip() or f"test {head['number']}"
@@ -41,14 +46,22 @@ def read(cursor: Cursor) -> Iterator[Failure]:
         # Mocha prints the message, and then the error with the same message.
         start = next((index for index, line in enumerate(body) if re.match(r"\s*\w*Error\b.*:", line)), 0)
         yield js_errors.failure("tap", body[start:], test)
+    elif exited := _EXITED.match(test):
+        yield Failure("tap", test, places=[Place.of(exited)], standing=Standing.ECHO)
     else:
         comments = [line.strip().lstrip("# ") for line in cursor.take_while(_COMMENT.match)]
         places = [Place.of(match) for line in comments if (match := _COMMENT_PLACE.search(line))]
         words = [line for line in comments if not _COMMENT_PLACE.search(line)]
-        yield Failure("tap", words[0] if words else "", places=places, detail=words[1:], test=test)
+        failure = Failure("tap", words[0] if words else "", places=places, detail=words[1:], test=test)
+        if not comments and not _OTHER_TAP.search("\n".join(before)):
+            failure.standing = Standing.LOGGED
+        yield failure
 
 
 def _body(cursor: Cursor, depth: int) -> list[str]:
+    # Vitest does not indent the later lines of a message.
+    if [line.strip() for line in cursor.ahead(2)] == ["---", "error:"]:
+        return [line for line in cursor.take_until(_YAML_END) if line]
     lines = cursor.take_while(
         lambda line: not line or (line[: depth + 1].isspace() and not _NEXT_POINT.match(line))
     )
@@ -76,12 +89,21 @@ def _text(fields: dict[str, list[str]], *keys: str) -> str:
     return next((" ".join(map(str.strip, fields[key])) for key in keys if fields.get(key)), "")
 
 
+def _unquoted(lines: list[str]) -> list[str]:
+    return "\n".join(lines).removeprefix('"').removesuffix('"').replace('\\"', '"').split("\n")
+
+
 def _from_fields(tool: str, test: str, fields: dict[str, list[str]]) -> Failure:
     error = fields.get("error", [])
     if any(line.strip().startswith("message: ") for line in error[:2]):  # Vitest nests these.
         fields, error = {**fields, **_fields(["---", *error])}, []
-    message = [line for line in fields.get("message", []) if line] or fields.get("details", [])
-    words = error or [*message, *fields.get("diff", [])]
+        fields["message"] = _unquoted(fields.get("message", []))
+    message = [line for line in fields.get("message", []) if line]
+    details = textwrap.dedent("\n".join(fields.get("details", []))).splitlines()
+    details = [_LABEL.sub(r"\1", line) for line in details]
+    if message and details and details[0].startswith(message[0]):
+        message = []
+    words = error or [*message, *details, *fields.get("diff", [])]
     failure = js_errors.failure(tool, words or [test], test)
     failure.code = failure.code or _text(fields, "name")
     expected, actual = _text(fields, "expected", "wanted"), _text(fields, "actual", "found")
@@ -92,6 +114,8 @@ def _from_fields(tool: str, test: str, fields: dict[str, list[str]]) -> Failure:
     at = _fields(["---", *fields.get("at", [])])
     declared = Place(_text(at, "fileName", "file"), number(_text(at, "lineNumber", "line")))
     failure.places = [*filter(None, frames), declared]
+    if named := _IN_FILE.match(test):
+        failure.places.append(Place.of(named))
     failure.suite = frames[-1].file if frames[-1] else ""
     return failure
 

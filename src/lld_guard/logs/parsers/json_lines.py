@@ -1,0 +1,30 @@
+"""One JSON object for each problem, a line each, from Cargo, mypy and Ruff."""
+
+import json
+from collections.abc import Iterator
+
+from lld_guard.logs.cursor import Cursor
+from lld_guard.logs.parser import Failure, Parser, UnreadableError
+from lld_guard.logs.parsers import cargo, json_entries
+from lld_guard.logs.parsers.json_stream import lines, text
+
+
+def read(cursor: Cursor) -> Iterator[Failure]:
+    try:
+        entry = json.loads(cursor.take_uncut())
+    except (ValueError, RecursionError):
+        raise UnreadableError("a line of its JSON is cut off or malformed") from None
+    if text(entry, "filename"):
+        yield json_entries.ruff(entry)
+    elif text(entry, "file"):
+        yield json_entries.mypy(entry)
+    else:
+        yield from cargo.rendered(lines(text(entry, "message", "rendered")))
+
+
+PARSER = Parser(
+    ("cargo", "mypy", "ruff"),
+    read,
+    starts=r'\{"reason":"compiler-message"|\{"cell":\w+,"code"'
+    r'|\{"file": "[^"\n]*+", "line": -?\d++, "column": [^\n]*"hint": ',
+)
