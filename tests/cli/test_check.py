@@ -212,3 +212,10 @@ def test_a_process_in_an_ascii_locale_reads_any_name_and_loads_no_more_than_it_n
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.decode().splitlines()}
     assert "markdown_it" in imported
     assert not imported & {"github", "requests", "jinja2", "yaml", "tqdm"}
+
+
+def test_settings_that_the_base_branch_lacks_apply_with_a_note(project, cli):
+    project.write({LLD: design(MISSING), ".github/lld-guard.yml": "rules: {path-missing: warning}"})
+    result = cli("check")
+    assert result.code == 0
+    assert "base branch's" in result.out

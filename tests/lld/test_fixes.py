@@ -83,7 +83,6 @@ NAMES = ["", "", "x.py", "cart.py", "price-list.py", "price_list.py", "*.py", "{
 TYPES = ["Add", "Add", "Add", "Modify", "Modify", "Delete", "Add/Modify", "Rename", "Odd"]
 PATHS = st.builds(str.__add__, st.sampled_from(DIRECTORIES), st.sampled_from(NAMES))
 CELLS = st.one_of(PATHS.map("`{}`".format), PATHS, st.builds("`{}` → `{}`".format, PATHS, PATHS))
-ENTRIES = st.lists(st.tuples(CELLS, st.sampled_from(TYPES)), min_size=1, max_size=7)
 LAYOUTS = [
     (HEAD, "| {0} | {1} | x |"),
     ("| Action | Path |\n|-|-|\n", "| {1} | {0} |"),
@@ -91,14 +90,19 @@ LAYOUTS = [
     ("### Moved files\n| File | Why |\n|-|-|\n", "| {0} | x |"),
     ("### Tasks\n", "- {1}: {0}"),
 ]
-PARTS = st.builds(
-    lambda layout, entries: layout[0] + "\n".join(layout[1].format(*entry) for entry in entries),
-    st.sampled_from(LAYOUTS),
-    ENTRIES,
+
+
+def parts_with(cells):
+    return st.builds(
+        lambda layout, entries: layout[0] + "\n".join(layout[1].format(*entry) for entry in entries),
+        st.sampled_from(LAYOUTS),
+        st.lists(st.tuples(cells, st.sampled_from(TYPES)), min_size=1, max_size=7),
+    )
+
+
+@given(
+    st.lists(parts_with(CELLS), min_size=1, max_size=2), st.sampled_from(["feature", "strict", "scaffold"])
 )
-
-
-@given(st.lists(PARTS, min_size=1, max_size=2), st.sampled_from(["feature", "strict", "scaffold"]))
 def test_each_fix_repairs_its_finding_and_causes_no_error(parts, profile):
     def blocking(content):
         return Counter(f.fingerprint for f in errors(check(content, tree=SHOP, profile=profile)))
@@ -114,6 +118,22 @@ def test_each_fix_repairs_its_finding_and_causes_no_error(parts, profile):
     mended = fixed(content, profile=profile)
     assert blocking(mended) <= before
     assert fixed(mended, profile=profile) == mended
+
+
+INSERTED_ABOVE = ("parent-missing", "placeholder-prefix")
+PASTED_OVER = ("path-missing", "change-type-unknown", "row-unreadable", "path-outside", "path-exists")
+
+
+@given(parts_with(PATHS.map("`{}`".format) | PATHS.map("`/srv/{}`".format)))
+def test_each_pasted_replacement_removes_its_finding_and_causes_no_error(part):
+    document = with_list(part)
+    result = check(document)
+    for finding in result.findings:
+        if finding.replacement and finding.code in INSERTED_ABOVE + PASTED_OVER:
+            lines = document.split("\n")
+            lines[finding.line - 1 : finding.line - (finding.code in INSERTED_ABOVE)] = [finding.replacement]
+            left = len(errors(result)) - (finding.severity == "error")
+            assert len(errors(check("\n".join(lines)))) <= left, finding
 
 
 @pytest.mark.parametrize(

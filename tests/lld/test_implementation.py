@@ -148,6 +148,16 @@ def drift(declared, code, **options):
         ),
         ("class C:\n  def f(self): ...", "class B:\n  def f(self): pass\nclass C(B): pass"),
         ('def f():\n  """Use so:\n  def g(): ...\n  """', "if X:\n  def f(): '\\d'"),
+        ("class C:\n  def __init__(self, a): ...", "@dataclass\nclass C:\n  a: int"),
+        ("def f():\n  def helper(): ...", "def f(): pass"),
+        (
+            "def f():\n  # Before: lock\n  ...\n# Before\ndef g(): ...\n# After\ndef g(a): ...",
+            "def f(): pass\ndef g(a): pass",
+        ),
+        (
+            "class A:\n  class B:\n    def f(): ...\n  def g(): ...",
+            "class A:\n  def g(): 1\n  class B:\n    def f(): 1",
+        ),
         ("def f(a):\n    ...", "import sys; sys.exit(1)\ndef f(a): pass"),
     ],
 )
@@ -182,6 +192,24 @@ def test_an_absent_function():
     [finding] = drift("class C:\n  def f(self): ...", "def f(): pass").findings
     assert "no implemented file defines `C.f`" in finding.message
     assert drift("def f(): ...", "", profile="docs").findings == ()
+
+
+@pytest.mark.parametrize(
+    ("declared", "code"),
+    [
+        ("class C:\n  def f(self): ...", "class C: pass\nclass D:\n  def f(self): pass"),
+        ("class C:\n  def __init__(self, a): ...", "class C:\n  a: int"),
+        ("# Before:\ndef f(): ...\n# After:\ndef f(a): ...", "def f(): pass"),
+        ("# Current user\ndef f(): ...", ""),
+    ],
+)
+def test_what_does_not_excuse_a_function(declared, code):
+    assert codes(drift(declared, code)) == ["signature-drift"]
+
+
+def test_a_function_is_also_sought_in_the_file_that_a_comment_names():
+    tree = BASE | {"shop/price_list.py": "def price(item): pass"}
+    assert codes(drift("# shop/price_list.py, as it is\ndef price(item): ...", "x = 1", tree=tree)) == []
 
 
 @pytest.mark.parametrize("declared", ["def f(a, ...) -> some list", "FUNCTION f TAKES a", "def f(a"])

@@ -87,11 +87,20 @@ def _report(arguments: argparse.Namespace) -> Report:
 
     result, fixed = _fix(worktree, check) if arguments.fix else (check(), [])
     report = Report.of(result).with_notes(*worktree.notes, *fixed)
+    if arguments.config is None and _changes_settings(worktree):
+        report = report.with_notes(
+            f"This check used your changed {quote(DEFAULT_SETTINGS_PATH)}. "
+            "A pull request is checked with the base branch's."
+        )
     if not result.documents:
         where = "was found there" if paths else f"has changed since {quote(worktree.base_name or '')}"
         globs = ", ".join(map(quote, settings.paths))
         report = report.with_notes(f"No file that matches {globs} {where}.")
     return tracking.track(report, arguments, settings, "design")
+
+
+def _changes_settings(worktree: Worktree) -> bool:
+    return any(change.path == DEFAULT_SETTINGS_PATH for change in worktree.changes)
 
 
 def _start(paths: Sequence[Path]) -> Path:

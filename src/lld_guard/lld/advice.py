@@ -12,7 +12,7 @@ from lld_guard.lld.tree import name_in
 
 TABLE_HEAD = "| File | Change Type | Description |\n|---|---|---|"
 TABLE = Layout(columns=3, type_column=1)
-_MAX_SHOWN = 6
+MAX_LISTED = 6
 _PLAIN_PATH = re.compile(r"[\w./@+=$*\[\]()-]+")
 
 
@@ -20,9 +20,9 @@ def show(value: str) -> str:
     return quote(shorten(value, 200))
 
 
-def listing(values: Sequence[str], joint: str = "and", total: int = 0) -> str:
+def listing(values: Sequence[str], joint: str = "and", total: int = 0, limit: int = MAX_LISTED) -> str:
     """`a`, `b` and `c`. A long list ends with a count of the rest."""
-    shown = [show(value) for value in values[:_MAX_SHOWN]]
+    shown = [show(value) for value in values[:limit]]
     if rest := max(total, len(values)) - len(shown):
         shown.append(f"{rest:,} more")
     return f" {joint} ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
@@ -58,25 +58,30 @@ def directory_row(design: Design, beside: Row, directory: str) -> str:
 
 
 def rows_to_add(design: Design, path: str, change: str, beside: Row | None = None) -> str:
-    """The row for a path, under its directory's row if it needs one."""
-    beside = beside or design.last_row or Row(1, TABLE, "")
-    rows = [beside.layout.write(design.document.line(beside.line), path, change)]
-    if change == "Add" and (directory := design.directories.lacking(path)):
-        rows.insert(0, directory_row(design, beside, directory))
-    return "\n".join(rows)
+    """The row for a path, to stand in place of `beside`, or else at the end of the list."""
+    like = beside or design.last_row or Row(1, TABLE, "")
+    written = like.layout.write(design.document.line(like.line), path, change)
+    return _under_directory(design, like, path, change, written, like.line + (beside is None))
 
 
 def retyped(design: Design, row: Row, change: str) -> str:
-    """The row with another type, under its directory's row if it then needs one."""
-    column = row.layout.type_column
-    line = design.document.line(row.line)
-    cells = re.split(r"(?<!\\)\|", line)
+    """The row with another type; empty if its line has other paths, which that type may not suit."""
+    if design.paths_on_line[row.line] > 1 or not row.path:
+        return ""
+    path, column = row.path + "/" * row.is_directory, row.layout.type_column
+    cells = re.split(r"(?<!\\)\|", design.document.line(row.line))
     index = -1 if column is None else column + (not cells[0].strip(" \t>"))
     if not 0 <= index < len(cells) - (not cells[-1].strip()):
-        return rows_to_add(design, row.path + "/" * row.is_directory, change, row)
+        return rows_to_add(design, path, change, row) if row.layout.takes_any_type else ""
     cells[index] = f" {change}{' (Directory)' * row.is_directory} "
-    directory = design.directories.lacking(row.path) if change == "Add" and not row.is_directory else ""
-    return "\n".join([*([directory_row(design, row, directory)] if directory else []), "|".join(cells)])
+    return _under_directory(design, row, path, change, "|".join(cells), row.line)
+
+
+def _under_directory(design: Design, like: Row, path: str, change: str, written: str, line: int) -> str:
+    """Put its directory's row above a written row that needs one."""
+    is_new_file = change in ("Add", "Add/Modify") and not path.endswith("/")
+    directory = design.directories.to_declare(path, line) if is_new_file else ""
+    return f"{directory_row(design, like, directory)}\n{written}" if directory else written
 
 
 def repathed(design: Design, row: Row, corrections: Mapping[str, str]) -> str:

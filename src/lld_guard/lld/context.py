@@ -60,6 +60,8 @@ class Problem:
     line: int
     key: str = ""
     """What tells it from the rule's other problems, where `subject` does not."""
+    parts: tuple[str, ...] = ()
+    """In place of `key`, where it reports several things: it is an old problem if each of them is."""
     subject: str | None = None
     candidates: tuple[str, ...] = ()
     replacement: str = ""
@@ -87,3 +89,5 @@ class Rule:
     """Runs only where the proposal implements the design."""
     per_row: bool = False
     """A row gets at most one error from all such rules: the first, in the registry's order."""
+    inserts_rows: bool = False
+    """Its replacement goes above the row, so it can be offered together with another rule's."""

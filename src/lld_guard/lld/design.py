@@ -12,8 +12,8 @@ from lld_guard.lld.context import Design
 from lld_guard.lld.implementation import Implementation, issues_with_code, plan_items
 from lld_guard.lld.issue_numbers import issue_of_file
 from lld_guard.lld.judge import Judge, Judgement
-from lld_guard.lld.reading.blocks import UnreadableError
 from lld_guard.lld.reading.document import MAX_BYTES, TOO_LARGE
+from lld_guard.lld.reading.markdown import UnreadableError
 from lld_guard.lld.results import DesignResult, DocumentResult, PlanItem
 from lld_guard.lld.rules.document_unreadable import refusal
 from lld_guard.lld.selection import is_lld
@@ -141,14 +141,15 @@ class _Run:
         ]
         contents = self._proposal.read_before([path for path, _ in earlier], MAX_BYTES) if earlier else {}
         for path, judgement in earlier:
-            old = self._fingerprints(path, contents[path], judgement.profile)
+            old = self._faults(path, contents[path], judgement.profile)
             for index, finding in enumerate(judgement.findings):
-                if finding.severity is Severity.ERROR and old[finding.fingerprint] > 0:
-                    old[finding.fingerprint] -= 1
+                faults = judgement.faults_in(finding)
+                if finding.severity is Severity.ERROR and all(old[key] >= n for key, n in faults.items()):
+                    old.subtract(faults)
                     message = f"{finding.message} It was so before this change."
                     judgement.findings[index] = replace(finding, severity=Severity.NOTICE, message=message)
 
-    def _fingerprints(self, path: str, content: bytes | Unread, profile: str) -> Counter[str]:
+    def _faults(self, path: str, content: bytes | Unread, profile: str) -> Counter[str]:
         if isinstance(content, Unread):
             return Counter()
         try:
@@ -156,7 +157,7 @@ class _Run:
         except UnreadableError:
             return Counter()
         self._judge.check(design, judgement)
-        return Counter(finding.fingerprint for finding in judgement.findings)
+        return Counter(key for f in judgement.findings for key in judgement.faults_in(f).elements())
 
     def finish(self) -> DesignResult:
         plan: tuple[PlanItem, ...] = ()

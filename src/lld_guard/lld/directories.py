@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from lld_guard.lld.reading.paths import is_glob
 from lld_guard.lld.reading.rows import Row
-from lld_guard.lld.tree import Tree, ancestors, parent_of
+from lld_guard.lld.tree import Tree, ancestors
 
 PLACEHOLDER_ROOTS = ("src", "lib", "app")
 
@@ -13,19 +13,38 @@ class Directories:
     def __init__(self, rows: Sequence[Row], tree: Tree) -> None:
         self._rows = rows
         self._tree = tree
-        self._declared = {
-            directory for row in rows if declares(row) for directory in (row.path, *ancestors(row.path))
-        }
+        self._declared: dict[str, int] = {}
+        """The line that first declares each directory."""
+        self._needed: dict[str, int] = {}
+        """The line that first puts something in each."""
+        self._moved: dict[str, str] = {}
+        for row in rows:
+            if declares(row):
+                for directory in (row.path, *ancestors(row.path)):
+                    self._declared.setdefault(directory, row.line)
+            elif row.creates:
+                for directory in ancestors(row.path):
+                    self._needed.setdefault(directory, row.line)
+            if row.renamed_from and tree.is_directory(row.renamed_from.path):
+                self._moved[row.path] = row.renamed_from.path
+
+    def before_moves(self, path: str) -> str:
+        """Where the path is today, if it lies in a directory that the list renames."""
+        new = next(filter(self._moved.__contains__, (path, *ancestors(path))), "") if self._moved else ""
+        return self._moved[new] + path[len(new) :] if new else path
 
     def is_available(self, directory: str) -> bool:
-        return not directory or directory in self._declared or self._tree.is_directory(directory)
+        is_real = self._tree.is_directory(directory) or self._tree.is_directory(self.before_moves(directory))
+        return not directory or is_real or directory in self._declared
 
-    def lacking(self, path: str) -> str:
-        """The directory that must be declared before this file can be added; empty if there is none."""
-        directory = parent_of(path)
-        while is_glob(directory):
-            directory = parent_of(directory)
-        return "" if self.is_available(directory) else directory
+    def to_declare(self, path: str, line: int) -> str:
+        """The directory whose row must go with a row that adds this file at this line; empty if none must.
+
+        Where an earlier row needs the directory too, it is for that row to declare it.
+        """
+        directory = _directory_of(path)
+        is_earlier = min(self._declared.get(directory, line), self._needed.get(directory, line)) < line
+        return "" if is_earlier or self._tree.is_directory(self.before_moves(directory)) else directory
 
     def placeholder(self, path: str) -> str:
         """The usual source root that the path starts with, if this repository has no such thing."""
@@ -37,10 +56,14 @@ class Directories:
         """Each directory to declare, with the first row that needs it."""
         covered: set[str] = set()
         for row in self._rows:
-            directory = self.lacking(row.path) if row.creates and not row.is_directory else ""
-            if directory and directory not in covered:
+            directory = _directory_of(row.path) if row.creates and not row.is_directory else ""
+            if directory not in covered and not self.is_available(directory):
                 covered.update((directory, *ancestors(directory)))
                 yield row, directory
+
+
+def _directory_of(path: str) -> str:
+    return next((directory for directory in ancestors(path) if not is_glob(directory)), "")
 
 
 def declares(row: Row) -> bool:

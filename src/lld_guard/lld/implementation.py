@@ -1,6 +1,5 @@
 """Whether a proposal implements a design, and how the code and the design then compare."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
@@ -12,9 +11,9 @@ from lld_guard.lld.issue_numbers import issues_implemented
 from lld_guard.lld.reading.document import MAX_BYTES
 from lld_guard.lld.results import PlanItem
 from lld_guard.lld.selection import is_lld, matches
-from lld_guard.lld.signatures import Signature, declared_in, defined_in
+from lld_guard.lld.signatures import Code, declared_in
 from lld_guard.lld.tree import Tree, composed
-from lld_guard.lld.work import Changes, Drift, Work, is_lock_file
+from lld_guard.lld.work import Changes, Work, is_lock_file
 from lld_guard.repository import Change, Proposal
 
 MAX_PYTHON_FILES = 300
@@ -68,48 +67,50 @@ class Implementation:
 
     def _compare_signatures(self, designs: Sequence[Design], works: list[Work]) -> None:
         wanted = []
+        named = [row.path for design in designs for row in design.rows]
         for design, work in zip(designs, works, strict=True):
             if "signature-drift" in design.profile.severities:
                 declared = declared_in(design.document)
                 wanted += [(work, signature) for signature in declared.signatures]
+                named += declared.files
                 if declared.passed_over:
                     count = plural(declared.passed_over, "signature")
                     self.notes.append(f"Passed over {count} in {quote(design.path)}: not valid Python.")
-        paths = self._python_files(designs) if wanted else []
+        paths = self._python_files(named) if wanted else []
         if not paths:
             return
-        defined, is_complete = self._definitions(paths)
+        code, is_complete = self._read_code(paths)
         for work, signature in wanted:
-            drift = _drift(signature, defined[signature.name])
+            drift = code.drift(signature)
             if drift and (drift.defined or is_complete):
                 work.drift.append(drift)
 
-    def _python_files(self, designs: Sequence[Design]) -> list[str]:
+    def _python_files(self, named: list[str]) -> list[str]:
+        """Those that are named or changed; none unless some are changed."""
         changes = self._proposal.changes
         gone = {c.path for c in changes if c.kind == "delete"} | {c.old_path for c in changes}
         changed = [c.path for c in changes if c.kind != "delete" and c.path.endswith(".py")]
-        listed = (row.path for design in designs for row in design.rows if row.path.endswith(".py"))
-        kept = [path for path in listed if path in self._proposal.base and path not in gone]
+        kept = [
+            path
+            for path in named
+            if path.endswith(".py") and path in self._proposal.base and path not in gone
+        ]
         return list(dict.fromkeys(kept + changed)) if changed else []
 
-    def _definitions(self, paths: list[str]) -> tuple[defaultdict[str, list[tuple[str, Signature]]], bool]:
-        """The functions of these files by name, and whether every file could be read."""
+    def _read_code(self, paths: list[str]) -> tuple[Code, bool]:
+        """Also says whether every file could be read."""
         contents = self._proposal.read(paths[:MAX_PYTHON_FILES], MAX_BYTES)
-        defined = defaultdict(list)
-        unread = []
+        code, unread = Code(), []
         for path in paths:
             content = contents.get(path)
-            signatures = defined_in(content) if isinstance(content, bytes) else None
-            if signatures is None:
+            if not isinstance(content, bytes) or not code.add(path, content):
                 unread.append(path)
-            for signature in signatures or ():
-                defined[signature.name].append((path, signature))
         if unread:
             others = f" and {plural(len(unread) - 1, 'other file')}" if unread[1:] else ""
             self.notes.append(
                 f"Could not read {quote(unread[0])}{others} as Python, so no signature is reported as absent."
             )
-        return defined, not unread
+        return code, not unread
 
 
 def plan_items(works: Sequence[Work]) -> Iterator[PlanItem]:
@@ -119,16 +120,3 @@ def plan_items(works: Sequence[Work]) -> Iterator[PlanItem]:
     for work in works:
         for change in work.unplanned:
             yield PlanItem(change.path, None, change.kind, "unplanned")
-
-
-def _drift(declared: Signature, namesakes: list[tuple[str, Signature]]) -> Drift | None:
-    # Designs often show a method without its class.
-    rivals = [pair for pair in namesakes if not declared.owner or pair[1].owner == declared.owner]
-    inherited = [pair for pair in namesakes if pair[1].owner]
-    if any(declared.agrees_with(defined) for _, defined in rivals or inherited):
-        return None
-    name = f"{declared.owner}.{declared.name}".lstrip(".")
-    if not rivals:
-        return Drift(declared.line, name, declared.text)
-    path, defined = min(rivals, key=lambda pair: pair[1].owner != declared.owner)
-    return Drift(declared.line, name, declared.text, defined.text, path)

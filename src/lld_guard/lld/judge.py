@@ -1,5 +1,6 @@
 """Runs the rules on one document."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
@@ -33,6 +34,12 @@ class Judgement:
     findings: list[Finding] = field(default_factory=list)
     silenced: int = 0
     notes: list[str] = field(default_factory=list)
+    parts: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """By fingerprint, the parts of each finding that reports several things."""
+
+    def faults_in(self, finding: Finding) -> Counter[str]:
+        parts = self.parts.get(finding.fingerprint, ())
+        return Counter([fingerprint(finding.code, part) for part in parts] or [finding.fingerprint])
 
 
 class Judge:
@@ -65,7 +72,8 @@ class Judge:
             if rule.check and rule.code in design.profile.severities:
                 for finding in self._unsilenced(rule, rule.check(design), design, judgement):
                     if rule.per_row and finding.severity is Severity.ERROR:
-                        row_errors[finding.line] = _joined(row_errors.get(finding.line), finding)
+                        first = row_errors.get(finding.line)
+                        row_errors[finding.line] = _joined(first, finding, inserts_rows=rule.inserts_rows)
                     else:
                         judgement.findings.append(finding)
         judgement.findings[:0] = row_errors.values()
@@ -81,6 +89,8 @@ class Judge:
         findings = []
         for problem in problems:
             finding = _finding(rule, problem, design)
+            if problem.parts[1:]:
+                judgement.parts[finding.fingerprint] = problem.parts
             if not judgement.directives.silence(finding):
                 findings.append(finding)
             elif finding.severity is not Severity.ERROR or {rule.code, "*"} & {*self._settings.allow.silence}:
@@ -108,12 +118,15 @@ class Judge:
         return notes
 
 
-def _joined(first: Finding | None, second: Finding) -> Finding:
+def _joined(first: Finding | None, second: Finding, *, inserts_rows: bool) -> Finding:
     """A row gets one error. It tells of the next too, and loses its fix, which would only uncover that."""
     if first is None:
         return second
     also = "" if _ALSO in first.guidance else f"{_ALSO}{second.message}"
-    return replace(first, guidance=first.guidance + also, fix=None)
+    replacement = first.replacement
+    if inserts_rows and replacement and second.replacement:
+        replacement = f"{second.replacement}\n{replacement}"
+    return replace(first, guidance=first.guidance + also, replacement=replacement, fix=None)
 
 
 def _as_result(row: Row) -> RowResult:
@@ -127,7 +140,7 @@ def _finding(rule: Rule, problem: Problem, design: Design) -> Finding:
         code=rule.code,
         severity=design.profile.severities[rule.code],
         message=problem.message,
-        fingerprint=fingerprint(rule.code, problem.key or problem.subject or ""),
+        fingerprint=fingerprint(rule.code, *problem.parts or [problem.key or problem.subject or ""]),
         guidance=problem.guidance,
         file=design.path,
         line=problem.line,

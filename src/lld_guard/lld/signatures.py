@@ -4,6 +4,7 @@ import ast
 import re
 import textwrap
 import warnings
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -14,7 +15,11 @@ from lld_guard.lld.sections import COMMENTARY, SIGNATURES
 
 _PYTHON = ("python", "python3", "py", "pyi", "")
 _DEF = re.compile(r"\s*(?:async\s+)?def\s+\w")
-_CLASS = re.compile(r"class\s+(\w+)")
+_CLASS = re.compile(r"\s*class\s+(\w+)")
+_SUPERSEDED = re.compile(
+    r"#\W*(?:before|old|current|previous|was)(?: signature| version| code)?\s*(?:[:(-]|$)", re.IGNORECASE
+)
+_PYTHON_FILE = re.compile(r"(?<![\w./-])[\w./-]+\.py\b")
 _MAX_HEADER_LINES = 40
 _OLD_GENERICS = {"List", "Dict", "Set", "FrozenSet", "Tuple", "Type"}
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
@@ -56,6 +61,60 @@ class Signature:
 class Declared:
     signatures: list[Signature] = field(default_factory=list)
     passed_over: int = 0
+    files: list[str] = field(default_factory=list)
+    """Those that its comments name: a design also shows functions of files that it leaves alone."""
+
+
+class Drift(NamedTuple):
+    line: int
+    name: str
+    declared: str
+    defined: str = ""
+    """Empty if the code has no such function."""
+    path: str = ""
+
+
+class Code:
+    """The functions and classes of some Python files."""
+
+    def __init__(self) -> None:
+        self._functions: defaultdict[str, list[tuple[str, Signature]]] = defaultdict(list)
+        self._heirs: set[str] = set()
+        self._records: set[str] = set()
+        """Classes whose fields may give them an `__init__`, as those of a dataclass do."""
+
+    def add(self, path: str, source: bytes) -> bool:
+        """False if it does not parse."""
+        module = _parse(source)
+        try:
+            for node, owner in _definitions(module, "") if module else ():
+                if isinstance(node, ast.ClassDef):
+                    self._add_class(node)
+                else:
+                    self._functions[node.name].append((path, _signature(node, owner, node.lineno)))
+        except (RecursionError, ValueError):
+            return False
+        return module is not None
+
+    def _add_class(self, node: ast.ClassDef) -> None:
+        if node.bases:
+            self._heirs.add(node.name)
+        if (node.bases or node.decorator_list) and any(isinstance(s, ast.AnnAssign) for s in node.body):
+            self._records.add(node.name)
+
+    def drift(self, declared: Signature) -> Drift | None:
+        namesakes = self._functions[declared.name]
+        # Designs often show a method without its class.
+        rivals = [pair for pair in namesakes if declared.owner in ("", pair[1].owner)]
+        inherited = [pair for pair in namesakes if pair[1].owner and declared.owner in self._heirs]
+        if any(declared.agrees_with(defined) for _, defined in rivals or inherited):
+            return None
+        name = f"{declared.owner}.{declared.name}".lstrip(".")
+        if rivals:
+            path, defined = min(rivals, key=lambda pair: pair[1].owner != declared.owner)
+            return Drift(declared.line, name, declared.text, defined.text, path)
+        is_generated = declared.name == "__init__" and declared.owner in self._records
+        return None if is_generated else Drift(declared.line, name, declared.text)
 
 
 def declared_in(document: Document) -> Declared:
@@ -68,33 +127,41 @@ def declared_in(document: Document) -> Declared:
     return declared
 
 
-def defined_in(source: bytes) -> list[Signature] | None:
-    """None if it does not parse."""
-    module = _parse(source)
-    try:
-        return (
-            [_signature(node, owner, node.lineno) for node, owner in _functions(module, "")]
-            if module
-            else None
-        )
-    except (RecursionError, ValueError):
-        return None
-
-
 def _read_fence(block: Block, declared: Declared) -> None:
     """Each `def` is read by itself, since the bodies around it are often pseudocode."""
     lines = textwrap.dedent("\n".join(block.lines)).split("\n")
-    owner, in_string, before = "", False, len(declared.signatures) + declared.passed_over
-    for index, line in enumerate(lines):
-        if not in_string and line[:1].isalpha():
-            owner = match[1] if (match := _CLASS.match(line)) else ""
-        if not in_string and _DEF.match(line):
-            signature = _read_header(lines[index : index + _MAX_HEADER_LINES], owner, block.line + 1 + index)
-            declared.signatures += [signature] if signature else []
-            declared.passed_over += signature is None
-        in_string ^= line.count('"""') % 2 == 1
-    if len(declared.signatures) + declared.passed_over == before and _parse("\n".join(lines)) is None:
+    comments = (line for line in lines if line.startswith("#"))
+    declared.files += [path for comment in comments for path in _PYTHON_FILE.findall(comment)]
+    starts = list(_declarations(lines))
+    for index, owner in starts:
+        signature = _read_header(lines[index : index + _MAX_HEADER_LINES], owner, block.line + 1 + index)
+        declared.signatures += [signature] if signature else []
+        declared.passed_over += signature is None
+    if not starts and _parse("\n".join(lines)) is None:
         declared.passed_over += 1
+
+
+def _declarations(lines: list[str]) -> Iterator[tuple[int, str]]:
+    """The index and class of each `def`, but for those inside a function or under a comment like "Before"."""
+    scopes: list[tuple[int, str | None]] = []  # The indent and name of each open class; None for a function.
+    in_string = is_superseded = False
+    for index, line in enumerate(lines):
+        text = line.lstrip()
+        indent = len(line) - len(text)
+        if not in_string and text.startswith("#"):
+            if not any(name is None and start < indent for start, name in scopes):
+                is_superseded = bool(_SUPERSEDED.match(text))
+        elif not in_string and (text[:1].isalpha() or text[:1] == "_"):
+            while scopes and scopes[-1][0] >= indent:
+                scopes.pop()
+            if opened := _CLASS.match(line):
+                scopes.append((indent, opened[1]))
+            elif _DEF.match(line):
+                owner = scopes[-1][1] if scopes else ""
+                if owner is not None and not is_superseded:
+                    yield index, owner
+                scopes.append((indent, None))
+        in_string ^= line.count('"""') % 2 == 1
 
 
 def _read_header(lines: list[str], owner: str, line: int) -> Signature | None:
@@ -120,12 +187,12 @@ def _parse(source: str | bytes) -> ast.Module | None:
             return None
 
 
-def _functions(node: ast.AST, owner: str) -> Iterator[tuple[_Function, str]]:
+def _definitions(node: ast.AST, owner: str) -> Iterator[tuple[_Function | ast.ClassDef, str]]:
     for child in ast.iter_child_nodes(node):
-        if isinstance(child, _Function):
+        if isinstance(child, _Function | ast.ClassDef):
             yield child, owner
         if not isinstance(child, ast.expr):
-            yield from _functions(child, child.name if isinstance(child, ast.ClassDef) else owner)
+            yield from _definitions(child, child.name if isinstance(child, ast.ClassDef) else owner)
 
 
 def _signature(node: _Function, owner: str, line: int) -> Signature:

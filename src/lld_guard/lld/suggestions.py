@@ -10,8 +10,8 @@ from itertools import islice, takewhile
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
-from lld_guard.lld.file_kinds import is_test
-from lld_guard.lld.tree import Tree, name_in, parent_of
+from lld_guard.lld.file_kinds import is_documentation, is_source, is_test
+from lld_guard.lld.tree import Tree, matching, name_in, parent_of
 
 MAX_SUGGESTIONS = 3
 _IN_EVERY_DIRECTORY = ("init", "index", "mod", "readme", "gitkeep", "gitignore", "page", "route")
@@ -29,6 +29,8 @@ _KINDRED_EXTENSIONS = (
     "css scss less",
     "java kt",
 )
+_DOTTED_NAME = re.compile(r"\w+(?:\.\w+)+")
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 _MAX_NAMESAKES = 500
 _MAX_ALIKE = 30
 
@@ -56,6 +58,8 @@ class Suggester:
             found = self._near_directory(path) if is_directory else self._near_file(path)
             if not found.paths and "." not in name_in(path) and not is_directory:
                 found = Suggestion(self._near_directory(path).paths)
+            if not found.paths and _DOTTED_NAME.fullmatch(path):
+                found = _best(path, self._modules(path.replace(".", "/")), is_certain=False)
             self._known[path, is_directory] = found
         return self._known[path, is_directory]
 
@@ -68,6 +72,26 @@ class Suggester:
         found = (path for path in self._tree.files if literal in path and fnmatchcase(name_in(path), name))
         globs = [f"{parent_of(path)}/{name}".lstrip("/") for path in islice(found, _MAX_NAMESAKES)]
         return _best(pattern, globs, is_certain=False)
+
+    def filled(self, path: str, slot: str) -> tuple[str, ...]:
+        """What may stand for a path with a slot: the files that `...` fits, or a series' next number."""
+        name = name_in(path)
+        if slot in ("...", "…") and slot not in name:
+            namesakes = self._files_by_stem.get(_split(path)[0], [])[:_MAX_NAMESAKES]
+            return _best(path, list(matching(path.replace(slot, "**"), namesakes)), is_certain=False).paths
+        if not re.fullmatch("X+|N+", slot, re.IGNORECASE) or name.count(slot) != 1 or slot in parent_of(path):
+            return ()
+        series = re.compile(rf"{re.escape(name.partition(slot)[0])}(\d{{1,9}})(?!\d)")
+        siblings = self._tree.directories.get(parent_of(path), [])
+        numbers = [match[1] for other in siblings if (match := series.match(name_in(other)))]
+        last = max(numbers, key=int, default="")
+        return (path.replace(slot, str(int(last) + 1).zfill(len(last))),) if last else ()
+
+    def directories_named(self, name: str) -> list[str]:
+        """Those outside tests and documents, the shallowest first."""
+        found = self._directories_by_name.get(fold(name), [])[:_MAX_NAMESAKES]
+        own = (path for path in found if not is_test(path) and not is_documentation(path))
+        return sorted(own, key=lambda path: (path.count("/"), path))
 
     def most_alike(self, directory: str, name: str) -> list[str]:
         """What the directory holds, with the names most like this one first."""
@@ -130,20 +154,32 @@ class Suggester:
             return _best(path, misspelt, is_certain=is_certain and _split(misspelt[0])[1] == extension)
         if moved and not misspelt and not retyped:
             is_certain = _is_distinctive(path) or _shared_tail(path, moved[0]) > 1
-            return _best(path, moved, is_certain=is_certain)
+            return _best(path, moved, is_certain=is_certain and not self._is_counterpart(path, moved[0]))
         return _best(path, [*moved, *misspelt, *retyped] or self._remote(path, siblings), is_certain=False)
 
+    def _is_counterpart(self, path: str, other: str) -> bool:
+        """`orders/api/list_all.py` may be missing in its own right, beside `users/api/list_all.py`."""
+        is_alike = _shared_tail(path, other) > 1 and path.count("/") == other.count("/")
+        return is_alike and self._tree.is_directory(parent_of(path))
+
+    def _modules(self, module: str) -> list[str]:
+        """The source files that an import path such as `shop/cart` names, under any root."""
+        namesakes = self._files_by_stem.get(fold(name_in(module)), [])
+        return [p for p in namesakes if is_source(p) and f"/{p.rpartition('.')[0]}".endswith(f"/{module}")]
+
     def _remote(self, path: str, siblings: list[str]) -> list[str]:
-        """A module that became a package, a name with a word more or less, or a slip in another directory."""
+        """A module for a package or the reverse, a name with another word or number, or a slip elsewhere."""
         stem, extension = _split(path)
         package = path.removesuffix(f".{extension}")
         inside = self._tree.directories.get(package, ())
         found = [other for other in inside if _split(other) in (("init", extension), ("index", extension))]
+        if "/" in path and not self._tree.exists(parent_of(path)):
+            found += filter(self._tree.exists, [f"{parent_of(path)}.{extension}"])
         words = _words(path)
         found += [
             other
             for other in siblings
-            if _split(other)[1] == extension and _differ_by_a_word(words, _words(other))
+            if _split(other)[1] == extension and _are_variants(words, _words(other))
         ]
         if found or len(stem) < 6:
             return found
@@ -197,7 +233,7 @@ def _edges(stem: str) -> tuple[str, str]:
 
 
 def _words(path: str) -> list[str]:
-    return re.findall(r"[a-z]+|\d+", name_in(path).rpartition(".")[0].lower())
+    return [word.lower() for word in _WORD.findall(name_in(path).rpartition(".")[0])]
 
 
 def _shared_tail(path: str, other: str) -> int:
@@ -244,6 +280,9 @@ def _are_kindred(extension: str, other: str) -> bool:
     return extension != other and (not extension or any(extension in g and other in g for g in groups))
 
 
-def _differ_by_a_word(words: list[str], other: list[str]) -> bool:
+def _are_variants(words: list[str], other: list[str]) -> bool:
+    """One has a word more, or they are one title under two serial numbers."""
+    if len(words) > 2 and words[1:] == other[1:] and (words[0] + other[0]).isdigit():
+        return True
     fewer, more = sorted((set(words), set(other)), key=len)
     return fewer <= more and len(more - fewer) <= 1 and len(fewer - {"test"}) >= 2

@@ -1,5 +1,7 @@
 """The paths that exist: those at the tip of the base branch, and those that the proposal adds."""
 
+import glob
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
@@ -8,6 +10,9 @@ from functools import cached_property
 
 from lld_guard.lld.file_kinds import is_documentation, is_source, is_test
 from lld_guard.repository import Entry, EntryKind
+
+# As in `app/[id]/` and `pages/[...slug].tsx`: a name, and no choice of letters.
+_ROUTE_PARAMETER = re.compile(r"^\[{1,2}(?:\.{3})?[A-Za-z_]\w+\]{1,2}(?=\.|$)")
 
 
 def parent_of(path: str) -> str:
@@ -26,7 +31,8 @@ def ancestors(path: str) -> Iterator[str]:
 
 def matching(pattern: str, paths: Iterable[str]) -> Iterator[str]:
     """The paths that the glob matches, or lies above. No pattern makes the time explode."""
-    parts = pattern.split("/") if "/" in pattern else ["**", pattern]
+    parts = [_ROUTE_PARAMETER.sub(lambda name: glob.escape(name[0]), part) for part in pattern.split("/")]
+    parts = parts if "/" in pattern else ["**", *parts]
     # Plain text is far quicker to rule a path out by than the glob is.
     runs = [run.strip("/") for run in pattern.partition("[")[0].replace("?", "*").split("*")]
     literal = max(runs, key=len)
@@ -105,16 +111,21 @@ class Tree:
 
     @cached_property
     def has_source(self) -> bool:
-        return any(is_source(path) and path[0] != "." and not is_documentation(path) for path in self._base)
+        return any(map(_is_code, self._base))
 
     @cached_property
     def source_roots(self) -> list[str]:
         """The top directories that hold code, the fullest first."""
         counts: defaultdict[str, int] = defaultdict(int)
         for path in self.files:
-            if "/" in path and path[0] != "." and is_source(path) and not is_test(path):
+            if "/" in path and _is_code(path) and not is_test(path):
                 counts[path.partition("/")[0]] += 1
         return sorted(counts, key=lambda root: (-counts[root], root))
+
+
+def _is_code(path: str) -> bool:
+    """A script in a hidden folder, or a sample among the documents, makes no source tree."""
+    return is_source(path) and path[0] != "." and not is_documentation(path)
 
 
 def composed(path: str) -> str:

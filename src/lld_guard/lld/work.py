@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from lld_guard.lld.reading.change_types import ChangeType
 from lld_guard.lld.reading.paths import is_glob
 from lld_guard.lld.reading.rows import Row
+from lld_guard.lld.signatures import Drift
 from lld_guard.lld.tree import Tree, ancestors, composed, matching
 from lld_guard.repository import Change, ChangeKind
 
@@ -29,15 +30,6 @@ class Outcome(NamedTuple):
     row: Row
     done: ChangeKind | None
     verdict: Literal["done", "unmade", "different"]
-
-
-class Drift(NamedTuple):
-    line: int
-    name: str
-    declared: str
-    defined: str = ""
-    """Empty if the code has no such function."""
-    path: str = ""
 
 
 @dataclass(slots=True)

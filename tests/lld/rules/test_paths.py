@@ -188,3 +188,78 @@ def test_a_second_fault_of_a_row_is_told_and_rules_out_the_fix():
 def test_the_table_offered_for_an_untyped_list_passes():
     [finding] = check(with_list("- `shop/cart.py`\n- `new/a.py`\n- `new/b.py`\n- `other/`")).findings
     assert codes(check(with_list(finding.replacement))) == []
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        row("shop/gone.py", ":memo: Modify"),
+        row("shop/gone.py", "~~Add~~ Modify"),
+        "| shop/gone.py[^1] | Modify | |",
+    ],
+)
+def test_decoration_hides_neither_path_nor_type(written):
+    finding = only(written)
+    assert (finding.code, finding.subject) == ("path-missing", "shop/gone.py")
+    assert codes(check(lld(written.replace("gone", "cart")))) == []
+
+
+def test_a_renamed_directory_takes_its_contents_along():
+    rename = row("shop/ → store/", "Rename")
+    inside = [row("store/cart.py"), row("store/billing/*.py"), row("store/billing/vat.py", "Add")]
+    assert codes(check(lld(rename, *inside))) == []
+    assert only(rename, row("store/gone.py")).subject == "store/gone.py"
+
+
+def test_a_route_parameter_is_a_name_and_no_choice_of_letters():
+    tree = [*SHOP, "web/[id]/page.tsx", "web/s/page.tsx"]
+    assert codes(check(lld(row("web/[id]/*.tsx"), row("[Mm]akefile")), tree=tree)) == []
+    assert only(row("web/[slug]/page.tsx"), tree=tree).code == "path-missing"
+
+
+def test_three_dots_after_a_directory_stand_for_all_of_it():
+    assert codes(check(lld(row("shop/billing/...")))) == []
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        (row("shop/.../invoice.py"), row("shop/billing/invoice.py", note="")),
+        (row("shop/.../invoice.py", "Delete"), row("shop/billing/invoice.py", "Delete", "")),
+        (row("docs/adr/XXXX-coupons.md", "Add"), row("docs/adr/0010-coupons.md", "Add", "")),
+        (row("docs/NNN-coupons.md", "Add"), row("shop/new_file.ext", "Add", "")),
+    ],
+)
+def test_a_slot_is_filled_from_the_repository(written, meant):
+    finding = only(written, tree=[*SHOP, "docs/adr/0009-cents.md", "docs/adr/0002-sql.md"])
+    assert (finding.code, finding.replacement.split()) == ("row-unreadable", meant.split())
+
+
+def test_a_placeholder_in_a_monorepo_gets_the_packages_that_have_it():
+    tree = ["packages/core/src/a.ts", "packages/web/src/b.ts", "docs/sample/src/c.ts"]
+    finding = only(row("src/tax.ts", "Add"), tree=tree)
+    assert finding.candidates == ("packages/core/src/tax.ts", "packages/web/src/tax.ts")
+
+
+def test_a_script_among_the_documents_makes_no_source_root():
+    assert "docs/" not in only(row("src/x.py", "Add"), tree=[*SHOP, "docs/conf.py"]).guidance
+
+
+def test_advice_leaves_a_directory_to_the_first_row_that_needs_it():
+    later = check(lld(row("new/a.py", "Add"), row("new/b.py"))).findings[1]
+    assert later.replacement == row("new/b.py", "Add")
+
+
+def test_advice_declares_a_directory_that_is_declared_too_late():
+    directory = row("new/", DIRECTORY)
+    assert codes(check(lld(only(row("new/b.py"), directory).replacement, directory))) == []
+
+
+def test_one_paste_mends_both_ends_of_a_rename():
+    finding = only(row("shop/Cart.py → new/cart.py", "Move"))
+    assert codes(check(lld(finding.replacement))) == []
+
+
+def test_an_outside_path_is_not_turned_into_a_missing_one():
+    assert only(row("/srv/shop/gone.py")).replacement == ""
+    assert only(row("/srv/shop/gone.py", "Add")).replacement == row("shop/gone.py", "Add")

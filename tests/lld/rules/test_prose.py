@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.designs import HEAD, check, codes, lld, row
+from tests.support.designs import HEAD, LLD, SHOP, check, codes, lld, row
 
 CLEAN = lld(row("shop/cart.py"), row("tests/test_coupons.py", "Add"), row("tests/data/", "Add"))
 
@@ -76,6 +76,19 @@ def test_sections_that_are_not_elided(text):
     assert found("section-elided", text) == []
 
 
+def test_one_finding_names_every_elided_section():
+    names = [f"Part {letter * 5}" for letter in "abcdefghijklmnopqrstuvw"]
+    [finding] = found("section-elided", "".join(f"## {name}\n[UNCHANGED]\n" for name in names))
+    assert [name for name in names if f"`{name}`" in finding.message + finding.guidance] == names
+
+
+@pytest.mark.parametrize(("now", "severity"), [(["Data"], "notice"), (["Data", "Cost"], "error")])
+def test_only_a_newly_elided_section_blocks(now, severity):
+    before, after = (CLEAN + "".join(f"## {n}\n[UNCHANGED]\n" for n in ns) for ns in (["Data", "Flow"], now))
+    [finding] = check(after, tree=dict.fromkeys(SHOP, "") | {LLD: before}).findings
+    assert finding.severity == severity
+
+
 def test_a_revision_that_lost_its_second_half_names_the_sections():
     lost = found("section-missing", "## 3. Requirements\n## Definition of Done\n### Tests")
     assert [f.replacement for f in lost] == ["## Test Scenarios", "## Risks & Mitigations"]
@@ -144,7 +157,7 @@ def test_requirements_in_any_form(requirements):
     [finding] = found(
         "requirement-untested", f"## Requirements\n{requirements}" + scenarios("REQ-1", "Req 2")
     )
-    assert finding.replacement == "| 030 | What shows it (REQ-3) |  |"
+    assert finding.replacement == "| 030 | What shows it (REQ-3) | What to observe |"
 
 
 @pytest.mark.parametrize(

@@ -54,19 +54,26 @@ def parse_blocks(lines: Sequence[str]) -> list[Block]:
     for index, token in enumerate(tokens):
         if token.type in ("list_item_open", "list_item_close"):
             depth += token.nesting
-        elif token.map and token.type == "inline":
-            blocks.append(_prose(token, token.map[0] + 1, tokens[index - 1], tokens[index - 2], depth))
-        elif token.map and token.type in _KINDS:
+        elif not token.map:
+            continue
+        elif token.type == "short_item":
+            blocks.append(Block("item", token.map[0] + 1, [token.content], depth + 1, token.info))
+        elif token.type == "short_paragraph":
+            blocks.append(_paragraph(token.map[0] + 1, token.content.rstrip(" \t"), tokens[index - 1], depth))
+        elif token.type == "inline":
+            opener, line = tokens[index - 1], token.map[0] + 1
+            # A stray table row above a rule of dashes is a heading only by accident.
+            if opener.type == "heading_open" and not token.content.startswith("|"):
+                blocks.append(Block("heading", line, token.content.split("\n"), int(opener.tag[1])))
+            else:
+                blocks.append(_paragraph(line, token.content, tokens[index - 2], depth))
+        elif token.type in _KINDS:
             content = token.content.removesuffix("\n").split("\n")
             blocks.append(Block(_KINDS[token.type], token.map[0] + 1, content, depth, token.info.strip()))
     return blocks
 
 
-def _prose(token: Token, line: int, opener: Token, container: Token, depth: int) -> Block:
-    lines = token.content.split("\n")
-    # A stray table row above a rule of dashes is a heading only by accident.
-    if opener.type == "heading_open" and not token.content.startswith("|"):
-        return Block("heading", line, lines, int(opener.tag[1]))
-    if container.type == "list_item_open":
-        return Block("item", line, lines, depth, container.info)
-    return Block("text", line, lines, depth)
+def _paragraph(line: int, text: str, before: Token, depth: int) -> Block:
+    if before.type == "list_item_open":
+        return Block("item", line, text.split("\n"), depth, before.info)
+    return Block("text", line, text.split("\n"), depth)

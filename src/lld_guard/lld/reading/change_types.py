@@ -8,7 +8,7 @@ from functools import lru_cache
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from lld_guard.lld.reading.text import plain
+from lld_guard.lld.reading.text import MAX_PHRASE, STRUCK, plain
 
 
 class ChangeType(StrEnum):
@@ -52,6 +52,7 @@ _FILLER = re.compile(
     "an?|the|to|be|will|and|or|then|files?|module|package|only|already|major|minor|small|full|complete"
     "|partial|empty|optional(?:ly)?|auto|needed|required"
 )
+_EMOJI_NAME = re.compile(r"(?<!\w):[a-z][\w+-]*:")
 _REMARK = re.compile(r"[(\[:;]| [-–—] |[–—→]|->| (?:if|from|to(?! be))\b")
 _DIRECTORY_REMARK = re.compile(r"[(\[:–—-]\s*(?:\w+ )?(?:dir|directory|folder)\s*(?:[)\],;]|$)")
 _TYPE_IN_BRACKETS = re.compile(r"\((\w+)\)")
@@ -71,7 +72,7 @@ class TypeReading:
 
 @lru_cache(maxsize=1024)
 def read_type(cell: str) -> TypeReading:
-    text = plain(cell).lower()
+    text = _wording(cell)
     if sign := _SIGNS.get(text.strip("\ufe0f []")):
         return TypeReading(sign)
     head = _REMARK.split(re.sub(r"^\W+", "", _NO_CHANGE.sub("unchanged", text)), maxsplit=1)[0]
@@ -92,9 +93,15 @@ def read_type(cell: str) -> TypeReading:
 
 def nearest_type(cell: str) -> ChangeType | None:
     """The type that a misspelt word was meant to be."""
-    word = plain(cell).lower().partition("(")[0].strip()
+    word = _wording(cell).partition("(")[0].strip()
     best = process.extractOne(word, list(_WORDS), scorer=OSA.normalized_similarity, score_cutoff=0.66)
     return _WORDS[best[0]] if best else None
+
+
+def _wording(cell: str) -> str:
+    """Without what is struck out or names an emoji, unless that is all there is."""
+    cell = cell[:MAX_PHRASE]
+    return (plain(_EMOJI_NAME.sub("", STRUCK.sub("", cell))) or plain(cell)).lower()
 
 
 def _combine(changes: list[ChangeType], head: str) -> ChangeType:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from lld_guard.lld.reading.blocks import Block, UnreadableError, parse_blocks, split_cells
+from lld_guard.lld.reading.blocks import Block, parse_blocks, split_cells
 from lld_guard.lld.reading.encoding import decode
+from lld_guard.lld.reading.markdown import UnreadableError
 from lld_guard.lld.reading.text import name_of, plain, tidy
 
 MAX_BYTES = 1024 * 1024

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from lld_guard.lld.reading.blocks import UnreadableError
 from lld_guard.lld.reading.bullets import read_bullet
 from lld_guard.lld.reading.document import Document, Section
 from lld_guard.lld.reading.links import with_link_targets
+from lld_guard.lld.reading.markdown import UnreadableError
 from lld_guard.lld.reading.parts import ASIDE, FILE_LIST, Part, parts_of
 from lld_guard.lld.reading.paths import Exists, has_extension, is_glob
 from lld_guard.lld.reading.rows import Row

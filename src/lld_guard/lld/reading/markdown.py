@@ -12,6 +12,8 @@ MAX_NESTING = 60
 # Real documents take under two steps a line. Some runs of block quotes would take thousands.
 _STEPS_PER_LINE = 12
 _DISCLOSURE = re.compile(r"</?(details|summary)\b", re.IGNORECASE)
+# An item whose text starts no block of its own.
+_PLAIN_ITEM = re.compile(r"(?:[-*+]|([0-9]{1,9})[.)]) (?=[^\W\d_]|\d++(?![.)])|\[|`[\w.]|\*\*[\w.`])")
 
 _BlockRule = Callable[[StateBlock, int, int, bool], bool]
 # markdown-it tries every rule on every line. The first character leaves two at most.
@@ -61,14 +63,30 @@ def _any_block(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     if _DISCLOSURE.match(text) and "<!--" not in text:
         # Unlike other HTML it takes only its own line, so a table right below it is still read.
         return _push(state, "summary", line, line + 1)
-    if _starts_block(state, line, end, False):
+    if _short_items(state, line, end) or _starts_block(state, line, end, False):
         return True
     if "|" in text and rules_block.table(state, line, end, True):
         return _push(state, "table", line, _end_of_table(state, line, end))
-    may_be_underlined = not state.isEmpty(line + 1)
-    return (may_be_underlined and rules_block.lheading(state, line, end, False)) or rules_block.paragraph(
-        state, line, end, False
-    )
+    if state.isEmpty(line + 1):
+        return _push(state, "short_paragraph", line, line + 1)
+    return rules_block.lheading(state, line, end, False) or rules_block.paragraph(state, line, end, False)
+
+
+def _short_items(state: StateBlock, start: int, end: int) -> bool:
+    """Most list items are one line of text. They get one token, and none of markdown-it's list machinery."""
+    line, indent = start, state.sCount[start]
+    item = _PLAIN_ITEM.match(_text(state, line))
+    while item:
+        after = state.skipEmptyLines(line + 1)
+        is_last = after >= end
+        sibling = None if is_last or state.sCount[after] != indent else _PLAIN_ITEM.match(_text(state, after))
+        if not (is_last or sibling or (after > line + 1 and state.sCount[after] <= indent)):
+            break
+        token = Token("short_item", "", 0, map=[line, line + 1], info=item[1] or "")
+        token.content = item.string[item.end() :].rstrip(" \t")
+        state.tokens.append(token)
+        state.line, line, item = line + 1, after, sibling
+    return line > start
 
 
 def _starts_block(state: StateBlock, line: int, end: int, silent: bool) -> bool:

@@ -5,10 +5,10 @@ import re
 from dataclasses import dataclass, field
 
 from lld_guard.lld.reading.paths import Exists, NamedPath, has_extension, looks_like_path, read_path
-from lld_guard.lld.reading.text import LINK
+from lld_guard.lld.reading.text import LINK, STRUCK
 
 MAX_CELL = 2000
-_STRUCK = re.compile(r"~~[^~]+~~|<(del|s)>[^<]*</\1>")
+_FOOTNOTE = re.compile(r"\[\^[\w-]+\](?![\w./])")
 _CODE_TAG = re.compile(r"</?(?:code|tt|kbd)>", re.IGNORECASE)
 _BREAK_TAG = re.compile(r"<br\s*/?>|</?li>", re.IGNORECASE)
 _STYLE_TAG = re.compile(r"</?(?:a|b|i|u|em|strong|span|sub|sup|small|ul)(?: [^<>]*)?>|<!--.*?-->")
@@ -40,7 +40,7 @@ class PathCell:
 
 
 def is_struck_out(cell: str) -> bool:
-    return bool(_STRUCK.fullmatch(cell))
+    return bool(STRUCK.fullmatch(cell))
 
 
 def read_path_cell(cell: str, exists: Exists) -> PathCell:
@@ -72,9 +72,9 @@ def read_path_cell(cell: str, exists: Exists) -> PathCell:
 
 
 def _without_markup(cell: str, exists: Exists) -> str:
-    text = cell
+    text = _FOOTNOTE.sub("", cell)
     if "<" in text or "~~" in text:
-        text = _STYLE_TAG.sub("", _BREAK_TAG.sub(" , ", _CODE_TAG.sub("`", _STRUCK.sub("", text))))
+        text = _STYLE_TAG.sub("", _BREAK_TAG.sub(" , ", _CODE_TAG.sub("`", STRUCK.sub("", text))))
     if "](" in text or "][" in text:
         text = LINK.sub(r"\1", text)
     if "&" in text:

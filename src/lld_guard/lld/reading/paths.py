@@ -64,6 +64,8 @@ def read_path(written: str, exists: Exists) -> list[NamedPath]:
 
 
 def _normalise(text: str, written: str, exists: Exists) -> NamedPath:
+    if text.endswith("/...") and exists(text[:-4]):
+        text = text[:-3]  # Go's way to name a directory with all that is in it.
     path = posixpath.normpath(text)
     is_directory = text.endswith("/") or path == "."
     if not exists(path.partition("/")[0] or "/") and (_OUTSIDE.match(text) or _OUTSIDE.match(path)):

@@ -24,6 +24,11 @@ class Layout:
     takes_additions: bool = True
     """False for a table whose heading makes every row something else, such as "Files to Delete"."""
 
+    @property
+    def takes_any_type(self) -> bool:
+        """Whether a row can state its own type, and does not get it from the table's heading."""
+        return not self.columns or self.type_column is not None
+
     def write(self, like: str, path: str, change: str, note: str = "") -> str:
         """A new row that can stand beside the line `like`."""
         if not self.takes_additions:
@@ -57,6 +62,8 @@ class Row:
     unknown_type: str | None = None
     fault: str = ""
     """Why no path could be read. It completes "The row ..."."""
+    unfilled: NamedPath | None = None
+    """The row's one path, where the fault is a slot in it."""
 
     @property
     def path(self) -> str:
@@ -73,7 +80,10 @@ class Row:
 def make_rows(blank: Row, cell: PathCell, kind: TypeReading, rest: str, exists: Exists) -> list[Row]:
     """Fill `blank` in for each path of the cell. `rest` is the line's other text."""
     if fault := _fault(blank.cell, cell):
-        return [replace(blank, change=kind.change, fault=fault)]
+        is_one_slot = len(cell.paths) == 1 and cell.paths[0].slot and not cell.renamed_from
+        return [
+            replace(blank, change=kind.change, fault=fault, unfilled=cell.paths[0] if is_one_slot else None)
+        ]
     remarks = [read_type(remark) for remark in cell.remarks]
     change = kind.change
     if cell.renamed_from and change is not ChangeType.ADD:

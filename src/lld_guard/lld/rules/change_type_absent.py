@@ -3,11 +3,7 @@
 from collections.abc import Iterator
 
 from lld_guard.findings import Severity, plural
-from lld_guard.lld.advice import (
-    TABLE,
-    TABLE_HEAD,
-    likely_type,
-)
+from lld_guard.lld.advice import TABLE, TABLE_HEAD, likely_type
 from lld_guard.lld.context import Design, Page, Problem, Rule
 from lld_guard.lld.rules.examples import CART, files
 
@@ -17,15 +13,14 @@ def check(design: Design) -> Iterator[Problem]:
     rows = list(untyped)
     if not rows:
         return
-    lines = [TABLE_HEAD]
-    declared = set()
-    for row in rows:
+    # Keyed by path, so that a directory is listed once, above what goes in it.
+    types: dict[str, str] = {}
+    for row in sorted(rows, key=lambda row: not row.is_directory):
         change = likely_type(design, row.path)
-        directory = design.directories.lacking(row.path) if change == "Add" and not row.is_directory else ""
-        if directory and directory not in declared:
-            declared.add(directory)
-            lines.append(TABLE.write("", f"{directory}/", "Add (Directory)"))
-        lines.append(TABLE.write("", row.path + "/" * row.is_directory, change))
+        if change == "Add" and not row.is_directory and (new := design.directories.to_declare(row.path, 0)):
+            types.setdefault(f"{new}/", "Add (Directory)")
+        types.setdefault(row.path + "/" * row.is_directory, change)
+    lines = [TABLE_HEAD, *(TABLE.write("", path, change) for path, change in types.items())]
     yield Problem(
         f"The file list gives no change type for {plural(len(rows), 'path')}, so a typo would go unseen.",
         "Add a `Change Type` column. Going by what exists, the types are these.",

@@ -3,12 +3,7 @@
 from collections.abc import Iterator
 
 from lld_guard.findings import Severity, quote
-from lld_guard.lld.advice import (
-    likely_type,
-    retyped,
-    show,
-    type_name,
-)
+from lld_guard.lld.advice import likely_type, retyped, show, type_name
 from lld_guard.lld.context import Design, Page, Problem, Rule
 from lld_guard.lld.reading.change_types import nearest_type
 from lld_guard.lld.rules.examples import CART, files
@@ -22,7 +17,7 @@ def check(design: Design) -> Iterator[Problem]:
         change = type_name(nearest) if nearest else likely_type(design, row.path)
         guidance = f"Write {quote(change)}. The types are Add, Modify, Delete and Rename."
         # Advice that led straight to another error would cost a round.
-        if row.path and change in ("Modify", "Delete") and likely_type(design, row.path) == "Add":
+        if row.path and change not in ("Add", "Add/Modify") and likely_type(design, row.path) == "Add":
             guidance = f"Write {quote(change)} and correct the path, which does not exist, or write `Add`."
             change = "Add"
         yield Problem(
@@ -32,7 +27,7 @@ def check(design: Design) -> Iterator[Problem]:
             guidance,
             row.line,
             subject=row.named.path,
-            replacement=retyped(design, row, change) if row.path else "",
+            replacement=retyped(design, row, change),
         )
 
 

@@ -3,10 +3,7 @@
 from collections.abc import Iterator
 
 from lld_guard.findings import Fix, Severity
-from lld_guard.lld.advice import (
-    directory_row,
-    show,
-)
+from lld_guard.lld.advice import directory_row, show
 from lld_guard.lld.context import Design, Page, Problem, Rule
 from lld_guard.lld.directories import declares
 from lld_guard.lld.reading.rows import Row

@@ -5,11 +5,7 @@ from collections.abc import Iterator
 
 from lld_guard.findings import Severity
 from lld_guard.lld import sections
-from lld_guard.lld.advice import (
-    likely_type,
-    rows_to_add,
-    show,
-)
+from lld_guard.lld.advice import likely_type, rows_to_add, show
 from lld_guard.lld.context import Design, Page, Problem, Rule
 from lld_guard.lld.file_kinds import is_source
 from lld_guard.lld.reading.paths import is_glob

@@ -3,12 +3,7 @@
 from collections.abc import Iterator
 
 from lld_guard.findings import Severity
-from lld_guard.lld.advice import (
-    TABLE,
-    TABLE_HEAD,
-    sample_path,
-    show,
-)
+from lld_guard.lld.advice import TABLE, TABLE_HEAD, sample_path, show
 from lld_guard.lld.context import Design, Page, Problem, Rule
 from lld_guard.lld.reading.document import Section
 from lld_guard.lld.reading.parts import FILE_LIST

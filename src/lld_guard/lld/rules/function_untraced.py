@@ -8,9 +8,7 @@ from rapidfuzz import fuzz, process
 
 from lld_guard.findings import Severity
 from lld_guard.lld import sections
-from lld_guard.lld.advice import (
-    show,
-)
+from lld_guard.lld.advice import show
 from lld_guard.lld.context import Design, Page, Problem, Rule
 from lld_guard.lld.reading.document import table_rows
 

@@ -3,10 +3,7 @@
 from collections.abc import Iterator
 
 from lld_guard.findings import Severity
-from lld_guard.lld.advice import (
-    retyped,
-    show,
-)
+from lld_guard.lld.advice import retyped, show
 from lld_guard.lld.context import Design, Page, Problem, Rule
 from lld_guard.lld.reading.change_types import ChangeType
 from lld_guard.lld.rules.examples import CART, files
@@ -23,7 +20,7 @@ def check(design: Design) -> Iterator[Problem]:
                 "Make the row a `Modify`, or give the new file another name.",
                 row.line,
                 subject=row.path,
-                replacement=retyped(design, row, "Modify") if design.paths_on_line[row.line] == 1 else "",
+                replacement=retyped(design, row, "Modify"),
             )
 
 

@@ -5,13 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from lld_guard.findings import Fix, Severity
-from lld_guard.lld.advice import (
-    layout_near,
-    listing,
-    repathed,
-    retyped,
-    show,
-)
+from lld_guard.lld.advice import layout_near, listing, repathed, retyped, show
 from lld_guard.lld.context import Design, Page, Problem, Rule
 from lld_guard.lld.reading.change_types import ChangeType
 from lld_guard.lld.reading.paths import NamedPath, is_glob
@@ -44,10 +38,11 @@ def _missing(design: Design) -> Iterator[tuple[Row, NamedPath]]:
 def _exists(design: Design, path: str, created: set[str]) -> bool:
     if design.tree.exists(path) or path in created:
         return True
+    today = design.directories.before_moves(path)
     if is_glob(path):
-        return design.tree.has_match(path) or any(matching(path, created))
+        return design.tree.has_match(today) or any(matching(path, created))
     # Brackets are as often part of a name, as in `app/[id]/page.tsx`, so they get no advice on globs.
-    return "[" in path and design.tree.has_match(path)
+    return design.tree.exists(today) or ("[" in path and design.tree.has_match(today))
 
 
 def _problem(design: Design, missing: list[tuple[Row, NamedPath]], listed: set[str]) -> Problem:
@@ -65,16 +60,14 @@ def _problem(design: Design, missing: list[tuple[Row, NamedPath]], listed: set[s
     found = layout_near(design, first.path)
     if candidates:
         found = f"Did you mean {listing(candidates, 'or' if len(near) == 1 else 'and')}?"
-    is_whole_row = design.paths_on_line[row.line] == 1
     return Problem(
         _message(row, paths),
         f"{found} {_other_way(design, row, may_be_new=may_be_new, has_candidates=bool(candidates))}",
         row.line,
-        key="\n".join(paths),
+        parts=tuple(paths),
         subject=first.path,
         candidates=candidates,
-        replacement=line
-        or (retyped(design, row, "Add") if may_be_new and is_whole_row and not candidates else ""),
+        replacement=line or (retyped(design, row, "Add") if may_be_new and not candidates else ""),
         fix=Fix(row.line, row.line, (line,)) if is_certain else None,
     )
 
@@ -116,7 +109,7 @@ def _message(row: Row, paths: list[str]) -> str:
 def _other_way(design: Design, row: Row, *, may_be_new: bool, has_candidates: bool) -> str:
     if not may_be_new:
         return "If not, take the row out." if has_candidates else "Correct the path, or take the row out."
-    directory = "" if row.is_directory else design.directories.lacking(row.path)
+    directory = "" if row.is_directory else design.directories.to_declare(row.path, row.line)
     declare = f" and declare {show(directory + '/')} above it as `Add (Directory)`" if directory else ""
     return f"If it is new, make the row an `Add`{declare}."
 

@@ -3,10 +3,7 @@
 from collections.abc import Iterator
 
 from lld_guard.findings import Severity
-from lld_guard.lld.advice import (
-    repathed,
-    show,
-)
+from lld_guard.lld.advice import repathed, show
 from lld_guard.lld.context import Design, Page, Problem, Rule
 from lld_guard.lld.rules.examples import CART, files
 from lld_guard.lld.tree import parent_of
@@ -17,7 +14,9 @@ def check(design: Design) -> Iterator[Problem]:
         for named in filter(None, (row.renamed_from, row.named)):
             if not named.is_outside:
                 continue
-            relative = _relative_form(design, named.path)
+            relative = _relative_form(
+                design, named.path, must_exist=row.must_exist and named is (row.renamed_from or named)
+            )
             yield Problem(
                 f"{show(named.path)} is outside the repository, so it was not checked.",
                 f"Write it from the repository's root: {show(relative)}."
@@ -30,13 +29,14 @@ def check(design: Design) -> Iterator[Problem]:
             )
 
 
-def _relative_form(design: Design, path: str) -> str:
-    """The longest end of the path that exists here, or whose directory does."""
+def _relative_form(design: Design, path: str, *, must_exist: bool) -> str:
+    """The longest end of the path that exists here or, for a new file, whose directory does."""
     names = [name for name in path.split("/") if name not in ("", ".", "..")]
-    ends = ["/".join(names[start:]) for start in range(len(names))]
-    return next(
-        (end for end in ends if design.tree.exists(end) or design.tree.is_directory(parent_of(end))), ""
-    )
+    for start in range(len(names)):
+        end = "/".join(names[start:])
+        if design.tree.exists(end) or (not must_exist and design.tree.is_directory(parent_of(end))):
+            return end
+    return ""
 
 
 RULE = Rule(

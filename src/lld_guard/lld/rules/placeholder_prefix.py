@@ -3,15 +3,11 @@
 from collections.abc import Iterator
 
 from lld_guard.findings import Severity, quote
-from lld_guard.lld.advice import (
-    directory_row,
-    layout_near,
-    listing,
-    show,
-)
+from lld_guard.lld.advice import directory_row, layout_near, listing, show
 from lld_guard.lld.context import Design, Page, Problem, Rule
 from lld_guard.lld.reading.rows import Row
 from lld_guard.lld.rules.examples import files
+from lld_guard.lld.suggestions import MAX_SUGGESTIONS
 from lld_guard.lld.tree import parent_of
 
 
@@ -36,12 +32,13 @@ def check(design: Design) -> Iterator[Problem]:
 
 
 def _real_places(design: Design, path: str) -> tuple[str, ...]:
-    """The same path without the prefix, or under a real source root, where its directory exists."""
-    rest = path.partition("/")[2]
-    if "/" not in rest:
-        return ()
-    places = [rest, *(f"{root}/{rest}" for root in design.tree.source_roots)]
-    return tuple(place for place in places if design.tree.is_directory(parent_of(place)))[:3]
+    """The path inside a package of a monorepo, without the prefix, or under a real source root."""
+    root, _, rest = path.partition("/")
+    places = [f"{directory}/{rest}" for directory in design.suggester.directories_named(root)]
+    if "/" in rest:
+        places += [rest, *(f"{real}/{rest}" for real in design.tree.source_roots)]
+    real = (place for place in places if design.tree.is_directory(parent_of(place)))
+    return tuple(dict.fromkeys(real))[:MAX_SUGGESTIONS]
 
 
 RULE = Rule(
@@ -56,4 +53,5 @@ RULE = Rule(
     ),
     check,
     per_row=True,
+    inserts_rows=True,
 )

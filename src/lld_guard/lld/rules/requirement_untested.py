@@ -1,5 +1,6 @@
 """A requirement has no scenario."""
 
+import re
 from collections.abc import Iterator
 
 from lld_guard.findings import Severity, quote
@@ -12,13 +13,14 @@ def check(design: Design) -> Iterator[Problem]:
     citations = design.citations
     if not _ties_tests_to_requirements(citations):
         return
+    where = ", and plan its test" if citations.planned_tests else " one"
     number = max(citations.tests, default=0)
     for requirement, (line, written) in citations.requirements.items():
         if requirement not in citations.tested:
             number += 10
             yield Problem(
                 f"No test scenario cites {quote(written)}.",
-                f"Add {quote(written)} to the scenario that covers it, or add a scenario like this one.",
+                f"Add {quote(written)} to the scenario that covers it, or add a scenario like this{where}.",
                 line,
                 key=f"{requirement.family}-{requirement.number}",
                 replacement=_scenario_row(design, number, written),
@@ -35,7 +37,9 @@ def _ties_tests_to_requirements(citations: Citations) -> bool:
 def _scenario_row(design: Design, number: int, requirement: str) -> str:
     table = design.citations.scenario_table
     columns = len(split_cells(table.lines[0])) if table else 3
-    cells = [f"{number:03}", f"What shows it ({requirement})", *[""] * (columns - 2)]
+    ids = [mention.written for mention in design.citations.scenarios.values()]
+    prefix = re.split(r"\d", ids[-1])[0] if ids else ""
+    cells = [f"{prefix}{number:03}", f"What shows it ({requirement})", *["What to observe"] * (columns - 2)]
     return f"| {' | '.join(cells[-columns:])} |"
 
 

@@ -5,9 +5,7 @@ from collections.abc import Iterator
 
 from lld_guard.findings import Severity
 from lld_guard.lld import sections
-from lld_guard.lld.advice import (
-    show,
-)
+from lld_guard.lld.advice import MAX_LISTED, listing, show
 from lld_guard.lld.context import Design, Page, Problem, Rule
 from lld_guard.lld.reading.blocks import Block
 from lld_guard.lld.reading.document import Section
@@ -27,17 +25,25 @@ _MARK_IN_HEADING = re.compile(
     r"[\[(]\s*(?:unchanged|omitted|no changes?|same as before)\s*[\])]", re.IGNORECASE
 )
 _MAX_MARK = 160
+_MAX_NAMED = 60
 
 
 def check(design: Design) -> Iterator[Problem]:
-    for section in _outermost(design.document.sections[0]):
-        name = _MARK_IN_HEADING.sub("", section.title).strip()
-        yield Problem(
-            f"{show(name)} has a mark that it is unchanged in place of its text.",
-            "Restore the section in full from the earlier draft: this file is the whole design.",
-            section.line,
-            key=section.name,
+    """One finding names them all. One for each would crowd every other error out of the comment."""
+    elided = list(_outermost(design.document.sections[0]))
+    if not elided:
+        return
+    names = [_MARK_IN_HEADING.sub("", section.title).strip() for section in elided]
+    message = f"{show(names[0])} has a mark that it is unchanged in place of its text."
+    guidance = "Restore the section in full from the earlier draft: this file is the whole design."
+    if names[1:]:
+        message = f"{listing(names)} have a mark that they are unchanged in place of their text."
+        guidance = (
+            f"Restore all {len(names):,} in full from the earlier draft: this file is the whole design."
         )
+    if others := names[MAX_LISTED:]:
+        guidance += f" The others are {listing(others, limit=_MAX_NAMED)}."
+    yield Problem(message, guidance, elided[0].line, parts=tuple(section.name for section in elided))
 
 
 def _outermost(parent: Section) -> Iterator[Section]:
@@ -70,7 +76,8 @@ RULE = Rule(
     Page(
         summary="A section's whole body is `[UNCHANGED]` or the like.",
         why="A model that revises a design may write only what differs. The file then replaces the earlier "
-        "draft, and those sections are gone. A section that carries the mark and still has its text is fine.",
+        "draft, and those sections are gone. A section that carries the mark and still has its text is fine. "
+        "One finding names all the sections to restore.",
         failing="## Requirements\n\n[UNCHANGED]\n",
         passing="## Requirements\n\n1. A cart takes one coupon.\n",
     ),

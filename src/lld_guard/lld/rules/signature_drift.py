@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 
 from lld_guard.findings import Severity
-from lld_guard.lld.advice import (
-    show,
-)
+from lld_guard.lld.advice import show
 from lld_guard.lld.context import Design, Page, Problem, Rule
 from lld_guard.lld.rules.examples import CART, files
 from lld_guard.lld.work import Work
@@ -38,7 +36,8 @@ RULE = Rule(
         summary="A declared Python signature is absent from the implemented files, or differs.",
         why="Other work relies on the signatures. Names, order, defaults and `async` are compared, "
         "and types where both sides give them. The code is parsed, never imported. A declaration that is not "
-        "valid Python is passed over, and the report counts it.",
+        "valid Python is passed over, and the report counts it. A function inside another, or under a "
+        "comment such as `# Before`, declares nothing.",
         failing=_START + "def total(cart) -> int: ...\n```\n",
         passing=_START + "def total(cart, coupon) -> int: ...\n```\n",
         changes={"shop/cart.py": "def total(cart, coupon) -> int:\n    return 0\n"},
