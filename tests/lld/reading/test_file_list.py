@@ -214,3 +214,35 @@ def test_our_rows_are_those_that_github_renders(pieces):
     html = cmarkgfm.github_flavored_markdown_to_html(document, options=Options.CMARK_OPT_SOURCEPOS)
     rendered = {int(line) for line in re.findall(r'<tr data-sourcepos="(\d+):[^>]*>\s*<td', html)}
     assert {found.line for found in check(document).documents[0].rows} == rendered
+
+
+@pytest.mark.parametrize("cell", ["...", "…", "[UNCHANGED]", "`[path/to/file]`"])
+def test_a_row_that_stands_for_others_is_unreadable(cell):
+    assert codes(check(with_list(HEAD + row("shop/cart.py") + f"\n| {cell} | | |"))) == ["row-unreadable"]
+
+
+@pytest.mark.parametrize(
+    ("bullet", "expected"),
+    [
+        ("Modify: every caller of `shop.cart`", ["row-unreadable"]),
+        ("**Modify:** the totals in `shop/gone.py`", ["path-missing"]),
+        ("Create: (none)", []),
+        ("Delete: -", []),
+        ("Test: by hand", []),
+    ],
+)
+def test_among_the_rows_of_a_plan_none_is_skipped(bullet, expected):
+    assert codes(check(with_list(f"- {bullet}\n- Modify: `shop/cart.py`"))) == expected
+
+
+def test_a_plain_type_counts_among_sentences():
+    table = "File|Change\n-|-\ngone.py|Delete\nshop/cart.py|Wire it up\nMakefile|One more target"
+    assert rows(check(with_list(table))) == [
+        ("gone.py", "delete"),
+        ("shop/cart.py", None),
+        ("Makefile", None),
+    ]
+
+
+def test_an_escaped_pipe_is_no_separator():
+    assert rows(check(with_list(HEAD + row("shop/a\\|b.py", "Add")))) == [("shop/a|b.py", "add")]

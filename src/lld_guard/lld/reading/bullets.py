@@ -16,6 +16,9 @@ _ATTRIBUTE = re.compile(r"\w+(?:\.\w+)*\.(?!(?:md|txt|json|ya?ml|toml|cfg|ini|lo
 _PLAN_LABEL = re.compile(
     r"\W*(?:create|add|new|modify|edit|delete|remove|rename|move|test)s?\b", re.IGNORECASE
 )
+_PLAN_ROW = re.compile(
+    r"\W*(create|modify|delete)\W{0,2}:[*_]{0,2}\s+(?!\W*(?:no|none|nothing|n/?a)\b|\W*$)(.+)", re.IGNORECASE
+)
 
 
 def is_labelled_row(text: str) -> bool:
@@ -47,6 +50,17 @@ def read_bullet(
     if not _leads_with_path(cell, exists):
         return []
     return make_rows(Row(line, layout, text), cell, TypeReading(hint), "", exists)
+
+
+def read_among_rows(line: int, text: str, layout: Layout, exists: Exists) -> list[Row]:
+    """Among the rows of a plan, "Modify: every caller" is a row as well, though no path leads it."""
+    parts = _PLAN_ROW.match(text)
+    if not parts:
+        return []
+    cell = read_path_cell(parts[2], exists)
+    # Inside a sentence, `shop.cart` is no file's name.
+    cell.paths = [named for named in cell.paths if "/" in named.path or exists(named.path)]
+    return make_rows(Row(line, layout, parts[2]), cell, read_type(parts[1]), "", exists)
 
 
 def _leads_with_path(cell: PathCell, exists: Exists) -> bool:

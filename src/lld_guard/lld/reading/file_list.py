@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from lld_guard.lld.reading.bullets import read_bullet
+from lld_guard.lld.reading.bullets import read_among_rows, read_bullet
 from lld_guard.lld.reading.document import Document, Section
 from lld_guard.lld.reading.links import with_link_targets
 from lld_guard.lld.reading.markdown import UnreadableError
@@ -53,17 +53,27 @@ def _list_section(section: Section) -> Section:
 def _read(parts: list[Part], exists: Exists, folder: str, *, typed_bullets_only: bool = False) -> list[Row]:
     rows: list[Row] = []
     for part in parts:
+        start, passed_over = len(rows), []
         for line, written, hint, announced in part.lines:
             text = with_link_targets(written, folder, exists)
+            # Bullets beside a table are notes on it, unless they plainly are rows.
+            is_open = announced and (hint is not None or not typed_bullets_only)
             if part.table:
                 rows += part.table.read(line, text, exists)
-            else:
-                # Bullets beside a table are notes on it, unless they plainly are rows.
-                is_open = announced and (hint is not None or not typed_bullets_only)
-                rows += read_bullet(line, text, part.layout, hint, exists, announced=is_open)
-            if len(rows) > MAX_ROWS:
-                raise UnreadableError(f"lists more than {MAX_ROWS:,} rows")
-    return rows
+            elif found := read_bullet(line, text, part.layout, hint, exists, announced=is_open):
+                rows += found
+            elif is_open:
+                passed_over.append((line, text))
+            _require_few(rows)
+        for line, text in passed_over if len(rows) > start else ():
+            rows += read_among_rows(line, text, part.layout, exists)
+            _require_few(rows)
+    return sorted(rows, key=lambda row: row.line)
+
+
+def _require_few(rows: list[Row]) -> None:
+    if len(rows) > MAX_ROWS:
+        raise UnreadableError(f"lists more than {MAX_ROWS:,} rows")
 
 
 def _with_evident_directories(rows: list[Row]) -> list[Row]:

@@ -14,7 +14,7 @@ _LOCATION = re.compile(r"(?<=[\w\])])(?:::.*|#L?\d[\dL-]*|:~?L?\d[\d\sL,:–-]*|
 _OUTSIDE = re.compile(r"[/~]|[A-Za-z]:/|[a-z]+://|\.\.(?:/|$)|%\w+%|\$\{?[A-Z_]{3,}\}?/")
 _SLOT = re.compile(
     r"\{[^{}]*\}|<[^<>]*>|(?<![A-Za-z])(?:X{3,}|N{3,}|x{3,}|YYYY)(?![A-Za-z])|\dXX\b|\bTBD\b|\?\?"
-    r"|(?:^|/)path/to/|(?<!\[)\.\.\.|…"
+    r"|(?<![\w-])path/to/|(?<!\[)\.\.\.|…"
 )
 _EXTENSION = re.compile(r"\.[A-Za-z][\w-]{0,15}$|\.[\d*]$")
 _WITHOUT_EXTENSION = re.compile(
@@ -53,7 +53,7 @@ def read_path(written: str, exists: Exists) -> list[NamedPath]:
     if exists(written):
         return [NamedPath(written, written)]
     written = _LOCATION.sub("", written)
-    text = written.replace("\\", "/")
+    text = written.replace("\\|", "|").replace("\\", "/")
     spellings = [text]
     if "{" in text and "," in text:
         try:

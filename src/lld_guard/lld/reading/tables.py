@@ -27,6 +27,7 @@ _NEW_PATH_COLUMN = re.compile(r"to|(?:new|destination|target)(?: path| file| nam
 _CHECKLIST_COLUMN = re.compile(r"\b(?:exists?|verified|validated|valid|present)\b")
 _TOTAL = re.compile(r"(?:grand |sub ?)?totals?\b(?![./_-])|\d+ files\b", re.IGNORECASE)
 _NOTHING = re.compile(r"\W{0,3}(?:none|n/?a|no (?:\w+ )?(?:files?|changes?)\b.*)?\W*", re.IGNORECASE)
+_LEFT_OUT = re.compile(r"[\[(]?(?:\.{3}|…)[\])]?|\[(?:[\w ]+ )?unchanged\]", re.IGNORECASE)
 _DELIMITER = re.compile(r"[\s|:]*[-–—=][\s|:–—=-]*")
 _SAMPLE_ROWS = 50
 
@@ -62,13 +63,12 @@ class FileTable:
 
     def _with_type(self, blank: Row, cells: list[str], type_cell: str) -> tuple[Row, TypeReading]:
         if self.layout.type_column is None:
-            told = (
-                cell
-                for name, cell in zip(self.names, cells, strict=False)
-                if _DESCRIBES_CHANGE.fullmatch(name)
-            )
-            must_exist = self.hint is None and read_type(next(told, "")).change is ChangeType.MODIFY
-            return replace(blank, must_exist=must_exist), TypeReading(self.hint)
+            column = None if self.hint else _find(_DESCRIBES_CHANGE, self.names)
+            told = TypeReading(self.hint) if column is None else read_type(cells[column])
+            # Among the sentences under "Change", a row may still give a plain type.
+            if column is None or (not told.is_prose and told.change is not ChangeType.EITHER):
+                return blank, told
+            return replace(blank, must_exist=told.change is ChangeType.MODIFY), TypeReading()
         kind = read_type(type_cell)
         if kind.change is None and not type_cell and self.hint:
             return blank, TypeReading(self.hint)
@@ -82,6 +82,8 @@ class FileTable:
         written = cells[self.layout.path_column]
         if is_struck_out(written) or _DELIMITER.fullmatch(text) or not any(cells):
             return True
+        if _LEFT_OUT.fullmatch(plain(written)):
+            return False
         first = plain(next(filter(None, cells)))
         is_typed = read_type(type_cell).change not in (None, ChangeType.KEEP)
         if _TOTAL.match(first) or (_NOTHING.fullmatch(plain(written)) and written and not is_typed):

@@ -38,9 +38,7 @@ def check(design: Design) -> Iterator[Problem]:
     guidance = "Restore the section in full from the earlier draft: this file is the whole design."
     if names[1:]:
         message = f"{listing(names)} have a mark that they are unchanged in place of their text."
-        guidance = (
-            f"Restore all {len(names):,} in full from the earlier draft: this file is the whole design."
-        )
+        guidance = "Restore each in full from the earlier draft: this file is the whole design."
     if others := names[MAX_LISTED:]:
         guidance += f" The others are {listing(others, limit=_MAX_NAMED)}."
     yield Problem(message, guidance, elided[0].line, parts=tuple(section.name for section in elided))
