@@ -85,7 +85,8 @@ def _id(prefix: str, number: int) -> Id:
 def _define_requirements(section: Section, found: Citations) -> None:
     for line, text, number in _requirement_entries(section):
         # An id at the start of an item, or in brackets at its end, stands above the item's number.
-        named = _REQUIREMENT.match(plain(text).lstrip("[( x]")) or _TRAILING_REQUIREMENT.search(text)
+        start = text if text.startswith("R") else plain(text).lstrip("[( x]")
+        named = _REQUIREMENT.match(start) or _TRAILING_REQUIREMENT.search(text)
         if named:
             found.requirements.setdefault(_id(named[1], int(named[2])), Mention(line, named[0].strip("().")))
         elif number:
@@ -145,7 +146,7 @@ def _test_id(line: int, text: str) -> dict[int, Mention]:
 
 
 def _cite(block: Block, found: Citations, *, is_testing: bool) -> None:
-    if not _ANY_ID.search("\n".join(block.lines)):
+    if not any(map(_ANY_ID.search, block.lines)):
         return
     maps_tests = block.kind == "table" and bool(re.search("test|scenario", block.lines[0], re.IGNORECASE))
     for line, text in block.numbered():

@@ -26,7 +26,8 @@ class Section:
     blocks: list[Block] = field(default_factory=list)
     """What stands above its first sub-heading."""
     children: list["Section"] = field(default_factory=list)
-    _within: dict[str, bool] = field(default_factory=dict)
+    names: tuple[str, ...] = ()
+    """Its own name and those of the sections around it. A title names the design and no part of it."""
 
     def walk(self) -> Iterator["Section"]:
         yield self
@@ -37,14 +38,8 @@ class Section:
         return (block for section in self.walk() for block in section.blocks)
 
     def within(self, name: re.Pattern[str]) -> bool:
-        """Whether it, or a section around it, has such a name. A title names the design and no part of it."""
-        known = self._within.get(name.pattern)
-        if known is None:
-            parent = self.parent
-            is_title = self.level == 1 and bool(parent and parent.children[0] is self and self.children)
-            known = bool((parent and parent.within(name)) or (not is_title and name.search(self.name)))
-            self._within[name.pattern] = known
-        return known
+        """Whether it, or a section around it, has such a name."""
+        return any(map(name.search, self.names))
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +61,8 @@ def read_document(content: bytes) -> Document:
     if len(content) > MAX_BYTES:
         raise UnreadableError(TOO_LARGE)
     written = decode(content).lines
-    lines = list(map(tidy, written))
+    is_tidy = content.isascii() and b"\x1b" not in content and b"\0" not in content
+    lines = list(written if is_tidy else map(tidy, written))
     _unwrap(lines)
     front_matter = _take_front_matter(lines)
 
@@ -81,6 +77,10 @@ def read_document(content: bytes) -> Document:
         title = " ".join(block.lines)
         sections.append(Section(plain(title), name_of(title), block.level, block.line, parent))
         parent.children.append(sections[-1])
+    for section in sections:
+        for child in section.children:
+            is_title = child.level == 1 and child is section.children[0] and child.children
+            child.names = section.names if is_title else (child.name, *section.names)
     return Document(written, front_matter, sections)
 
 

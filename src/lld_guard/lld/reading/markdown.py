@@ -11,9 +11,11 @@ from markdown_it.token import Token
 MAX_NESTING = 60
 # Real documents take under two steps a line. Some runs of block quotes would take thousands.
 _STEPS_PER_LINE = 12
+_CODE_INDENT = 4
 _DISCLOSURE = re.compile(r"</?(details|summary)\b", re.IGNORECASE)
 # An item whose text starts no block of its own.
 _PLAIN_ITEM = re.compile(r"(?:[-*+]|([0-9]{1,9})[.)]) (?=[^\W\d_]|\d++(?![.)])|\[|`[\w.]|\*\*[\w.`])")
+_USUAL_DASHES = re.compile(r"\|(?: ?:?-+:? ?\|)+")
 
 _BlockRule = Callable[[StateBlock, int, int, bool], bool]
 # markdown-it tries every rule on every line. The first character leaves two at most.
@@ -65,7 +67,7 @@ def _any_block(state: StateBlock, line: int, end: int, silent: bool) -> bool:
         return _push(state, "summary", line, line + 1)
     if _short_items(state, line, end) or _starts_block(state, line, end, False):
         return True
-    if "|" in text and rules_block.table(state, line, end, True):
+    if _starts_table(state, line, end):
         return _push(state, "table", line, _end_of_table(state, line, end))
     if state.isEmpty(line + 1):
         return _push(state, "short_paragraph", line, line + 1)
@@ -102,9 +104,19 @@ def _starts_block(state: StateBlock, line: int, end: int, silent: bool) -> bool:
 
 
 def _ends_paragraph(state: StateBlock, line: int, end: int, silent: bool) -> bool:
-    return _starts_block(state, line, end, True) or (
-        "|" in _text(state, line) and rules_block.table(state, line, end, True)
-    )
+    return _starts_block(state, line, end, True) or _starts_table(state, line, end)
+
+
+def _starts_table(state: StateBlock, line: int, end: int) -> bool:
+    header = _text(state, line)
+    if "|" not in header or line + 1 >= end:
+        return False
+    # The usual form needs none of markdown-it's splitting, which goes character by character.
+    dashes = _text(state, line + 1)
+    is_usual = header[0] == header[-1] == "|" and "\\" not in header and _USUAL_DASHES.fullmatch(dashes)
+    if is_usual and state.sCount[line] == state.sCount[line + 1] == state.blkIndent:
+        return header.count("|") == dashes.count("|")
+    return rules_block.table(state, line, end, True)
 
 
 def _ends_list(state: StateBlock, line: int, end: int, silent: bool) -> bool:
@@ -115,8 +127,9 @@ def _ends_list(state: StateBlock, line: int, end: int, silent: bool) -> bool:
 def _end_of_table(state: StateBlock, start: int, end: int) -> int:
     """markdown-it's three tokens for each cell would take half of its time, and few cells are needed."""
     line = start + 2
-    while line < end and state.sCount[line] >= state.blkIndent and not state.is_code_block(line):
-        if state.isEmpty(line) or _starts_block(state, line, end, True):
+    while line < end and 0 <= state.sCount[line] - state.blkIndent < _CODE_INDENT:
+        is_row = state.src.startswith("|", state.bMarks[line] + state.tShift[line])
+        if not is_row and (state.isEmpty(line) or _starts_block(state, line, end, True)):
             break
         line += 1
     return line

@@ -80,12 +80,14 @@ class FileTable:
     def _is_caption(self, text: str, cells: list[str], type_cell: str) -> bool:
         """A total, a group's name, a repeated header, a withdrawn row, or a sentence under the table."""
         written = cells[self.layout.path_column]
+        is_typed = read_type(type_cell).change not in (None, ChangeType.KEEP)
+        if is_typed and written.startswith("`"):
+            return False
         if is_struck_out(written) or _DELIMITER.fullmatch(text) or not any(cells):
             return True
         if _LEFT_OUT.fullmatch(plain(written)):
             return False
         first = plain(next(filter(None, cells)))
-        is_typed = read_type(type_cell).change not in (None, ChangeType.KEEP)
         if _TOTAL.match(first) or (_NOTHING.fullmatch(plain(written)) and written and not is_typed):
             return True
         if (

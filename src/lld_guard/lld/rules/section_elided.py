@@ -48,7 +48,7 @@ def _outermost(parent: Section) -> Iterator[Section]:
     for section in parent.children:
         if section.within(sections.COMMENTARY):
             continue
-        if _is_marked(section) and not any(map(_has_text, section.walk())):
+        if not any(map(_has_text, section.walk())) and _is_marked(section):
             yield section
         else:
             yield from _outermost(section)
