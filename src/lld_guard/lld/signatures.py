@@ -143,24 +143,25 @@ def _read_fence(block: Block, declared: Declared) -> None:
 
 def _declarations(lines: list[str]) -> Iterator[tuple[int, str]]:
     """The index and class of each `def`, but for those inside a function or under a comment like "Before"."""
-    scopes: list[tuple[int, str | None]] = []  # The indent and name of each open class; None for a function.
+    # The indent and name of the module and of each open class. A function's name is None.
+    scopes: list[tuple[int, str | None]] = [(-1, "")]
     in_string = is_superseded = False
     for index, line in enumerate(lines):
         text = line.lstrip()
         indent = len(line) - len(text)
         if not in_string and text.startswith("#"):
-            if not any(name is None and start < indent for start, name in scopes):
-                is_superseded = bool(_SUPERSEDED.match(text))
-        elif not in_string and (text[:1].isalpha() or text[:1] == "_"):
-            while scopes and scopes[-1][0] >= indent:
+            is_in_body = scopes[-1][1] is None and scopes[-1][0] < indent
+            is_superseded = is_superseded if is_in_body else bool(_SUPERSEDED.match(text))
+        elif not in_string and text[:1].isidentifier():
+            while scopes[-1][0] >= indent:
                 scopes.pop()
-            if opened := _CLASS.match(line):
+            owner = scopes[-1][1]
+            if owner is not None and (opened := _CLASS.match(line)):
                 scopes.append((indent, opened[1]))
-            elif _DEF.match(line):
-                owner = scopes[-1][1] if scopes else ""
-                if owner is not None and not is_superseded:
-                    yield index, owner
+            elif owner is not None and _DEF.match(line):
                 scopes.append((indent, None))
+                if not is_superseded:
+                    yield index, owner
         in_string ^= line.count('"""') % 2 == 1
 
 

@@ -17,7 +17,7 @@ _PLAN_LABEL = re.compile(
     r"\W*(?:create|add|new|modify|edit|delete|remove|rename|move|test)s?\b", re.IGNORECASE
 )
 _PLAN_ROW = re.compile(
-    r"\W*(create|modify|delete)\W{0,2}:[*_]{0,2}\s+(?!\W*(?:no|none|nothing|n/?a)\b|\W*$)(.+)", re.IGNORECASE
+    r"\W*(create|modify|delete)\W{0,2}:[*_]{0,2}\s++(?!\W*(?:no|none|nothing|n/?a)\b|\W*$)(.+)", re.IGNORECASE
 )
 
 
