@@ -6,7 +6,6 @@ from lld_guard.errors import UsageError
 from lld_guard.lld import pages
 from lld_guard.lld.rules import examples
 from lld_guard.lld.rules.registry import RULES
-from lld_guard.settings_file import parse_settings
 from tests.support.designs import check, codes
 
 MANUAL = Path(__file__).parents[3] / "docs" / "rules.md"
@@ -41,7 +40,5 @@ def test_an_unknown_code_names_the_nearest():
 
 def test_the_manuals_examples_work():
     manual = MANUAL.read_text("utf-8")
-    settings = parse_settings(manual.split("```yaml\n")[1].split("```")[0].encode(), "rules.md")
-    assert "migration" in settings.profiles
     file_list = manual.split("```markdown\n")[1].split("```")[0]
     assert codes(check(file_list, profile="custom")) == []

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from lld_guard.lineage.stats.figures import Figures
 from lld_guard.lineage.stats.sections import places
 from lld_guard.lld.directories import PLACEHOLDER_ROOTS
-from lld_guard.lld.file_kinds import is_documentation, is_source, is_test
+from lld_guard.lld.file_kinds import is_source, is_test
 from lld_guard.lld.rules.registry import RULES
 from lld_guard.lld.tree import Tree, ancestors, composed
 from lld_guard.redact import redact
@@ -51,7 +51,7 @@ def is_plain_path(path: str) -> bool:
 
 
 def _layout(tree: Tree) -> Iterator[str]:
-    if roots := _directories(root for root in tree.source_roots if not is_documentation(root)):
+    if roots := _directories(tree.source_roots):
         absent = _directories(root for root in sorted(PLACEHOLDER_ROOTS) if not tree.exists(root))
         yield f"- Source code is in {_listing(roots, 'and')}." + (
             f" There is no {_listing(absent, 'or')}." if absent else ""
