@@ -52,16 +52,17 @@ class Collection:
             key: entry for key, entry in self._entries.items() if entry.finding.test not in tests
         }
 
-    def absorb(self, other: "Collection") -> None:
+    def absorb(self, other: "Collection", *, as_warnings: bool = False) -> None:
         """Take over another's findings. One that several jobs or reports share is kept once."""
         self.dropped.update(other.dropped)
-        for entry in other:
-            finding = entry.finding
+        for finding, target in other:
+            demoted = as_warnings and finding.severity is Severity.ERROR
+            entry = Entry(replace(finding, severity=Severity.WARNING) if demoted else finding, target)
             key = hash((finding.fingerprint, finding.file, finding.line, finding.column, finding.detail))
             if key in self._entries:
                 continue
-            if self._is_full(finding.severity):
-                self.dropped[finding.severity] += 1
+            if self._is_full(entry.finding.severity):
+                self.dropped[entry.finding.severity] += 1
             else:
                 self._store(key, entry)
 

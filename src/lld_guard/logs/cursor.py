@@ -103,6 +103,12 @@ class Cursor:
         lines = self._text[self._position : self._position + MAX_LINE].split("\n", count)[:-1]
         return [line.rstrip() for line in lines] + [""] * (count - len(lines))
 
+    def sees(self, pattern: re.Pattern[str]) -> bool:
+        """Whether the next few lines, from the current one on, match."""
+        if len(self._text) - self._position < MAX_LINE:
+            self._fill()
+        return bool(pattern.match(self._text, self._position, self._position + MAX_LINE))
+
     def history(self) -> str:
         """The last stretch of text before the current line."""
         return self._text[max(0, self._position - _HISTORY) : self._position]

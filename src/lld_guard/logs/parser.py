@@ -36,6 +36,10 @@ class Place(NamedTuple):
 
 class Standing(Enum):
     FIRM = auto()
+    CERTAIN = auto()
+    """The tool's own framing surrounds it, so it counts even amid a test run."""
+    DOUBTFUL = auto()
+    """It lacks what the real tool adds, so it is only a warning if a test run ends after it."""
     LOGGED = auto()
     """Programs also print this and carry on, so it counts only outside a test run and a step that passed."""
     ECHO = auto()
@@ -93,6 +97,10 @@ class Parser:
     """How the first line of a test run starts. What tests print during a run is not a failure."""
     closes: str = ""
     """How the line with a test run's totals starts."""
+    amid: str = ""
+    """For a runner that does not announce its start: how a line starts that shows it to be running."""
+    rests: str = ""
+    """For such a runner, if it has no totals: how the line starts that ends a group of its tests."""
     rerun: Callable[[Sequence[Target]], str] | None = None
     only_for: str = ""
     """For lines that any program might print: the parser runs only if the step's name matches this."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from lld_guard.config.logs import LogPattern
-from lld_guard.findings import Finding, Severity
+from lld_guard.findings import Finding
 from lld_guard.logs import fallback, patterns
 from lld_guard.logs.cleaning import clean
 from lld_guard.logs.collection import Collection
@@ -93,7 +93,7 @@ class Reader:
     def _watched(self, witness: Witness, tally: Tally, reading: Reading) -> Iterator[str]:
         past_limit = 0
         for block in witness.step.blocks:
-            if tally.found.dropped[Severity.ERROR]:
+            if tally.overflowed:
                 past_limit += len(block)
             if past_limit > _COUNTED_PAST_LIMIT:
                 reading.abandoned = True

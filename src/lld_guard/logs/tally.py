@@ -20,7 +20,12 @@ class Tally:
         self._held = Collection(paths)
         self._echoes = Collection(paths)
         self._stubs = Collection(paths)
-        self._in_run = False
+        self._doubted = Collection(paths)
+        self._run = Run.CLOSES
+
+    @property
+    def overflowed(self) -> bool:
+        return bool(self.found.dropped[Severity.ERROR] or self._doubted.dropped[Severity.ERROR])
 
     def take(self, events: Iterable[Event]) -> None:
         for event in events:
@@ -29,12 +34,10 @@ class Tally:
             elif isinstance(event, UnreadableError):
                 self.unreadable = self.unreadable or str(event)
             else:
-                self._in_run = event is Run.OPENS
-                if self._in_run:
-                    self.found.absorb(self._held)
-                self._held = Collection(self._paths)
+                self._enter(event)
 
     def finish(self, passed: bool) -> Collection:
+        self.found.absorb(self._doubted)
         if not self.found.dropped[Severity.ERROR]:
             self._stubs.forget({entry.finding.test for entry in self.found})
             self.found.absorb(self._stubs)
@@ -44,6 +47,18 @@ class Tally:
             self.found.absorb(self._held)
         return self.found
 
+    def _enter(self, run: Run) -> None:
+        self._run = run
+        if run is Run.AMID:
+            return
+        # The start of this run was inferred, so what its tests seem to have printed is kept in sight.
+        self.found.absorb(self._doubted, as_warnings=run is not Run.OPENS)
+        self._doubted = Collection(self._paths)
+        if run is Run.OPENS:
+            self.found.absorb(self._held)
+        if run is not Run.RESTS:
+            self._held = Collection(self._paths)
+
     def _collection_for(self, failure: Failure) -> Collection:
         if failure.standing is Standing.ECHO:
             return self._echoes
@@ -51,5 +66,8 @@ class Tally:
             return self._stubs
         if failure.standing is Standing.LOGGED:
             return self._held
-        printed_by_a_test = self._in_run and not failure.test and failure.tool not in self._runners
-        return self._held if printed_by_a_test else self.found
+        if failure.standing is Standing.CERTAIN or failure.test or failure.tool in self._runners:
+            return self.found
+        if self._run is Run.OPENS:
+            return self._held
+        return self._doubted if self._run is Run.AMID or failure.standing is Standing.DOUBTFUL else self.found

@@ -129,4 +129,4 @@ def test_jest_cases_that_share_a_title_each_count_once():
     report = "  ● adds\n\n    got {}\n\n      at f (a.test.js:{}:1)\n\n"
     block = "FAIL a.test.js\n" + report.format(1, 2) + report.format(5, 2) + report.format("hook", 9)
     found = errors(f"{block}Summary of all failing tests\n{block}")
-    assert [(f.message, f.detail) for f in found] == [("got 1", "also at line 9: got hook"), ("got 5", "")]
+    assert [(f.message, f.detail) for f in found] == [("got 1", ""), ("got 5", "also at line 9: got hook")]

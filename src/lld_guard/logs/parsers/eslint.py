@@ -8,10 +8,14 @@ from lld_guard.logs.parser import LOCATION, NUMBER, Failure, Parser, Place, seve
 from lld_guard.logs.parsers import tables
 
 _RULE = r"[@\w][\w@/-]*"
+_TAG = rf" \[(?P<severity>Error|Warning)(?:/(?P<code>{_RULE}))?\]$"
+_UNIX_START = re.compile(rf"{LOCATION}: (?P<message>.*)")
+_UNIX_END = re.compile(_TAG)
+_LONG_UNIX = re.compile(r"(?m).*+\n(?:(?!\S.*?:\d+: ).*+\n){0,19}?(?!\S.*?:\d+: ).* \[(?:Error|Warning)[/\]]")
 _LINES = tuple(
     re.compile(pattern)
     for pattern in (
-        rf"{LOCATION}: (?P<message>.*) \[(?P<severity>Error|Warning)(?:/(?P<code>{_RULE}))?\]$",
+        rf"{LOCATION}: (?P<message>.*){_TAG}",
         rf"(?P<file>\S.*?): line (?P<line>{NUMBER}), col (?P<column>{NUMBER}), "
         rf"(?P<severity>Error|Warning) - (?P<message>.*?)(?: \((?P<code>{_RULE})\))?$",
         rf"{LOCATION}: (?P<severity>error|warning) +(?P<code>[@\w]+[/-][\w@/-]+|[a-z]+(?= [A-Z'])) +"
@@ -34,6 +38,22 @@ def read(cursor: Cursor) -> Iterator[Failure]:
                 "eslint", line["message"], line["code"] or "", severity(line["severity"]), [Place.of(line)]
             )
             return
+    yield from _long_unix_message(cursor)
+
+
+def _long_unix_message(cursor: Cursor) -> Iterator[Failure]:
+    if cursor.sees(_LONG_UNIX) and (start := cursor.take_if(_UNIX_START)):
+        more = tables.continuation(cursor, _UNIX_END, _UNIX_START)
+        if tag := more and _UNIX_END.search(more[-1]):
+            detail = [*more[:-1], more[-1][: tag.start()]]
+            yield Failure(
+                "eslint",
+                start["message"],
+                tag["code"] or "",
+                severity(tag["severity"]),
+                [Place.of(start)],
+                detail,
+            )
 
 
 PARSER = Parser(
@@ -41,5 +61,5 @@ PARSER = Parser(
     read,
     starts=tables.ROW_TRIGGER,
     after_colon=r"\d(?<=[a-z]:\d)\d*+:\d++: (?:error |warning |[^\n]{0,1000}\[(?:Error|Warning)[/\]])"
-    r"| line \d+, col \d",
+    r"|\d(?<=[jt]s:\d|sx:\d|ue:\d)\d*+:\d++: | line \d+, col \d",
 )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from lld_guard.logs.cursor import Cursor
-from lld_guard.logs.parser import LOCATION, NUMBER, Failure, Parser, Place, after_file, severity
+from lld_guard.logs.parser import LOCATION, NUMBER, Failure, Parser, Place, Standing, after_file, severity
 
 _FILE = r"(?P<file>(?:[A-Za-z]:)?[^\s:][^:]{0,400}\.[A-Za-z][\w+]*)"
 _PLACE = rf"{_FILE}:(?P<line>{NUMBER})(?::(?P<column>{NUMBER}))?"
@@ -20,6 +20,7 @@ _LINKER = re.compile(
 _NOTE = re.compile(rf"{_PLACE}: note: (?P<message>.*)")
 _FRAME = re.compile(r" *\d* \|| *\+\+\+ \|")
 _CARET = re.compile(r"[ ~]*\^[ ~^]*$")
+_EXCERPT = re.compile(r" *\d* \||.*\n[ ~]*\^")
 _REQUIRED = re.compile(rf"{LOCATION}: +required from here")
 _IDLE = ("each undeclared identifier",)
 _C_FILE = re.compile(r"\.(?:[ch](?:pp|xx|\+\+)?|cc|hh|mm?|cu|tcc|inl)$")
@@ -34,6 +35,7 @@ def read(cursor: Cursor) -> Iterator[Failure]:
     required = _REQUIRED.match(cursor.behind(1)[0])
     if not (head := cursor.take_if(_HEAD)):
         return
+    quoted = cursor.sees(_EXCERPT)
     notes = list(_notes(cursor))
     used = [note for note in notes if "requested here" in note["message"]]
     places = [Place.of(match) for match in (head, required, *used) if match and match["file"]]
@@ -46,7 +48,11 @@ def read(cursor: Cursor) -> Iterator[Failure]:
     tool = "compiler" if head["file"] and not _C_FILE.search(head["file"]) else "gcc"
     if "clang" in cursor.hint or head[0].startswith("clang") or "-Werror," in head[0]:
         tool = "clang"
-    yield Failure(tool, head["message"], code, severity(head["severity"]), places, detail[:_MOST_NOTES])
+    failure = Failure(tool, head["message"], code, severity(head["severity"]), places, detail[:_MOST_NOTES])
+    # GCC and Clang quote the source, and a test that prints such a line does not.
+    if not quoted and _C_FILE.search(head["file"] or ""):
+        failure.standing = Standing.DOUBTFUL
+    yield failure
 
 
 def _notes(cursor: Cursor) -> Iterator[re.Match[str]]:

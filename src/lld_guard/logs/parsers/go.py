@@ -4,18 +4,20 @@ import re
 from collections.abc import Iterator
 
 from lld_guard.logs.cursor import Cursor
-from lld_guard.logs.parser import NUMBER, Failure, Parser, Place
+from lld_guard.logs.parser import NUMBER, Failure, Parser, Place, Standing
 
 _HEAD = re.compile(
     rf"(?:vet: )?(?P<file>(?:[A-Za-z]:)?[^\s:][^:]*\.go|go\.mod):(?P<line>{NUMBER}):(?P<column>{NUMBER}): "
     r"(?!too many errors)(?P<message>.*)"
 )
+_PACKAGE = re.compile(r"# \S+(?: \[\S+\])?$")
 
 
 def read(cursor: Cursor) -> Iterator[Failure]:
-    if head := cursor.take_if(_HEAD):
+    standing = Standing.CERTAIN if _PACKAGE.match(cursor.behind(1)[0]) else Standing.FIRM
+    while head := cursor.take_if(_HEAD):
         reasons = cursor.take_while(lambda line: line.startswith("\t"))
-        yield Failure("go", head["message"], places=[Place.of(head)], detail=reasons)
+        yield Failure("go", head["message"], places=[Place.of(head)], detail=reasons, standing=standing)
 
 
 PARSER = Parser(("go",), read, after_colon=r"\d(?<=\.go:\d)\d*+:\d++: |\d(?<=go\.mod:\d)")

@@ -133,5 +133,7 @@ PARSER = Parser(
     ("go-test", "go"),
     read,
     starts=r"--- FAIL: |panic: |fatal error: ",
+    amid=r"=== RUN   ",
+    rests=r"PASS\n|FAIL\n|FAIL\t",
     rerun=command,
 )

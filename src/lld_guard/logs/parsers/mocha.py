@@ -48,4 +48,11 @@ def command(targets: Sequence[Target]) -> str:
     return rerun.command("npx mocha", *rerun.name_filter("-g", names))
 
 
-PARSER = Parser(("mocha",), read, starts=r"\d++ failing", closes=r"\d++ passing \(", rerun=command)
+PARSER = Parser(
+    ("mocha",),
+    read,
+    starts=r"\d++ failing",
+    closes=r"\d++ passing \(",
+    amid=r"> mocha\s|\$ mocha\s|✔(?<=  ✔) ",
+    rerun=command,
+)

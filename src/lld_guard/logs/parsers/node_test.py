@@ -57,4 +57,11 @@ def command(targets: Sequence[Target]) -> str:
     return rerun.command("node --test", *rerun.suites(targets))
 
 
-PARSER = Parser(("node-test",), read, starts="✖ ", closes=r"ℹ tests \d", rerun=command)
+PARSER = Parser(
+    ("node-test",),
+    read,
+    starts="✖ ",
+    closes=r"ℹ tests \d",
+    amid=r"> node --test\s|\$ node --test\s|✔ [^\n]*\.\d+ms\)\n",
+    rerun=command,
+)

@@ -170,5 +170,6 @@ PARSER = Parser(
     after_colon=r":(?<=\.py::)[^ \n]{0,300}+ (?:FAILED|ERROR|(?!PASSED)[^\]\n]{0,300}+\] (?:FAILED|ERROR))",
     opens=r"==*+ test session starts",
     closes=rf"==*+ {_TOTALS}|\d++ (?:passed|failed|errors?)\b[^\n]* in \d",
+    amid=r"\.(?<=\n\.)(?!\.\.\n)[.sxFE]*+\n",
     rerun=command,
 )

@@ -1,10 +1,10 @@
-"""Spectral's stylish and text formats."""
+"""Spectral's stylish, text and pretty formats."""
 
 import re
 from collections.abc import Iterator
 
 from lld_guard.logs.cursor import Cursor
-from lld_guard.logs.parser import LOCATION, Failure, Parser, Place, severity
+from lld_guard.logs.parser import LOCATION, NUMBER, Failure, Parser, Place, number, severity
 from lld_guard.logs.parsers import tables
 
 _TEXT = re.compile(
@@ -12,9 +12,18 @@ _TEXT = re.compile(
 )
 # ESLint can lint the same files, but it puts the rule last.
 _RULE_FIRST = re.compile(r"\s*\S+ +\w+ +[\w$:/.-]+  +\S+ \S")
+_PRETTY_FILE = re.compile(r"File:   (?P<file>\S.*)")
+_PRETTY_ROW = re.compile(
+    rf"(?P<line>{NUMBER}):(?P<column>{NUMBER}) +(?P<severity>ERROR|WARNING|INFO\w*|HINT) +(?P<rule>\S+ +)"
+)
+_BLANK = re.compile("$")
 
 
 def read(cursor: Cursor) -> Iterator[Failure]:
+    if _PRETTY_FILE.match(cursor.peek() or ""):
+        if _PRETTY_ROW.match(cursor.ahead(2)[1]):
+            yield from _pretty(cursor, cursor.take().removeprefix("File:").strip())
+        return
     file = tables.heading(cursor)
     if file.endswith((".yaml", ".yml", ".json")) and _RULE_FIRST.match(cursor.peek() or ""):
         for place, level, (rule, *words) in tables.rows(cursor, file):
@@ -23,9 +32,25 @@ def read(cursor: Cursor) -> Iterator[Failure]:
         yield Failure("spectral", line["message"], line["code"], severity(line["severity"]), [Place.of(line)])
 
 
+def _pretty(cursor: Cursor, file: str) -> Iterator[Failure]:
+    """The rule and the message are wrapped in two columns of equal width."""
+    while row := cursor.take_if(_PRETTY_ROW):
+        lines = [row.string, *cursor.take_indented(row.start("rule") - 1)]
+        start, width = row.start("rule"), len(row["rule"])
+        rule = "".join(line[start : start + width].strip() for line in lines)
+        pieces = [line[start + width : start + 2 * width].strip() for line in lines]
+        # Only a word that is wider than its column is split.
+        message = "".join(
+            each if len(each) >= width - 2 and " " not in each else f"{each} " for each in pieces
+        )
+        place = Place(file, number(row["line"]), number(row["column"]))
+        yield Failure("spectral", message, rule, severity(row["severity"]), [place])
+        cursor.take_while(_BLANK.match)
+
+
 PARSER = Parser(
     ("spectral",),
     read,
-    starts=tables.ROW_TRIGGER,
+    starts=f"{tables.ROW_TRIGGER}|File:   ",
     after_colon=r'\d++:\d++ (?:error|warning|information|hint) \S+ "',
 )

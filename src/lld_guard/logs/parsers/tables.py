@@ -11,6 +11,8 @@ _ROW = re.compile(
     rf"\s*(?P<line>{NUMBER}):(?P<column>{NUMBER})"
     r" +(?P<severity>error|warning|information|info|hint) +(?P<rest>.*)"
 )
+_RULE_LAST = re.compile(r"[^\s:]  +[@a-z][\w@]*[/-][\w@/-]+$")
+_LONGEST_MESSAGE = 20
 
 
 def heading(cursor: Cursor) -> str:
@@ -29,4 +31,17 @@ def rows(cursor: Cursor, file: str) -> Iterator[tuple[Place, str, list[str]]]:
     """Each row's place, severity and remaining columns."""
     while row := cursor.take_if(_ROW):
         place = Place(file, number(row["line"]), number(row["column"]))
-        yield place, row["severity"], re.split(r" {2,}", row["rest"])
+        columns = re.split(r" {2,}", row["rest"])
+        if len(columns) == 1 and (more := continuation(cursor, _RULE_LAST, _ROW)):
+            columns += [*filter(None, more[:-1]), *re.split(r" {2,}", more[-1].strip())]
+        yield place, row["severity"], columns
+
+
+def continuation(cursor: Cursor, last: re.Pattern[str], another: re.Pattern[str]) -> list[str]:
+    """The rest of a message of several lines, if its `last` line comes before `another` problem."""
+    for index, line in enumerate(cursor.ahead(_LONGEST_MESSAGE)):
+        if another.match(line):
+            break
+        if last.search(line):
+            return [cursor.take() for _ in range(index + 1)]
+    return []

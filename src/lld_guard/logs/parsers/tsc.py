@@ -10,12 +10,14 @@ _HEAD = re.compile(
     rf"(?:(?P<file>\S.*?)[(:](?P<line>{NUMBER})[,:](?P<column>{NUMBER})(?:\):| -) )?"
     r"(?P<severity>error|warning) (?P<code>TS\d+): (?P<message>.*)"
 )
+# A test may print such a line, and its runner indents too.
+_REASON = re.compile(r"\s{2,}+(?![✔✓✘✖×─])")
 
 
 def read(cursor: Cursor) -> Iterator[Failure]:
     if head := cursor.take_if(_HEAD):
         places = [Place.of(head)] if head["file"] else []
-        reasons = cursor.take_indented(1)
+        reasons = cursor.take_while(_REASON.match)
         yield Failure("tsc", head["message"], head["code"], severity(head["severity"]), places, reasons)
 
 

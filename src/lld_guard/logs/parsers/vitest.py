@@ -2,29 +2,39 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from lld_guard.logs import rerun
 from lld_guard.logs.cursor import Cursor
 from lld_guard.logs.parser import Failure, Parser, Target
 from lld_guard.logs.parsers import js_errors
+from lld_guard.logs.parsers.namesakes import Namesakes
 
 _BANNER = re.compile(r"\s*RUN +v\d\S* (?P<directory>.+)")
 _HEAD = re.compile(r" ?FAIL +(?:\|[^|]+\| +|\S.{0,80}?  )?(?P<suite>\S.*?)(?: > (?P<test>.+)| \[ .+ \])$")
 _UNHANDLED = re.compile(r"⎯+ (?:Unhandled (?:Rejection|Error)|Uncaught Exception|Startup Error) ⎯+$")
 _END = re.compile(r"⎯+(?:\[\d+/\d+\]| \w.* )⎯+$| ?FAIL  | *Test Files  |This error originated in ")
+_TESTS = re.compile(r"⎯+ Failed Tests \d+ ⎯+$")
+_TOTAL = re.compile(r" *Tests  (?P<failed>\d{1,9}) failed")
 _MOST_HEADS = 10_000
 
 
 @dataclass
 class _Run:
     directory: str = ""
+    namesakes: Namesakes = field(default_factory=Namesakes)
 
 
 def read(cursor: Cursor) -> Iterator[Failure]:
     run = cursor.state(_Run)
     if banner := cursor.take_if(_BANNER):
         run.directory = banner["directory"]
+        return
+    if cursor.take_if(_TESTS):
+        run.namesakes = Namesakes()
+        return
+    if total := cursor.take_if(_TOTAL):
+        yield from run.namesakes.settle(int(total["failed"]))
         return
     # Tests that fail with the same error share one report.
     targets: list[Target] = []
@@ -36,7 +46,8 @@ def read(cursor: Cursor) -> Iterator[Failure]:
     for suite, test in targets or [Target("", None)]:
         failure = js_errors.failure("vitest", body, test, suite)
         failure.places = [place._replace(within=run.directory) for place in failure.places]
-        failure.identity = f"{run.directory}\n{suite}\n{test}" if test else ""
+        if test:
+            run.namesakes.identify(failure, f"{run.directory}\n{suite}\n{test}", body)
         yield failure
 
 
@@ -48,7 +59,7 @@ def command(targets: Sequence[Target]) -> str:
 PARSER = Parser(
     ("vitest",),
     read,
-    starts=r"RUN +v\d|FAIL [^\n]*(?: > | \[ )|⎯⎯++ (?:Un|Startup)",
+    starts=r"RUN +v\d|FAIL [^\n]*(?: > | \[ )|⎯⎯++ (?:Un|Startup|Failed Tests)|Tests  \d++ failed",
     opens=r"RUN +v\d",
     closes=r"Test Files  ",
     rerun=command,
