@@ -57,6 +57,7 @@ def test_five_errors_are_shown_and_the_rest_counted(count, more):
 def test_a_pass_a_skip_and_a_failure_to_check_are_one_line_each():
     assert text(design_report()) == "Passed: no findings in 1 LLD (profile feature).\n"
     assert text(Report.of(DesignResult())) == "Skipped: no LLD to check.\n"
+    assert text(replace(Report.of(DesignResult()), design=None)) == "Skipped: nothing to check.\n"
     assert text(Report.failed("no base")) == "[ERROR] Could not check: no base\n"
 
 

@@ -79,7 +79,7 @@ def _closing(report: Report, design: DesignResult, style: Style) -> Iterator[str
     for note in report.notes:
         yield f"{paint('Note:', CYAN, style)} {terminal(note)}"
     if report.status is Status.SKIPPED:
-        yield f"{paint('Skipped:', BOLD, style)} no LLD to check."
+        yield f"{paint('Skipped:', BOLD, style)} {'nothing' if report.design is None else 'no LLD'} to check."
         return
     counts = [plural(count, severity) for severity in Severity if (count := report.count(severity))]
     profiles = sorted({document.profile for document in design.documents})
