@@ -192,7 +192,7 @@ ROWS = st.builds(
     st.sampled_from(["| ", "|", "  | ", "x "]),
     st.lists(CELLS, min_size=1, max_size=4),
     st.sampled_from([" |", "", " |  "]),
-)
+).filter(lambda line: line.strip() != "|")
 TABLES = st.lists(ROWS, max_size=4).map(lambda lines: HEAD + "\n".join(lines))
 PIECES = st.one_of(
     TABLES,
@@ -214,6 +214,10 @@ def test_our_rows_are_those_that_github_renders(pieces):
     html = cmarkgfm.github_flavored_markdown_to_html(document, options=Options.CMARK_OPT_SOURCEPOS)
     rendered = {int(line) for line in re.findall(r'<tr data-sourcepos="(\d+):[^>]*>\s*<td', html)}
     assert {found.line for found in check(document).documents[0].rows} == rendered
+
+
+def test_rows_after_a_lone_pipe_are_checked_although_github_ends_the_table_there():
+    assert codes(check(lld(row("shop/cart.py"), "|", row("shop/unheard_of.py")))) == ["path-missing"]
 
 
 @pytest.mark.parametrize("cell", ["...", "…", "[UNCHANGED]", "`[path/to/file]`"])
