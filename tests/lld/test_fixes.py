@@ -120,6 +120,11 @@ def test_each_fix_repairs_its_finding_and_causes_no_error(parts, profile):
     assert fixed(mended, profile=profile) == mended
 
 
+def test_no_directory_is_declared_where_a_file_stands_even_for_a_row_s_second_path():
+    (finding,) = errors(check(lld("| `new/a.py`, `Makefile/b.py` | Add | |")))
+    assert (finding.subject, finding.fix) == ("Makefile/b.py", None)
+
+
 INSERTED_ABOVE = ("parent-missing", "placeholder-prefix")
 PASTED_OVER = ("path-missing", "change-type-unknown", "row-unreadable", "path-outside", "path-exists")
 

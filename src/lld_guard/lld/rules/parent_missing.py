@@ -18,7 +18,9 @@ def check(design: Design) -> Iterator[Problem]:
         if not (leaves_placeholders and design.directories.placeholder(row.path))
     )
     for _, group in groupby(needs, key=lambda need: need[0].line):
-        rows, directories = zip(*group, strict=True)
+        # A path that no directory row can mend speaks for the whole row.
+        ranked = sorted(group, key=lambda need: not design.tree.obstacle(need[0].path))
+        rows, directories = zip(*ranked, strict=True)
         yield _problem(design, rows[0], directories)
 
 
