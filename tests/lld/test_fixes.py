@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lld_guard.cli.check import MAX_FIX_ROUNDS
 from lld_guard.findings import Finding, Fix, Severity
 from lld_guard.lld.fixes import apply_fixes
 from tests.support.designs import HEAD, SHOP, check, errors, lld, row, with_list
@@ -115,14 +116,26 @@ def test_each_fix_repairs_its_finding_and_causes_no_error(parts, profile):
             lines = content.decode().split("\n")
             lines[fix.start - 1 : fix.end] = fix.lines
             assert blocking("\n".join(lines)) <= before - Counter([finding.fingerprint])
-    mended = fixed(content, profile=profile)
-    assert blocking(mended) <= before
-    assert fixed(mended, profile=profile) == mended
+    # One fix can make another certain, which is why `check --fix` goes on until nothing changes.
+    for _ in range(MAX_FIX_ROUNDS):
+        earlier, content = content, fixed(content, profile=profile)
+        assert blocking(content) <= blocking(earlier)
+        if content == earlier:
+            break
+    assert fixed(content, profile=profile) == content
 
 
 def test_no_directory_is_declared_where_a_file_stands_even_for_a_row_s_second_path():
     (finding,) = errors(check(lld("| `new/a.py`, `Makefile/b.py` | Add | |")))
     assert (finding.subject, finding.fix) == ("Makefile/b.py", None)
+
+
+def test_a_late_directory_of_an_unknown_type_is_told_to_move_too():
+    (finding,) = errors(check(lld(row("new/a.py", "Add"), row("new/", "Odd"))))
+    assert (finding.guidance, finding.replacement) == (
+        "Write `Add (Directory)`, and move this row above line 7.",
+        "",
+    )
 
 
 INSERTED_ABOVE = ("parent-missing", "placeholder-prefix")

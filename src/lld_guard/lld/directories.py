@@ -46,6 +46,11 @@ class Directories:
         is_earlier = min(self._declared.get(directory, line), self._needed.get(directory, line)) < line
         return "" if is_earlier or self._tree.is_directory(self.before_moves(directory)) else directory
 
+    def needed_above(self, row: Row) -> int | None:
+        """The earlier line that already puts something in the new directory that this row declares."""
+        line = self._needed.get(row.path, row.line)
+        return line if declares(row) and line < row.line and not self._tree.exists(row.path) else None
+
     def placeholder(self, path: str) -> str:
         """The usual source root that the path starts with, if this repository has no such thing."""
         root, slash, _ = path.partition("/")

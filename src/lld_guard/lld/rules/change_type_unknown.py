@@ -20,6 +20,8 @@ def check(design: Design) -> Iterator[Problem]:
         if row.path and change not in ("Add", "Add/Modify") and likely_type(design, row.path) == "Add":
             guidance = f"Write {quote(change)} and correct the path, which does not exist, or write `Add`."
             change = "Add"
+        if line := design.directories.needed_above(row):
+            guidance = f"Write `Add (Directory)`, and move this row above line {line}."
         yield Problem(
             f"{show(row.unknown_type)} is not a change type."
             if row.unknown_type
@@ -27,7 +29,7 @@ def check(design: Design) -> Iterator[Problem]:
             guidance,
             row.line,
             subject=row.named.path,
-            replacement=retyped(design, row, change),
+            replacement="" if line else retyped(design, row, change),
         )
 
 
