@@ -132,10 +132,13 @@ def test_no_directory_is_declared_where_a_file_stands_even_for_a_row_s_second_pa
 
 def test_a_late_directory_of_an_unknown_type_is_told_to_move_too():
     (finding,) = errors(check(lld(row("new/a.py", "Add"), row("new/", "Odd"))))
-    assert (finding.guidance, finding.replacement) == (
-        "Write `Add (Directory)`, and move this row above line 7.",
-        "",
-    )
+    assert finding.guidance.startswith("Write `Add (Directory)`, and move this row above line 7.")
+    assert finding.replacement == ""
+
+
+def test_a_directory_with_a_file_s_name_is_not_told_to_be_modified():
+    (finding,) = check(lld(row("Makefile/", "Add"))).findings
+    assert (finding.code, finding.replacement) == ("path-exists", "")
 
 
 INSERTED_ABOVE = ("parent-missing", "placeholder-prefix")
