@@ -61,7 +61,7 @@ def rows_to_add(design: Design, path: str, change: str, beside: Row | None = Non
     """The row for a path, to stand in place of `beside`, or else at the end of the list."""
     like = beside or design.last_row or Row(1, TABLE, "")
     written = like.layout.write(design.document.line(like.line), path, change)
-    return _under_directory(design, like, path, change, written, like.line + (beside is None))
+    return under_directory(design, like, path, change, written, like.line + (beside is None))
 
 
 def retyped(design: Design, row: Row, change: str) -> str:
@@ -74,10 +74,10 @@ def retyped(design: Design, row: Row, change: str) -> str:
     if not 0 <= index < len(cells) - (not cells[-1].strip()):
         return rows_to_add(design, path, change, row) if row.layout.takes_any_type else ""
     cells[index] = f" {change}{' (Directory)' * row.is_directory} "
-    return _under_directory(design, row, path, change, "|".join(cells), row.line)
+    return under_directory(design, row, path, change, "|".join(cells), row.line)
 
 
-def _under_directory(design: Design, like: Row, path: str, change: str, written: str, line: int) -> str:
+def under_directory(design: Design, like: Row, path: str, change: str, written: str, line: int) -> str:
     """Put its directory's row above a written row that needs one."""
     is_new_file = change in ("Add", "Add/Modify") and not path.endswith("/")
     directory = design.directories.to_declare(path, line) if is_new_file else ""

@@ -33,6 +33,9 @@ def read(cell, change="Modify"):
         "[the cart](../../shop/cart.py)",
         "[cart.py](../../shop/cart.py#L3)",
         "[the cart](shop/cart.py)",
+        "[cart.py](file:///Users/me/store/shop/cart.py#L3-L9)",
+        "[`cart.py`](file:///c%3A/shop/shop/cart.py)",
+        "[cart.py](https://github.com/acme/store/blob/fix/docs/shop/cart.py)",
         "`shop\\cart.py`",
         ".\\shop\\cart.py",
         "`./shop/cart.py`",
@@ -71,6 +74,7 @@ def test_ways_to_write_one_path(cell):
         ("docs/User Guide.md", ["docs/User Guide.md"]),
         ("`docs/User Guide.md`", ["docs/User Guide.md"]),
         ("[Guide](../User%20Guide.md)", ["docs/User Guide.md"]),
+        ("[README.md](file:///home/me/shop/README.md)", ["README.md"]),
         ("Release Notes.md", ["Release Notes.md"]),
         ("web/[id]/(main)/page.tsx", ["web/[id]/(main)/page.tsx"]),
         ("`{{name}}/setup.py`", ["{{name}}/setup.py"]),
@@ -175,3 +179,17 @@ def test_the_target_of_a_rename_needs_its_directory():
 )
 def test_outside_paths_only_warn(path):
     assert read(f"`{path}`")[1] == ["path-outside"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "path"),
+    [
+        ("[new.py](file:///home/me/shop/shop/new.py)", "shop/new.py"),
+        ("[rules.py](file:///home/me/store/shop/coupons/rules.py)", "shop/coupons/rules.py"),
+        ("[setup.cfg](file:///home/me/store/setup.cfg)", "setup.cfg"),
+        ("[web/app.py](file:///home/me/shop/web/app.py)", "web/app.py"),
+        ("[new.py](https://example.com/shop/cart.py)", "new.py"),
+    ],
+)
+def test_an_address_completes_only_the_file_name_that_it_ends_in(cell, path):
+    assert read(cell) == ([path], ["path-missing"])

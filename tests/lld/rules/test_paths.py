@@ -263,3 +263,11 @@ def test_one_paste_mends_both_ends_of_a_rename():
 def test_an_outside_path_is_not_turned_into_a_missing_one():
     assert only(row("/srv/shop/gone.py")).replacement == ""
     assert only(row("/srv/shop/gone.py", "Add")).replacement == row("shop/gone.py", "Add")
+
+
+def test_an_outside_path_keeps_its_new_directory():
+    assert only(row("/srv/site/shop/coupons/rules.py", "Add")).replacement.split("\n") == [
+        row("shop/coupons/", "Add (Directory)", "New directory"),
+        row("shop/coupons/rules.py", "Add"),
+    ]
+    assert only(row("/srv/site/Makefile/rules.py", "Add")).replacement == ""

@@ -4,10 +4,12 @@ import posixpath
 import re
 from urllib.parse import unquote
 
-from lld_guard.lld.reading.paths import Exists, looks_like_path
+from lld_guard.findings import quote
+from lld_guard.lld.reading.paths import Exists, likely_relative, looks_like_path
 from lld_guard.lld.reading.text import plain
 
 _RELATIVE_LINK = re.compile(r"\[([^\[\]|]{1,200})\]\(([^()\s:#`|]{1,500})(?:#[\w-]*)?\)")
+_ADDRESS_LINK = re.compile(r"\[([^\[\]|]{1,200})\]\((?:file|https?)://([^()\s#`|]{1,500})(?:#[\w-]*)?\)")
 
 
 def with_link_targets(line: str, folder: str, exists: Exists) -> str:
@@ -22,4 +24,9 @@ def with_link_targets(line: str, folder: str, exists: Exists) -> str:
         is_whole = "/" in text and (exists(text) or not exists(path))
         return f"`{path}`" if is_label and not is_whole and not path.startswith("..") else link[0]
 
-    return _RELATIVE_LINK.sub(path_of, line) if "](" in line else line
+    def path_at_address(link: re.Match[str]) -> str:
+        # An address may lead anywhere, so it only gives its directory to the file that the text names.
+        path = likely_relative(unquote(link[2]), exists)
+        return quote(path) if posixpath.basename(path) == plain(link[1]) else link[0]
+
+    return _ADDRESS_LINK.sub(path_at_address, _RELATIVE_LINK.sub(path_of, line)) if "](" in line else line

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import accumulate, takewhile
 
 import bracex
 
@@ -61,6 +62,16 @@ def read_path(written: str, exists: Exists) -> list[NamedPath]:
         except (bracex.ExpansionLimitException, RecursionError):
             return [NamedPath(text, written, slot=text[text.index("{") :])]
     return [_normalise(spelling, written, exists) for spelling in spellings if spelling]
+
+
+def likely_relative(path: str, exists: Exists) -> str:
+    """The end of an absolute path or address that reaches deepest into the repository, or else its name."""
+    names = [name for name in path.split("/") if name not in ("", ".", "..")][-MAX_DEPTH:]
+
+    def depth(start: int) -> int:
+        return sum(1 for _ in takewhile(exists, accumulate(names[start:], "{}/{}".format)))
+
+    return "/".join(names[max(reversed(range(len(names))), key=depth, default=0) :])
 
 
 def _normalise(text: str, written: str, exists: Exists) -> NamedPath:

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from lld_guard.findings import Severity
-from lld_guard.lld.advice import repathed, show
+from lld_guard.lld.advice import repathed, show, under_directory
 from lld_guard.lld.context import Design, Page, Problem, Rule
+from lld_guard.lld.reading.paths import NamedPath, likely_relative
+from lld_guard.lld.reading.rows import Row
 from lld_guard.lld.rules.examples import CART, files
-from lld_guard.lld.tree import parent_of
 
 
 def check(design: Design) -> Iterator[Problem]:
@@ -14,9 +15,7 @@ def check(design: Design) -> Iterator[Problem]:
         for named in filter(None, (row.renamed_from, row.named)):
             if not named.is_outside:
                 continue
-            relative = _relative_form(
-                design, named.path, must_exist=row.must_exist and named is (row.renamed_from or named)
-            )
+            relative = _relative_form(design, row, named)
             yield Problem(
                 f"{show(named.path)} is outside the repository, so it was not checked.",
                 f"Write it from the repository's root: {show(relative)}."
@@ -25,18 +24,21 @@ def check(design: Design) -> Iterator[Problem]:
                 row.line,
                 subject=named.path,
                 candidates=(relative,) if relative else (),
-                replacement=relative and repathed(design, row, {named.written: relative}),
+                replacement=relative and _rewritten(design, row, named, relative),
             )
 
 
-def _relative_form(design: Design, path: str, *, must_exist: bool) -> str:
-    """The longest end of the path that exists here or, for a new file, whose directory does."""
-    names = [name for name in path.split("/") if name not in ("", ".", "..")]
-    for start in range(len(names)):
-        end = "/".join(names[start:])
-        if design.tree.exists(end) or (not must_exist and design.tree.is_directory(parent_of(end))):
-            return end
-    return ""
+def _relative_form(design: Design, row: Row, named: NamedPath) -> str:
+    relative = likely_relative(named.path, design.tree.exists)
+    must_exist = row.must_exist and named is (row.renamed_from or named)
+    is_possible = design.tree.exists(relative) if must_exist else not design.tree.obstacle(relative)
+    return relative if is_possible else ""
+
+
+def _rewritten(design: Design, row: Row, named: NamedPath, relative: str) -> str:
+    line = repathed(design, row, {named.written: relative})
+    is_new_file = row.creates and named is row.named and not row.is_directory
+    return under_directory(design, row, relative, "Add", line, row.line) if line and is_new_file else line
 
 
 RULE = Rule(
