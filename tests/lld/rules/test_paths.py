@@ -271,3 +271,8 @@ def test_an_outside_path_keeps_its_new_directory():
         row("shop/coupons/rules.py", "Add"),
     ]
     assert only(row("/srv/site/Makefile/rules.py", "Add")).replacement == ""
+
+
+def test_an_outside_directory_is_not_rewritten_below_its_contents():
+    findings = check(lld(row("a/x.py", "Add"), row("/srv/a/", "Add"), row("a/b/", "Add"))).findings
+    assert [(f.code, f.replacement) for f in findings] == [("path-outside", "")]

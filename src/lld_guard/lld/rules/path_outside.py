@@ -1,6 +1,7 @@
 """A path is not relative to the repository's root."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from lld_guard.findings import Severity
 from lld_guard.lld.advice import repathed, show, under_directory
@@ -36,6 +37,8 @@ def _relative_form(design: Design, row: Row, named: NamedPath) -> str:
 
 
 def _rewritten(design: Design, row: Row, named: NamedPath, relative: str) -> str:
+    if design.directories.needed_above(replace(row, named=NamedPath(relative, relative))):
+        return ""  # The row has to move as well.
     line = repathed(design, row, {named.written: relative})
     is_new_file = row.creates and named is row.named and not row.is_directory
     return under_directory(design, row, relative, "Add", line, row.line) if line and is_new_file else line
