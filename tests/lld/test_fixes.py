@@ -90,6 +90,7 @@ LAYOUTS = [
     ("### New files\n| File | Why |\n|-|-|\n", "| {0} | x |"),
     ("### Moved files\n| File | Why |\n|-|-|\n", "| {0} | x |"),
     ("### Tasks\n", "- {1}: {0}"),
+    ("### Shop\n", "#### [{1}] {0}\nWhy."),
 ]
 
 

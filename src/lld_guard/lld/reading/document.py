@@ -23,6 +23,8 @@ class Section:
     level: int
     line: int
     parent: "Section | None" = None
+    heading: str = ""
+    """The title with its markup."""
     blocks: list[Block] = field(default_factory=list)
     """What stands above its first sub-heading."""
     children: list["Section"] = field(default_factory=list)
@@ -75,7 +77,7 @@ def read_document(content: bytes) -> Document:
         while parent.parent and parent.level >= block.level:
             parent = parent.parent
         title = " ".join(block.lines)
-        sections.append(Section(plain(title), name_of(title), block.level, block.line, parent))
+        sections.append(Section(plain(title), name_of(title), block.level, block.line, parent, title))
         parent.children.append(sections[-1])
     for section in sections:
         for child in section.children:

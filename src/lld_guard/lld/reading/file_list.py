@@ -1,15 +1,17 @@
-"""Picks the tables and bullets that make up an LLD's file list."""
+"""Picks the tables, bullets and headings that make up an LLD's file list."""
 
+from collections.abc import Sized
 from dataclasses import replace
 
 from lld_guard.lld.reading.bullets import read_among_rows, read_bullet
 from lld_guard.lld.reading.document import Document, Section
+from lld_guard.lld.reading.headings import read_heading
 from lld_guard.lld.reading.links import with_link_targets
 from lld_guard.lld.reading.markdown import UnreadableError
 from lld_guard.lld.reading.parts import ASIDE, FILE_LIST, Part, parts_of
 from lld_guard.lld.reading.paths import Exists, has_extension, is_glob
 from lld_guard.lld.reading.rows import Row
-from lld_guard.lld.tree import ancestors
+from lld_guard.lld.tree import ancestors, name_in
 
 MAX_ROWS = 5000
 MAX_GLOBS = 2000  # Each may cost a pass over every path of the repository.
@@ -25,12 +27,44 @@ def read_file_list(document: Document, exists: Exists, folder: str = "") -> list
     if tables:
         rows = _read(_beside_tables(parts, tables, document), exists, folder, typed_bullets_only=True)
     else:
-        rows = _read([part for part in parts if part.announced or not part.table], exists, folder)
+        rows = _read_loose(parts, sections, exists, folder)
     if not any(row.named or row.fault for row in rows):
         rows = _read([part for part in parts if part.is_typed_table], exists, folder) or rows
     if len({row.path for row in rows if is_glob(row.path)}) > MAX_GLOBS:
         raise UnreadableError(f"lists more than {MAX_GLOBS:,} globs")
     return _with_evident_directories(rows)
+
+
+def _read_loose(parts: list[Part], sections: list[Section], exists: Exists, folder: str) -> list[Row]:
+    """With no proper table, bullets and headings list the files too."""
+    headed: dict[Section, list[Row]] = {}
+    for section in sections:
+        if found := read_heading(section, exists, folder):
+            headed[section] = found
+            _require_few(headed)
+    files = {section for section, found in headed.items() if not found[0].is_directory}
+    loose = [part for part in parts if part.announced or not part.table]
+    rows = _read([_as_notes(part) if part.section in files else part for part in loose], exists, folder)
+
+    has_table = any(part.is_typed_table for part in parts)
+    has_list = bool(rows) and any(part.announced and part.section not in files for part in loose)
+    # A heading that goes into the details of a listed file may leave out its directory and its type.
+    listed = {
+        (name, change)
+        for row in rows
+        for name in filter(None, (row.path, name_in(row.path)))
+        for change in (row.change, None)
+    }
+    for section, found in headed.items():
+        if section.within(FILE_LIST) or not (has_table or has_list):
+            rows += [row for row in found if (row.path, row.change) not in listed]
+    _require_few(rows)
+    return sorted(rows, key=lambda row: row.line)
+
+
+def _as_notes(part: Part) -> Part:
+    """Bullets under a file's heading describe it, unless they plainly are rows."""
+    return replace(part, lines=[line._replace(announced=False) for line in part.lines])
 
 
 def _beside_tables(parts: list[Part], tables: list[Part], document: Document) -> list[Part]:
@@ -71,7 +105,7 @@ def _read(parts: list[Part], exists: Exists, folder: str, *, typed_bullets_only:
     return sorted(rows, key=lambda row: row.line)
 
 
-def _require_few(rows: list[Row]) -> None:
+def _require_few(rows: Sized) -> None:
     if len(rows) > MAX_ROWS:
         raise UnreadableError(f"lists more than {MAX_ROWS:,} rows")
 

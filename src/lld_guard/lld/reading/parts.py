@@ -28,7 +28,7 @@ ASIDE = re.compile(
 _LABEL = re.compile(r"\*\*.+\*\*:?|__.+__:?|.+:|#+\S.*|.*<summary>.+", re.IGNORECASE)
 _MAX_LABEL = 100
 _NEW_WORD, _OLD_WORD = re.compile(r"\b(?:creat|add|new)"), re.compile(r"\b(?:modif|updat|chang|edit)")
-_PATH_SIGN = re.compile(r"`|\w[./]\w")
+PATH_SIGN = re.compile(r"`|\w[./]\w")
 
 
 class Line(NamedTuple):
@@ -62,6 +62,11 @@ def parts_of(section: Section) -> list[Part]:
     return scan.parts
 
 
+def type_from_heading(section: Section) -> ChangeType | None:
+    is_sub_heading = section.parent is not None and section.parent.within(FILE_LIST)
+    return _hint(section.name, is_sub_heading=is_sub_heading)
+
+
 def _hint(name: str, *, is_sub_heading: bool) -> ChangeType | None:
     """The type in a name such as "New files". Alone, "Files Modified" is also said of new ones."""
     if not is_sub_heading and not FILE_LIST.search(name):
@@ -82,8 +87,7 @@ class _Scan:
         self.parts: list[Part] = []
         self._section = section
         self._in_list = self._announced = section.within(FILE_LIST)
-        is_sub_heading = section.parent is not None and section.parent.within(FILE_LIST)
-        self._hint = self._section_hint = _hint(section.name, is_sub_heading=is_sub_heading)
+        self._hint = self._section_hint = type_from_heading(section)
         self._table: Part | None = None
         self._bullets: Part | None = None
         self._outer: tuple[int, Line] | None = None
@@ -139,7 +143,7 @@ class _Scan:
         if self._outer and block.level > self._outer[0]:
             self._add_bullet(self._outer[1]._replace(number=block.line, text=text))
             return
-        is_group = len(text) <= _MAX_LABEL and not _PATH_SIGN.search(text)
+        is_group = len(text) <= _MAX_LABEL and not PATH_SIGN.search(text)
         hint = _hint(name_of(text), is_sub_heading=True) if is_group and self._announced else None
         if is_group and not hint and not self._in_list and not is_labelled_row(text):
             self._end_label()  # A task's steps follow its files.

@@ -16,13 +16,14 @@ _OTHER_NAME = re.compile(r"(?:\b(from|to|was)|→|->)\s+(`[^`]+`|[\w./-]+)", re.
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Layout:
-    """How one table or bullet list writes its rows. A bullet list has no columns."""
+    """How one table, bullet list or run of headings writes its rows. Only a table has columns."""
 
     columns: int = 0
     path_column: int = 0
     type_column: int | None = None
     takes_additions: bool = True
     """False for a table whose heading makes every row something else, such as "Files to Delete"."""
+    heading_level: int = 0
 
     @property
     def takes_any_type(self) -> bool:
@@ -33,6 +34,8 @@ class Layout:
         """A new row that can stand beside the line `like`."""
         if not self.takes_additions:
             return Layout().write("- ", path, change)
+        if self.heading_level:
+            return f"{'#' * self.heading_level} {change}: {quote(path)}"
         margin = re.split(r"[^\s>]", like, maxsplit=1)[0]
         if not self.columns:
             bullet = re.match(r"[\s>]*(?:[-*+]|\d+[.)])\s+", like)

@@ -46,7 +46,8 @@ def _problem(design: Design, late: Row, early: Row) -> Problem:
 def _move(design: Design, late: Row, early: Row) -> Fix | None:
     lines = design.document.lines
     moved, following = lines[late.line - 1], "".join(lines[late.line : late.line + 1])
-    has_more_lines = not late.layout.columns and _indent(following) > _indent(moved)
+    is_continued = not late.layout.columns and _indent(following) > _indent(moved)
+    has_more_lines = is_continued or late.layout.heading_level
     if has_more_lines or late.line - early.line > _MAX_MOVE or design.paths_on_line[late.line] > 1:
         return None
     if late.renamed_from or not early.layout.takes_additions:
