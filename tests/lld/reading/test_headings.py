@@ -108,3 +108,8 @@ def test_a_heading_is_not_moved_away_from_its_text():
 def test_too_many_headings_are_refused():
     body = "\n".join(f"### [NEW] `shop/f{n}.py`" for n in range(5001))
     assert codes(check(with_list(body))) == ["document-unreadable"]
+
+
+def test_a_wrong_path_is_mended_in_its_bullet_and_its_heading_at_once():
+    broken = with_list("- Modify: `shop/Cart.py`\n\n### [MODIFY] `shop/Cart.py`")
+    assert apply_fixes(broken.encode(), check(broken).findings).decode() == broken.replace("Cart", "cart")

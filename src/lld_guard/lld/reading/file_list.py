@@ -48,18 +48,18 @@ def _read_loose(parts: list[Part], sections: list[Section], exists: Exists, fold
 
     has_table = any(part.is_typed_table for part in parts)
     has_list = bool(rows) and any(part.announced and part.section not in files for part in loose)
-    # A heading that goes into the details of a listed file may leave out its directory and its type.
-    listed = {
-        (name, change)
-        for row in rows
-        for name in filter(None, (row.path, name_in(row.path)))
-        for change in (row.change, None)
-    }
+    listed = {name for row in rows for name in (row.path, name_in(row.path)) if name}
     for section, found in headed.items():
         if section.within(FILE_LIST) or not (has_table or has_list):
-            rows += [row for row in found if (row.path, row.change) not in listed]
+            rows += [row for row in found if not _only_repeats(row, listed)]
     _require_few(rows)
     return sorted(rows, key=lambda row: row.line)
+
+
+def _only_repeats(heading: Row, listed: set[str]) -> bool:
+    """A heading that goes into the details of a listed file may leave out its directory or its type."""
+    is_whole = heading.change and ("/" in heading.path or heading.is_directory)
+    return heading.path in listed and not is_whole
 
 
 def _as_notes(part: Part) -> Part:
