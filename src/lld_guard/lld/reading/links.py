@@ -7,6 +7,7 @@ from urllib.parse import unquote
 from lld_guard.findings import quote
 from lld_guard.lld.reading.paths import Exists, likely_relative, looks_like_path
 from lld_guard.lld.reading.text import plain
+from lld_guard.lld.tree import name_in
 
 _RELATIVE_LINK = re.compile(r"\[([^\[\]|]{1,200})\]\(([^()\s:#`|]{1,500})(?:#[\w-]*)?\)")
 _ADDRESS_LINK = re.compile(r"\[([^\[\]|]{1,200})\]\((?:file|https?)://([^()\s#`|]{1,500})(?:#[\w-]*)?\)")
@@ -27,6 +28,6 @@ def with_link_targets(line: str, folder: str, exists: Exists) -> str:
     def path_at_address(link: re.Match[str]) -> str:
         # An address may lead anywhere, so it only gives its directory to the file that the text names.
         path = likely_relative(unquote(link[2]), exists)
-        return quote(path) if posixpath.basename(path) == plain(link[1]) else link[0]
+        return quote(path) if name_in(path) == plain(link[1]) else link[0]
 
     return _ADDRESS_LINK.sub(path_at_address, _RELATIVE_LINK.sub(path_of, line)) if "](" in line else line

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from lld_guard.lld.reading.paths import Exists, NamedPath, has_extension, looks_like_path, read_path
 from lld_guard.lld.reading.text import LINK, STRUCK
+from lld_guard.lld.tree import parent_of
 
 MAX_CELL = 2000
 _FOOTNOTE = re.compile(r"\[\^[\w-]+\](?![\w./])")
@@ -150,7 +151,7 @@ def _unescaped(word: str, exists: Exists) -> str:
 def _beside(earlier: list[NamedPath], named: NamedPath, exists: Exists) -> NamedPath:
     """In "`pkg/a.py`, `b.py`" the second may be short for `pkg/b.py`."""
     if earlier and "/" not in named.path and not exists(named.path):
-        sibling = f"{earlier[0].path.rpartition('/')[0]}/{named.path}"
+        sibling = f"{parent_of(earlier[0].path)}/{named.path}"
         if exists(sibling):
             return NamedPath(sibling, named.written, named.is_directory)
     return named
