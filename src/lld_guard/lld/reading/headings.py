@@ -1,7 +1,6 @@
 """A file list with one heading for each file, as in "### [MODIFY] `pkg/a.py`"."""
 
 import re
-from functools import cache
 
 from lld_guard.lld.reading.bullets import read_bullet
 from lld_guard.lld.reading.change_types import ChangeType, read_type
@@ -28,11 +27,12 @@ def read_heading(section: Section, exists: Exists, folder: str) -> list[Row]:
     stated = _type_below(section)
     if not (is_in_list or stated or _TAGGED.match(text)):
         return []
-    text = with_link_targets(text, folder, exists)
-    rows = read_bullet(section.line, text, _layout(section.level), None, exists, announced=True)
+    text, layout = with_link_targets(text, folder, exists), Layout(heading_level=section.level)
+    # First without the hint, which would override the heading's own "(new)".
+    rows = read_bullet(section.line, text, layout, None, exists, announced=True)
     hint = stated or type_from_heading(section.parent)
     if hint and not any(row.change for row in rows):
-        rows = read_bullet(section.line, text, _layout(section.level), hint, exists, announced=True)
+        rows = read_bullet(section.line, text, layout, hint, exists, announced=True)
     if is_in_list:
         # A directory with no type only groups what stands below it.
         return [row for row in rows if row.change or _names_file(row)]
@@ -53,8 +53,3 @@ def _type_below(section: Section) -> ChangeType | None:
     lines = (line for block in section.blocks[:3] if block.kind in ("text", "item") for line in block.lines)
     readings = (read_type(match[1]) for line in lines if (match := _TYPE_BELOW.match(line)))
     return next((reading.change for reading in readings if not reading.is_prose), None)
-
-
-@cache
-def _layout(level: int) -> Layout:
-    return Layout(heading_level=level)
