@@ -10,7 +10,7 @@ from pathlib import Path
 
 from benchmarks.measure import Command, side_by_side
 from lld_guard import demo
-from lld_guard.hosts import git
+from lld_guard.git import commands as git
 from lld_guard.lineage.layout import ACTIVE_FOLDER, LINEAGE_BRANCH
 
 RUNS = 3

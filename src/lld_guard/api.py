@@ -6,20 +6,20 @@ from pathlib import Path
 
 from lld_guard.breaker.history import History, Reason
 from lld_guard.breaker.verdict import Verdict, judge
+from lld_guard.config.loading import load_settings
 from lld_guard.config.settings import Settings
 from lld_guard.errors import CouldNotCheckError, GuardError, UsageError
 from lld_guard.findings import Finding, Fix, Severity, quote
-from lld_guard.hosts.worktree import open_worktree
+from lld_guard.git.worktree import open_worktree
 from lld_guard.lld.design import check_design
 from lld_guard.logs.results import Source
 from lld_guard.logs.summary import summarize
+from lld_guard.repo.proposal import Change, Entry, Proposal, Unread
 from lld_guard.report.formats import LOG_FORMATS, Style
 from lld_guard.report.formats import render as _render
 from lld_guard.report.model import Report, Status
 from lld_guard.report.pages import Pages
 from lld_guard.report.view import Context
-from lld_guard.repository import Change, Entry, Proposal, Unread
-from lld_guard.settings_file import load_settings
 
 __all__ = [
     "CouldNotCheckError",

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from lld_guard.hosts import git
+from lld_guard.git import commands as git
 from lld_guard.hosts.local import LocalHost
 from lld_guard.review.replay import Push, replay
 

@@ -1,8 +1,8 @@
 import pytest
 import yaml
 
+from lld_guard.config.loading import load_settings
 from lld_guard.config.settings import Settings
-from lld_guard.settings_file import load_settings
 
 WORKFLOWS = ".github/workflows"
 SETTINGS = ".github/lld-guard.yml"

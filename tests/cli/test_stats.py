@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from lld_guard import demo
-from lld_guard.lineage.stats import sources
+from lld_guard.stats import sources
 from tests.support.bot import GOOD, LINEAGE, Bot, missing
 from tests.support.designs import SHOP
 from tests.support.lineage import History, files_of

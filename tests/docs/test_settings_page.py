@@ -6,10 +6,10 @@ import jsonschema
 import pytest
 import yaml
 
+from lld_guard.config.loading import parse_settings
 from lld_guard.config.settings import Settings
 from lld_guard.errors import UsageError
 from lld_guard.lld.profiles import profile_names
-from lld_guard.settings_file import parse_settings
 from lld_guard.starter.files import Starter
 from scripts import settings_schema
 

@@ -1,10 +1,10 @@
 import pytest
 
 from lld_guard.errors import CouldNotCheckError
-from lld_guard.hosts import git_history
+from lld_guard.git import history as git_history
 from lld_guard.hosts.local import LocalHost
 from lld_guard.hosts.protocol import BranchMovedError, CheckRun, Comparison, HostError, Suggestion
-from lld_guard.repository import Change
+from lld_guard.repo.proposal import Change
 
 LONG = "".join(f"line {number}\n" for number in range(30))
 

@@ -4,7 +4,7 @@ from lld_guard.config.settings import Settings
 from lld_guard.errors import CouldNotCheckError, UsageError
 from lld_guard.lld.design import check_design
 from lld_guard.lld.selection import is_lld
-from lld_guard.repository import Unread
+from lld_guard.repo.proposal import Unread
 from tests.support.designs import LLD, SHOP, MemoryProposal, check, codes, errors, lld, row
 
 BASE = dict.fromkeys(SHOP, "")

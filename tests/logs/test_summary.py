@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from lld_guard.config.logs import LogSettings
 from lld_guard.errors import CouldNotCheckError, UsageError
 from lld_guard.findings import Severity
-from lld_guard.logs import collection
-from lld_guard.logs.reading import BLOCK
+from lld_guard.logs.findings import collection
+from lld_guard.logs.input.reading import BLOCK
 from lld_guard.logs.results import Source
 from lld_guard.logs.summary import summarize
 from tests.support.logs import FIXTURES, brief, errors, fixture, result

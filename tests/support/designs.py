@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from lld_guard.config.settings import Settings
 from lld_guard.lld.design import check_design
-from lld_guard.repository import Change, Entry, Unread
+from lld_guard.repo.proposal import Change, Entry, Unread
 
 LLD = "docs/lld/LLD-041.md"
 SHOP = (

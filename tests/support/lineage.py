@@ -2,8 +2,8 @@
 
 import json
 
-from lld_guard.lineage.stats.figures import count
-from lld_guard.lineage.stats.histories import assemble
+from lld_guard.stats.figures import count
+from lld_guard.stats.histories import assemble
 
 
 def error(path, code="path-missing", *, near=(), **fields):

@@ -3,7 +3,7 @@
 import argparse
 import os
 
-from lld_guard.bot.action import run_action
+from lld_guard.action.action import run_action
 
 EXAMPLES = """\
   - uses: org/lld-guard@v1       in a workflow; this command is what the action runs"""

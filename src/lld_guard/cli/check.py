@@ -10,12 +10,13 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from lld_guard.cli import output, tracking
+from lld_guard.config.loading import load_settings
 from lld_guard.config.settings import DEFAULT_SETTINGS_PATH, Settings
 from lld_guard.errors import CouldNotCheckError, UsageError
 from lld_guard.files import write_atomically
 from lld_guard.findings import Finding, plural, quote
-from lld_guard.hosts import git
-from lld_guard.hosts.worktree import Worktree, open_worktree
+from lld_guard.git import commands as git
+from lld_guard.git.worktree import Worktree, open_worktree
 from lld_guard.lld import profiles
 from lld_guard.lld.design import check_design
 from lld_guard.lld.fixes import apply_fixes
@@ -23,7 +24,6 @@ from lld_guard.lld.results import DesignResult
 from lld_guard.lld.selection import is_lld
 from lld_guard.report.formats import FORMATS
 from lld_guard.report.model import Report
-from lld_guard.settings_file import load_settings
 
 EXAMPLES = """\
   lld-guard check                                  the LLDs you changed

@@ -12,16 +12,16 @@ from typing import get_args
 
 from lld_guard.cli import output
 from lld_guard.config.bot import LineageMode
+from lld_guard.config.loading import load_settings
 from lld_guard.config.settings import DEFAULT_SETTINGS_PATH, Settings
 from lld_guard.errors import CouldNotCheckError, ExitCode, UsageError
 from lld_guard.findings import Severity, plural, quote
-from lld_guard.hosts.worktree import Worktree, open_worktree
+from lld_guard.git.worktree import Worktree, open_worktree
 from lld_guard.lld.design import check_design
-from lld_guard.lld.reading.document import MAX_BYTES
+from lld_guard.lld.markdown.document import MAX_BYTES
 from lld_guard.lld.results import DesignResult
 from lld_guard.lld.selection import MARKDOWN, is_lld, matches
 from lld_guard.report.escape import terminal
-from lld_guard.settings_file import load_settings
 from lld_guard.starter import files, survey
 from lld_guard.starter.files import Starter
 

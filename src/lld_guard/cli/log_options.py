@@ -7,14 +7,14 @@ from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
 from lld_guard.cli import output
-from lld_guard.hosts import git
-from lld_guard.hosts.worktree import Worktree
-from lld_guard.logs.context import LARGEST_FILE
+from lld_guard.config.loading import load_settings
+from lld_guard.git import commands as git
+from lld_guard.git.worktree import Worktree
+from lld_guard.logs.findings.context import LARGEST_FILE
 from lld_guard.logs.parsers import registry
 from lld_guard.logs.results import LogResult, Source
 from lld_guard.logs.summary import summarize
 from lld_guard.report.formats import LOG_FORMATS
-from lld_guard.settings_file import load_settings
 
 _MOST_CONTEXT = 100
 

@@ -5,14 +5,14 @@ import os
 import re
 from pathlib import Path
 
+from lld_guard.config.loading import load_settings
 from lld_guard.config.settings import DEFAULT_SETTINGS_PATH
 from lld_guard.errors import ExitCode, UsageError
 from lld_guard.findings import quote
-from lld_guard.hosts import git
+from lld_guard.git import commands as git
 from lld_guard.lld import profiles
 from lld_guard.lld.skeleton import skeleton, usual_path
 from lld_guard.report.escape import printable, terminal
-from lld_guard.settings_file import load_settings
 
 EXAMPLES = """\
   lld-guard new 41 "Coupons at checkout"

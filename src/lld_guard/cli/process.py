@@ -10,7 +10,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from typing import IO, NamedTuple
 
-from lld_guard.logs.reading import BLOCK
+from lld_guard.logs.input.reading import BLOCK
 
 NOT_EXECUTABLE = 126
 NOT_FOUND = 127

@@ -7,7 +7,7 @@ from pathlib import Path
 from lld_guard.cli import output
 from lld_guard.errors import CouldNotCheckError, ExitCode, UsageError
 from lld_guard.findings import plural, quote
-from lld_guard.hosts import git
+from lld_guard.git import commands as git
 from lld_guard.hosts.local import LocalHost
 from lld_guard.report import escape, json_format
 from lld_guard.report.formats import Style, render

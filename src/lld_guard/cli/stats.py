@@ -9,14 +9,14 @@ from pathlib import Path
 
 from lld_guard.cli import output
 from lld_guard.errors import ExitCode
-from lld_guard.hosts.worktree import open_worktree
-from lld_guard.lineage.stats import markdown, text
-from lld_guard.lineage.stats.figures import Figures, count
-from lld_guard.lineage.stats.histories import assemble
-from lld_guard.lineage.stats.sections import sections, skip_notes
-from lld_guard.lineage.stats.sources import File, Source, named_source, usual_sources
-from lld_guard.lld.tree import Tree
+from lld_guard.git.worktree import open_worktree
+from lld_guard.repo.tree import Tree
 from lld_guard.report import escape, json_format
+from lld_guard.stats import markdown, text
+from lld_guard.stats.figures import Figures, count
+from lld_guard.stats.histories import assemble
+from lld_guard.stats.sections import sections, skip_notes
+from lld_guard.stats.sources import File, Source, named_source, usual_sources
 
 EXAMPLES = """\
   lld-guard stats                                  the lineage branch, and docs/lineage
@@ -63,7 +63,7 @@ def _files(sources: Sequence[Source], show: Callable[[int], None]) -> Iterator[F
 
 
 def _print_hints(figures: Figures, here: Path, arguments: argparse.Namespace) -> None:
-    from lld_guard.lineage.stats import hints
+    from lld_guard.stats import hints
 
     block = hints.render(figures, Tree({}, open_worktree(here).paths()))
     # Standard output goes into a file that agents read, so remarks for the user go elsewhere.

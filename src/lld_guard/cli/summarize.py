@@ -7,7 +7,7 @@ from pathlib import Path
 
 from lld_guard.cli import log_options, output
 from lld_guard.errors import UsageError
-from lld_guard.logs.reading import BLOCK, file_source
+from lld_guard.logs.input.reading import BLOCK, file_source
 from lld_guard.logs.results import Source
 from lld_guard.report.model import Report
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from lld_guard.config.settings import Settings
 from lld_guard.errors import UsageError
-from lld_guard.hosts import git
+from lld_guard.git import commands as git
 from lld_guard.report.model import Report
 
 _NO_COMMIT = "0" * 40

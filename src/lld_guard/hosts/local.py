@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Literal
 
 from lld_guard.findings import quote
-from lld_guard.hosts import git
-from lld_guard.hosts.git_history import GitHistory
+from lld_guard.git import commands as git
+from lld_guard.git.history import GitHistory
 from lld_guard.hosts.protocol import (
     BranchMovedError,
     CheckRun,
@@ -21,7 +21,7 @@ from lld_guard.hosts.protocol import (
     Pull,
     Suggestion,
 )
-from lld_guard.repository import Change, Entry
+from lld_guard.repo.proposal import Change, Entry
 
 PULL_NUMBER = 1
 LOGIN = "github-actions[bot]"

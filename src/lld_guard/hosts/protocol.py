@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, Protocol
 
 from lld_guard.errors import CouldNotCheckError
-from lld_guard.repository import Change, Entry
+from lld_guard.repo.proposal import Change, Entry
 
 
 class HostError(CouldNotCheckError):

@@ -6,8 +6,6 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from lld_guard.breaker import state_codec
-from lld_guard.breaker.state import State
 from lld_guard.breaker.verdict import judge
 from lld_guard.config.settings import Settings
 from lld_guard.errors import CouldNotCheckError
@@ -18,6 +16,8 @@ from lld_guard.lineage.records import pending_records, read_snapshot
 from lld_guard.report.model import Report
 from lld_guard.report.pages import Pages
 from lld_guard.report.view import Context
+from lld_guard.state import codec as state_codec
+from lld_guard.state.model import State
 
 _LOCK_SECONDS = 60
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from lld_guard.lld import sections
-from lld_guard.lld.reading.blocks import Block
-from lld_guard.lld.reading.document import Document, Section, table_rows
-from lld_guard.lld.reading.text import plain
+from lld_guard.lld.markdown.blocks import Block
+from lld_guard.lld.markdown.document import Document, Section, table_rows
+from lld_guard.lld.markdown.text import plain
 
 _PREFIX = r"(?:REQ|Req|N?FR|R)"
 _REQUIREMENT = re.compile(rf"({_PREFIX})[- ]?(\d{{1,4}})(?!\d)")

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from lld_guard.findings import Fix, Severity
+from lld_guard.lld.advice.suggestions import Suggester
 from lld_guard.lld.citations import Citations, read_citations
+from lld_guard.lld.claims.rows import Row
+from lld_guard.lld.conformance.work import Work
 from lld_guard.lld.directories import Directories
-from lld_guard.lld.reading.document import Document
-from lld_guard.lld.reading.rows import Row
-from lld_guard.lld.suggestions import Suggester
-from lld_guard.lld.tree import Tree
-from lld_guard.lld.work import Work
+from lld_guard.lld.markdown.document import Document
+from lld_guard.repo.tree import Tree
 
 
 @dataclass(frozen=True, slots=True)

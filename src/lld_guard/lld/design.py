@@ -8,17 +8,17 @@ from lld_guard.config.settings import Settings
 from lld_guard.errors import CouldNotCheckError, UsageError
 from lld_guard.findings import Severity, quote
 from lld_guard.lld import profiles
+from lld_guard.lld.conformance.implementation import Implementation, issues_with_code, plan_items
 from lld_guard.lld.context import Design
-from lld_guard.lld.implementation import Implementation, issues_with_code, plan_items
 from lld_guard.lld.issue_numbers import issue_of_file
 from lld_guard.lld.judge import Judge, Judgement
-from lld_guard.lld.reading.document import MAX_BYTES, TOO_LARGE
-from lld_guard.lld.reading.markdown import UnreadableError
+from lld_guard.lld.markdown.document import MAX_BYTES, TOO_LARGE
+from lld_guard.lld.markdown.parser import UnreadableError
 from lld_guard.lld.results import DesignResult, DocumentResult, PlanItem
 from lld_guard.lld.rules.document_unreadable import refusal
 from lld_guard.lld.selection import is_lld
-from lld_guard.lld.tree import Tree
-from lld_guard.repository import Proposal, Unread
+from lld_guard.repo.proposal import Proposal, Unread
+from lld_guard.repo.tree import Tree
 
 _WHY_UNREAD = {
     "too-large": TOO_LARGE,

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from lld_guard.lld.reading.paths import is_glob
-from lld_guard.lld.reading.rows import Row
-from lld_guard.lld.tree import Tree, ancestors
+from lld_guard.lld.claims.paths import is_glob
+from lld_guard.lld.claims.rows import Row
+from lld_guard.repo.tree import Tree, ancestors
 
 PLACEHOLDER_ROOTS = ("src", "lib", "app")
 

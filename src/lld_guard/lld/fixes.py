@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from lld_guard.findings import Finding, Fix
-from lld_guard.lld.reading.encoding import Source, decode
+from lld_guard.lld.markdown.encoding import Source, decode
 
 
 def apply_fixes(content: bytes, findings: Iterable[Finding]) -> bytes:

@@ -7,17 +7,17 @@ from dataclasses import dataclass, field, replace
 from lld_guard.config.settings import Settings
 from lld_guard.findings import Finding, Severity, fingerprint, quote
 from lld_guard.lld import profiles
+from lld_guard.lld.advice.suggestions import Suggester
+from lld_guard.lld.claims.file_list import read_file_list
+from lld_guard.lld.claims.rows import Row
+from lld_guard.lld.conformance.work import Work
 from lld_guard.lld.context import Design, Problem, Rule
 from lld_guard.lld.directives import Directives, read_directives
-from lld_guard.lld.reading.document import read_document
-from lld_guard.lld.reading.file_list import read_file_list
-from lld_guard.lld.reading.rows import Row
-from lld_guard.lld.reading.text import shorten
+from lld_guard.lld.markdown.document import read_document
+from lld_guard.lld.markdown.text import shorten
 from lld_guard.lld.results import RowResult
 from lld_guard.lld.rules.registry import RULES
-from lld_guard.lld.suggestions import Suggester
-from lld_guard.lld.tree import Tree, parent_of
-from lld_guard.lld.work import Work
+from lld_guard.repo.tree import Tree, parent_of
 
 _MAX_EXCERPT = 500
 _ALSO = " Also: "

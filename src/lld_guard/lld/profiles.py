@@ -9,12 +9,12 @@ from lld_guard.config.design import Level, ProfileSettings
 from lld_guard.config.settings import Settings
 from lld_guard.errors import UsageError
 from lld_guard.findings import Severity, quote
+from lld_guard.lld.claims.rows import Row
 from lld_guard.lld.context import Profile
-from lld_guard.lld.file_kinds import is_documentation
-from lld_guard.lld.reading.rows import Row
 from lld_guard.lld.rules.registry import ALWAYS_AN_ERROR, RULES
 from lld_guard.lld.selection import matches
-from lld_guard.lld.tree import Tree
+from lld_guard.repo.file_kinds import is_documentation
+from lld_guard.repo.tree import Tree
 
 DEFAULT = "feature"
 

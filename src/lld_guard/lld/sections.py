@@ -2,8 +2,8 @@
 
 import re
 
-from lld_guard.lld.reading.document import Document
-from lld_guard.lld.reading.text import name_of
+from lld_guard.lld.markdown.document import Document
+from lld_guard.lld.markdown.text import name_of
 
 REQUIREMENTS = re.compile(
     r"\brequirements?\b(?! (?:traceability|coverage|matrix|mapping))|\bacceptance criteria\b"

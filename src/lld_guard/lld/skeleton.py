@@ -4,10 +4,10 @@ import re
 
 from lld_guard.config.settings import Settings
 from lld_guard.lld import sections
-from lld_guard.lld.advice import TABLE_HEAD
+from lld_guard.lld.advice.wording import TABLE_HEAD
+from lld_guard.lld.claims.parts import FILE_LIST
 from lld_guard.lld.context import Profile
-from lld_guard.lld.reading.parts import FILE_LIST
-from lld_guard.lld.reading.text import name_of
+from lld_guard.lld.markdown.text import name_of
 from lld_guard.lld.selection import is_lld
 
 _GOAL = "{What is wrong or missing today, and what will be true afterwards.}"

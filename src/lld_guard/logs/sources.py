@@ -5,17 +5,18 @@ from dataclasses import dataclass, field
 
 from lld_guard.config.logs import LogPattern
 from lld_guard.findings import Finding
-from lld_guard.logs import fallback, patterns
-from lld_guard.logs.cleaning import clean
-from lld_guard.logs.collection import Collection
-from lld_guard.logs.cursor import Cursor
-from lld_guard.logs.fallback import Witness
-from lld_guard.logs.paths import Paths
-from lld_guard.logs.reading import Text
+from lld_guard.logs.findings import fallback
+from lld_guard.logs.findings.collection import Collection
+from lld_guard.logs.findings.fallback import Witness
+from lld_guard.logs.findings.paths import Paths
+from lld_guard.logs.input.cleaning import clean
+from lld_guard.logs.input.reading import Text
+from lld_guard.logs.input.steps import Step, steps
 from lld_guard.logs.results import Source
-from lld_guard.logs.scanning import Scanner
-from lld_guard.logs.steps import Step, steps
-from lld_guard.logs.tally import Tally
+from lld_guard.logs.scan import patterns
+from lld_guard.logs.scan.cursor import Cursor
+from lld_guard.logs.scan.scanning import Scanner
+from lld_guard.logs.scan.tally import Tally
 
 _REPORT_TOOLS = ("junit", "sarif")
 _REPORT_SUFFIXES = (".xml", ".sarif", ".json")

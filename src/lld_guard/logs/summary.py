@@ -6,13 +6,13 @@ from dataclasses import replace
 from lld_guard.config.logs import LogPattern, LogSettings
 from lld_guard.errors import CouldNotCheckError
 from lld_guard.findings import Finding, Severity, plural, quote
-from lld_guard.logs import collection, fallback
-from lld_guard.logs.context import ReadFiles, with_context
-from lld_guard.logs.guidance import guidance
+from lld_guard.logs.findings import collection, fallback
+from lld_guard.logs.findings.context import ReadFiles, with_context
+from lld_guard.logs.findings.guidance import guidance
+from lld_guard.logs.findings.paths import Paths
 from lld_guard.logs.parsers import registry
-from lld_guard.logs.paths import Paths
 from lld_guard.logs.results import LogResult, Source
-from lld_guard.logs.scanning import Scanner
+from lld_guard.logs.scan.scanning import Scanner
 from lld_guard.logs.sources import Reader, Reading
 from lld_guard.redact import redact
 

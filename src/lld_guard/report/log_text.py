@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from lld_guard.findings import Finding, Severity, plural
-from lld_guard.logs.grouping import SHOWN, Group, group, shown_findings
+from lld_guard.logs.findings.grouping import SHOWN, Group, group, shown_findings
 from lld_guard.logs.results import UNKNOWN_TOOL, LogResult
 from lld_guard.report.colours import BOLD, DIM, GREEN, RED, paint
 from lld_guard.report.formats import Style

@@ -8,7 +8,7 @@ from typing import Literal
 from lld_guard.breaker.waivers import Waiver
 from lld_guard.findings import Finding, Severity, plural
 from lld_guard.lld.results import PlanItem
-from lld_guard.logs.grouping import group
+from lld_guard.logs.findings.grouping import group
 from lld_guard.report.budget import clip
 from lld_guard.report.model import Report
 

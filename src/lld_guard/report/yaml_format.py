@@ -5,7 +5,7 @@ from dataclasses import replace
 import yaml
 
 from lld_guard.findings import quote
-from lld_guard.logs.grouping import SHOWN
+from lld_guard.logs.findings.grouping import SHOWN
 from lld_guard.report import log_text
 from lld_guard.report.escape import terminal
 from lld_guard.report.formats import Style

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 from urllib.parse import quote, unquote
 
-from lld_guard.breaker import state_codec
-from lld_guard.breaker.state import State
 from lld_guard.hosts.protocol import Comment, Host
+from lld_guard.state import codec as state_codec
+from lld_guard.state.model import State
 
 MarkerKind = Literal["comment", "handoff", "resolved", "reply", "suggestion"]
 

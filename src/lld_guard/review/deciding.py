@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from lld_guard.breaker.history import digest_of
-from lld_guard.breaker.state import State
 from lld_guard.breaker.verdict import judge
 from lld_guard.lineage.layout import DESIGN_NAME
 from lld_guard.report.model import Report
 from lld_guard.review.heads import only_follows_base
 from lld_guard.review.job import Job
 from lld_guard.review.publication import Publication
+from lld_guard.state.model import State
 
 
 def is_blind(job: Job, state: State) -> bool:

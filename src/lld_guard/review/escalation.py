@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from lld_guard.breaker.state import State
 from lld_guard.hosts.protocol import Pull
 from lld_guard.report.pages import Notice
 from lld_guard.review.conversation import Marker
 from lld_guard.review.publication import Publication
+from lld_guard.state.model import State
 
 
 def has_label(pull: Pull, label: str) -> bool:

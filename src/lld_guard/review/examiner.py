@@ -4,7 +4,6 @@ from collections.abc import Collection
 from dataclasses import replace
 from functools import cache, cached_property
 
-from lld_guard.breaker.state import Decisions
 from lld_guard.findings import quote
 from lld_guard.lld.design import check_design
 from lld_guard.lld.profiles import profile_names
@@ -14,6 +13,7 @@ from lld_guard.report.model import Report
 from lld_guard.review.job import Job
 from lld_guard.review.policy import load_policy, policy_findings
 from lld_guard.review.proposal import HostedProposal
+from lld_guard.state.model import Decisions
 
 MAX_DOCUMENTS = 200
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from lld_guard.breaker.state import State
 from lld_guard.config.bot import LineageMode
 from lld_guard.config.logs import LogSettings
 from lld_guard.config.settings import DEFAULT_SETTINGS_PATH
@@ -14,6 +13,7 @@ from lld_guard.report.model import FailOn, Report
 from lld_guard.report.pages import Pages
 from lld_guard.report.view import Context
 from lld_guard.review.proposal import HostedProposal
+from lld_guard.state.model import State
 
 Summarizer = Callable[[LogSettings, HostedProposal], LogResult]
 

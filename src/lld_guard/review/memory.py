@@ -3,14 +3,14 @@
 from dataclasses import dataclass, field, replace
 
 from lld_guard.breaker.history import Attempt
-from lld_guard.breaker.state import State
-from lld_guard.breaker.state_codec import NewerStateError
 from lld_guard.hosts.protocol import Host, HostError, Pull
 from lld_guard.lineage.layout import Origin, is_lineage
 from lld_guard.lld.selection import is_lld
 from lld_guard.review.conversation import Conversation, Sticky
 from lld_guard.review.examiner import Examiner
 from lld_guard.review.trail import Trail
+from lld_guard.state.codec import NewerStateError
+from lld_guard.state.model import State
 
 
 @dataclass

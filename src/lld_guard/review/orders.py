@@ -5,13 +5,13 @@ import re
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 
-from lld_guard.breaker.state import Event, State
 from lld_guard.breaker.waivers import Waiver
 from lld_guard.errors import UsageError
 from lld_guard.findings import quote
 from lld_guard.redact import redact
 from lld_guard.report.budget import clip, size
 from lld_guard.review.commands import first_word
+from lld_guard.state.model import Event, State
 
 AUTOMATIC_PROFILE = "auto"
 _MAX_REASON_BYTES = 300

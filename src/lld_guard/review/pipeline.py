@@ -4,7 +4,6 @@ import contextlib
 from dataclasses import replace
 from operator import attrgetter
 
-from lld_guard.breaker.state import Decisions, State
 from lld_guard.errors import CouldNotCheckError, GuardError
 from lld_guard.findings import quote
 from lld_guard.hosts.protocol import Comparison, Host, Pull, RefusedError
@@ -20,6 +19,7 @@ from lld_guard.review.proposal import HostedProposal, Objects
 from lld_guard.review.publication import Publication
 from lld_guard.review.steering import obey_commands, obey_label
 from lld_guard.review.writes import Writes
+from lld_guard.state.model import Decisions, State
 
 _MAX_ROUNDS = 5
 _WHAT_IS_CHECKED = attrgetter("head", "base_branch", "head_branch", "body", "changed_files", "is_open")

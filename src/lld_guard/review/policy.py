@@ -3,14 +3,14 @@
 import posixpath
 from dataclasses import dataclass
 
+from lld_guard.config.loading import MAX_SETTINGS_BYTES, parse_settings
 from lld_guard.config.settings import DEFAULT_SETTINGS_PATH, Settings
 from lld_guard.errors import UsageError
 from lld_guard.findings import Finding, Severity, fingerprint, quote
+from lld_guard.repo.proposal import Unread
 from lld_guard.report.pages import Pages
-from lld_guard.repository import Unread
 from lld_guard.review.job import Job
 from lld_guard.review.proposal import HostedProposal
-from lld_guard.settings_file import MAX_SETTINGS_BYTES, parse_settings
 
 _MAX_TEMPLATES = 30
 _MAX_TEMPLATE_BYTES = 1 << 20

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache, cached_property
 
 from lld_guard.hosts.protocol import Comparison, Host, Pull
-from lld_guard.repository import Change, Entry, Unread
+from lld_guard.repo.proposal import Change, Entry, Unread
 
 
 class Objects:

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from lld_guard.breaker.history import History
-from lld_guard.breaker.state import State
 from lld_guard.hosts.protocol import Host, Pull
 from lld_guard.report.model import Report
 from lld_guard.report.pages import Pages
@@ -15,6 +14,7 @@ from lld_guard.review.job import OvertakenError
 from lld_guard.review.memory import Memory
 from lld_guard.review.proposal import Objects
 from lld_guard.review.writes import Writes
+from lld_guard.state.model import State
 
 
 @dataclass

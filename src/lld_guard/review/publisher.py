@@ -7,7 +7,6 @@ so a run that ends anywhere between is completed by the next one.
 import contextlib
 from dataclasses import replace
 
-from lld_guard.breaker.state import State
 from lld_guard.findings import Severity
 from lld_guard.hosts.protocol import CheckRun, Host, HostError, RefusedError
 from lld_guard.report.budget import size
@@ -23,6 +22,7 @@ from lld_guard.review.recording import save_lineage
 from lld_guard.review.steering import Steering
 from lld_guard.review.suggestions import suggest, withdraw_repeats
 from lld_guard.review.writes import Writes
+from lld_guard.state.model import State
 
 _MARKER_BYTES = 1_000
 

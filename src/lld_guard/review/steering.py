@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field, replace
 
-from lld_guard.breaker.state import State
 from lld_guard.errors import UsageError
 from lld_guard.findings import quote
 from lld_guard.hosts.protocol import Comment, Host, HostError, Pull
@@ -17,6 +16,7 @@ from lld_guard.review.examiner import Examiner
 from lld_guard.review.job import Job
 from lld_guard.review.memory import Memory
 from lld_guard.review.orders import ORDERS, Order, Vocabulary, did_you_mean
+from lld_guard.state.model import State
 
 # Marks a reply to a comment that left nothing to record: the reply alone shows that it was dealt with.
 SETTLED = "settled"

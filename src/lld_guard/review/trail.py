@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from lld_guard.breaker.history import History
-from lld_guard.breaker.state import State
-from lld_guard.breaker.state_codec import DamagedStateError
 from lld_guard.hosts.protocol import BranchMovedError, Commit, Host, HostError, Pull
 from lld_guard.lineage.index import IndexEntry, read_entry
 from lld_guard.lineage.layout import LINEAGE_BRANCH, Origin
 from lld_guard.lineage.records import read_snapshot
 from lld_guard.review.job import OvertakenError
+from lld_guard.state.codec import DamagedStateError
+from lld_guard.state.model import State
 
 _MAX_PAGES = 10
 _MAX_TRIES = 8

@@ -10,9 +10,9 @@ from typing import Any, Literal
 
 import yaml
 
-from lld_guard.lld.reading.blocks import UnreadableError
-from lld_guard.lld.reading.document import read_document
-from lld_guard.lld.reading.file_list import read_file_list
+from lld_guard.lld.claims.file_list import read_file_list
+from lld_guard.lld.markdown.blocks import UnreadableError
+from lld_guard.lld.markdown.document import read_document
 
 Role = Literal["design", "forks", "ci"]
 WORKFLOWS_FOLDER = ".github/workflows"

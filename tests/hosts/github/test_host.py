@@ -1,7 +1,7 @@
 import pytest
 
 from lld_guard.hosts.protocol import Comment, HostError, Pull, RefusedError, Suggestion
-from lld_guard.repository import Change
+from lld_guard.repo.proposal import Change
 from tests.support.fake_github.store import Symlink
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from lld_guard.hosts.github import objects
 from lld_guard.hosts.protocol import HostError
-from lld_guard.repository import Entry
+from lld_guard.repo.proposal import Entry
 from tests.support.fake_github.store import Submodule, Symlink
 
 NESTED = {f"{top}/{middle}/{name}.py": name for top in "ab" for middle in "cd" for name in "efg"}

@@ -1,6 +1,6 @@
 import pytest
 
-from lld_guard.repository import Unread
+from lld_guard.repo.proposal import Unread
 from tests.support.designs import FIRST_ROW, HEAD, SHOP, check, codes, errors, lld, row, with_list
 
 DIRECTORY = "Add (Directory)"

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from lld_guard.errors import CouldNotCheckError
-from lld_guard.logs.reading import BLOCK
+from lld_guard.logs.input.reading import BLOCK
 from tests.support.logs import brief, errors, fixture, result
 
 CASE = (

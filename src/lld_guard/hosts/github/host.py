@@ -7,7 +7,7 @@ from lld_guard.hosts.github import checks, commits, identity, jobs, objects, rep
 from lld_guard.hosts.github.client import Client, encoded, ignoring, parse, web_address
 from lld_guard.hosts.github.transport import Transport
 from lld_guard.hosts.protocol import CheckRun, Comment, Commit, Comparison, Pull, Suggestion
-from lld_guard.repository import Change, ChangeKind, Entry
+from lld_guard.repo.proposal import Change, ChangeKind, Entry
 
 PULLS = "pull-requests"
 CHANGE_KINDS: dict[str, ChangeKind] = {

@@ -9,7 +9,7 @@ from lld_guard.hosts.github import replies
 from lld_guard.hosts.github.client import Client, encoded, parse
 from lld_guard.hosts.github.transport import StatusError
 from lld_guard.hosts.protocol import HostError
-from lld_guard.repository import Entry
+from lld_guard.repo.proposal import Entry
 
 MAX_TREE_REQUESTS = 300
 MAX_BLOBS_BY_REST = 2

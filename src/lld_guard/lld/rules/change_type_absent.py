@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from lld_guard.findings import Severity, plural
-from lld_guard.lld.advice import TABLE, TABLE_HEAD, likely_type
+from lld_guard.lld.advice.wording import TABLE, TABLE_HEAD, likely_type
 from lld_guard.lld.context import Design, Page, Problem, Rule
 from lld_guard.lld.rules.examples import CART, files
 

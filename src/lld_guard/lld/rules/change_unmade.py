@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from lld_guard.findings import Severity, quote
-from lld_guard.lld.advice import retyped, show, type_name
+from lld_guard.lld.advice.wording import retyped, show, type_name
+from lld_guard.lld.conformance.work import Work
 from lld_guard.lld.context import Design, Page, Problem, Rule
 from lld_guard.lld.rules.examples import CART, files
-from lld_guard.lld.work import Work
 
 _DONE = {"add": "added", "modify": "modified", "delete": "deleted", "rename": "renamed"}
 

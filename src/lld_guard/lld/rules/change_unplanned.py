@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from lld_guard.findings import Severity
-from lld_guard.lld.advice import rows_to_add, show
+from lld_guard.lld.advice.wording import rows_to_add, show
+from lld_guard.lld.conformance.work import Work
 from lld_guard.lld.context import Design, Page, Problem, Rule
 from lld_guard.lld.rules.examples import CART, files
-from lld_guard.lld.work import Work
 
 _DID = {"add": "adds", "modify": "modifies", "delete": "deletes", "rename": "renames a file to"}
 

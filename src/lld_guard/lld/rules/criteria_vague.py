@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from lld_guard.findings import quote
 from lld_guard.lld import sections
 from lld_guard.lld.context import Design, Page, Problem, Rule
-from lld_guard.lld.reading.document import table_rows
-from lld_guard.lld.reading.text import plain, shorten
+from lld_guard.lld.markdown.document import table_rows
+from lld_guard.lld.markdown.text import plain, shorten
 
 _RESULT_COLUMN = re.compile(r"expected|criteria|result|outcome|output|then|assert")
 _EMPTY_WORD = re.compile(

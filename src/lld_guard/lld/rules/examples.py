@@ -1,6 +1,6 @@
 """What the examples on the rules' pages have in common."""
 
-from lld_guard.lld.advice import TABLE_HEAD
+from lld_guard.lld.advice.wording import TABLE_HEAD
 
 LLD = "docs/lld/LLD-041.md"
 REPOSITORY = ("shop/cart.py", "shop/price_list.py", "tests/test_cart.py")

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from lld_guard.findings import Severity
-from lld_guard.lld.advice import TABLE, TABLE_HEAD, sample_path, show
+from lld_guard.lld.advice.wording import TABLE, TABLE_HEAD, sample_path, show
+from lld_guard.lld.claims.parts import FILE_LIST
 from lld_guard.lld.context import Design, Page, Problem, Rule
-from lld_guard.lld.reading.document import Section
-from lld_guard.lld.reading.parts import FILE_LIST
+from lld_guard.lld.markdown.document import Section
 from lld_guard.lld.rules.examples import CART, files
 
 

@@ -8,9 +8,9 @@ from rapidfuzz import fuzz, process
 
 from lld_guard.findings import Severity
 from lld_guard.lld import sections
-from lld_guard.lld.advice import show
+from lld_guard.lld.advice.wording import show
 from lld_guard.lld.context import Design, Page, Problem, Rule
-from lld_guard.lld.reading.document import table_rows
+from lld_guard.lld.markdown.document import table_rows
 
 _CALL = re.compile(r"(?<![\w.])([a-z_]\w{2,80})\((?!e?s\))")
 _DECLARED = re.compile(r"\b(?:def|function|func|fn) +(\w+)")

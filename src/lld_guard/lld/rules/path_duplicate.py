@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from lld_guard.findings import Severity
-from lld_guard.lld.advice import show
+from lld_guard.lld.advice.wording import show
 from lld_guard.lld.context import Design, Page, Problem, Rule
 from lld_guard.lld.rules.examples import CART, files
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from lld_guard.findings import Severity
-from lld_guard.lld.advice import retyped, show
+from lld_guard.lld.advice.wording import retyped, show
+from lld_guard.lld.claims.change_types import ChangeType
 from lld_guard.lld.context import Design, Page, Problem, Rule
-from lld_guard.lld.reading.change_types import ChangeType
 from lld_guard.lld.rules.examples import CART, files
 
 

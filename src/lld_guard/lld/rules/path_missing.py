@@ -5,14 +5,14 @@ from dataclasses import replace
 from itertools import groupby
 
 from lld_guard.findings import Fix, Severity
-from lld_guard.lld.advice import layout_near, listing, repathed, retyped, show
+from lld_guard.lld.advice.suggestions import Suggestion, fold
+from lld_guard.lld.advice.wording import layout_near, listing, repathed, retyped, show
+from lld_guard.lld.claims.change_types import ChangeType
+from lld_guard.lld.claims.paths import NamedPath, is_glob
+from lld_guard.lld.claims.rows import Row
 from lld_guard.lld.context import Design, Page, Problem, Rule
-from lld_guard.lld.reading.change_types import ChangeType
-from lld_guard.lld.reading.paths import NamedPath, is_glob
-from lld_guard.lld.reading.rows import Row
 from lld_guard.lld.rules.examples import files
-from lld_guard.lld.suggestions import Suggestion, fold
-from lld_guard.lld.tree import ancestors, matching
+from lld_guard.repo.tree import ancestors, matching
 
 
 def check(design: Design) -> Iterator[Problem]:

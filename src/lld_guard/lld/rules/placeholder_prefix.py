@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from lld_guard.findings import Severity, quote
-from lld_guard.lld.advice import directory_row, layout_near, listing, show
+from lld_guard.lld.advice.suggestions import MAX_SUGGESTIONS
+from lld_guard.lld.advice.wording import directory_row, layout_near, listing, show
+from lld_guard.lld.claims.rows import Row
 from lld_guard.lld.context import Design, Page, Problem, Rule
-from lld_guard.lld.reading.rows import Row
 from lld_guard.lld.rules.examples import files
-from lld_guard.lld.suggestions import MAX_SUGGESTIONS
-from lld_guard.lld.tree import parent_of
+from lld_guard.repo.tree import parent_of
 
 
 def check(design: Design) -> Iterator[Problem]:

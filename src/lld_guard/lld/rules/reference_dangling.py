@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from lld_guard.findings import Severity, quote
-from lld_guard.lld.advice import listing
+from lld_guard.lld.advice.wording import listing
 from lld_guard.lld.citations import Mention
 from lld_guard.lld.context import Design, Page, Problem, Rule
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from lld_guard.findings import Severity
 from lld_guard.lld import sections
-from lld_guard.lld.advice import MAX_LISTED, listing, show
+from lld_guard.lld.advice.wording import MAX_LISTED, listing, show
 from lld_guard.lld.context import Design, Page, Problem, Rule
-from lld_guard.lld.reading.blocks import Block
-from lld_guard.lld.reading.document import Section
+from lld_guard.lld.markdown.blocks import Block
+from lld_guard.lld.markdown.document import Section
 
 _WHAT = r"(?:(?:the|this|rest|remainder|remaining|of|sections?|contents?|text|all|is|are|remains?) ){0,5}"
 _EARLIER = r"(?:the )?(?:previous|prior|earlier|last|original) (?:draft|version|revision)"

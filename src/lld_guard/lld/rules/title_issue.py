@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from lld_guard.findings import Fix, Severity
-from lld_guard.lld.advice import show
+from lld_guard.lld.advice.wording import show
 from lld_guard.lld.context import Design, Page, Problem, Rule
 from lld_guard.lld.issue_numbers import issue_of_file
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from lld_guard.logs.cursor import Cursor
-from lld_guard.logs.parser import Failure, Parser, Place, Standing, number, severity
+from lld_guard.logs.scan.cursor import Cursor
+from lld_guard.logs.scan.parser import Failure, Parser, Place, Standing, number, severity
 
 _COMMAND = re.compile(r"\s*::(?P<severity>error|warning)(?: (?P<properties>.*?))?::(?P<message>.*)")
 _ESCAPE = re.compile("%(?:25|0D|0A|3A|2C)")

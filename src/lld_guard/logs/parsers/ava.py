@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from lld_guard.logs import rerun
-from lld_guard.logs.cursor import Cursor
-from lld_guard.logs.parser import LOCATION, Failure, Parser, Place, Target
-from lld_guard.logs.parsers import js_errors
+from lld_guard.logs.parsers.shared import js_errors, rerun
+from lld_guard.logs.scan.cursor import Cursor
+from lld_guard.logs.scan.parser import LOCATION, Failure, Parser, Place, Target
 
 _FAILED = re.compile(r"  [✘✖×] \[fail\]: ")
 _RULE = re.compile(r"  ─$")

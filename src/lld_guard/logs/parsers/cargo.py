@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from lld_guard.logs.cursor import Cursor
-from lld_guard.logs.parser import LOCATION, Failure, Parser, Place, after_file, severity
+from lld_guard.logs.scan.cursor import Cursor
+from lld_guard.logs.scan.parser import LOCATION, Failure, Parser, Place, after_file, severity
 
 _PROBLEM = r"(?P<severity>error|warning)(?:\[(?P<code>\w+)\])?: (?P<message>.*)"
 _HEAD = re.compile(_PROBLEM)

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from lld_guard.logs.cursor import Cursor
-from lld_guard.logs.parser import Failure, Parser, Place, number, severity
-from lld_guard.logs.parsers import xml_stream
+from lld_guard.logs.parsers.shared import xml_stream
+from lld_guard.logs.scan.cursor import Cursor
+from lld_guard.logs.scan.parser import Failure, Parser, Place, number, severity
 
 
 def read(cursor: Cursor) -> Iterator[Failure]:

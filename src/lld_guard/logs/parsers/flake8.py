@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from lld_guard.logs.cursor import Cursor
-from lld_guard.logs.parser import NUMBER, Failure, Parser, Place, number
+from lld_guard.logs.scan.cursor import Cursor
+from lld_guard.logs.scan.parser import NUMBER, Failure, Parser, Place, number
 
 _PROBLEM = (
     r"\[?(?P<code>[A-Z]{1,5}\d{1,4}(?=[ :\]])|[a-z]+(?:-[a-z]+)+(?=[:\]])|SyntaxError)(?P<close>[:\]]?) "

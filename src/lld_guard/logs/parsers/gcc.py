@@ -3,8 +3,17 @@
 import re
 from collections.abc import Iterator
 
-from lld_guard.logs.cursor import Cursor
-from lld_guard.logs.parser import LOCATION, NUMBER, Failure, Parser, Place, Standing, after_file, severity
+from lld_guard.logs.scan.cursor import Cursor
+from lld_guard.logs.scan.parser import (
+    LOCATION,
+    NUMBER,
+    Failure,
+    Parser,
+    Place,
+    Standing,
+    after_file,
+    severity,
+)
 
 _FILE = r"(?P<file>(?:[A-Za-z]:)?[^\s:][^:]{0,400}\.[A-Za-z][\w+]*)"
 _PLACE = rf"{_FILE}:(?P<line>{NUMBER})(?::(?P<column>{NUMBER}))?"

@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from lld_guard.logs import rerun
-from lld_guard.logs.cursor import Cursor
-from lld_guard.logs.parser import Failure, Parser, Target
-from lld_guard.logs.parsers import js_errors
+from lld_guard.logs.parsers.shared import js_errors, rerun
+from lld_guard.logs.scan.cursor import Cursor
+from lld_guard.logs.scan.parser import Failure, Parser, Target
 
 _HEAD = re.compile(r"(?:\d+\)|Suite error:) (?P<test>.+)")
 _MESSAGE = re.compile(r"  Message:$")

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from lld_guard.logs.cursor import Cursor
-from lld_guard.logs.parser import NUMBER, Failure, Parser, Place, after_file, severity
+from lld_guard.logs.scan.cursor import Cursor
+from lld_guard.logs.scan.parser import NUMBER, Failure, Parser, Place, after_file, severity
 
 _LINT = r"(?:\[(?P<code>[a-z-]+)\] )?(?P<message>.*)"
 _JAVAC = re.compile(rf"\s*(?P<file>\S.*?\.java):(?P<line>{NUMBER}): (?P<severity>error|warning): {_LINT}")

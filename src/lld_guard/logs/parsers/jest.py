@@ -5,11 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from lld_guard.logs import rerun
-from lld_guard.logs.cursor import Cursor
-from lld_guard.logs.parser import Failure, Parser, Target
-from lld_guard.logs.parsers import js_errors
-from lld_guard.logs.parsers.namesakes import Namesakes
+from lld_guard.logs.parsers.shared import js_errors, rerun
+from lld_guard.logs.parsers.shared.namesakes import Namesakes
+from lld_guard.logs.scan.cursor import Cursor
+from lld_guard.logs.scan.parser import Failure, Parser, Target
 
 _FILE = re.compile(r" ?FAIL +(?:\S.*?  )?(?P<suite>\S.*?\.\w+)(?: \([\d.]+ ?m?s[^)]*\))?$")
 _GROUP = re.compile(r"::group::Errors thrown in (?P<suite>.+)")

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import Any
 
-from lld_guard.logs.cursor import Cursor
-from lld_guard.logs.parser import Failure, Parser
-from lld_guard.logs.parsers import jest, js_errors
-from lld_guard.logs.parsers.json_stream import JsonStream, each, lines, text
+from lld_guard.logs.parsers import jest
+from lld_guard.logs.parsers.shared import js_errors
+from lld_guard.logs.parsers.shared.json_stream import JsonStream, each, lines, text
+from lld_guard.logs.scan.cursor import Cursor
+from lld_guard.logs.scan.parser import Failure, Parser
 
 
 def read(cursor: Cursor) -> Iterator[Failure]:

@@ -3,10 +3,11 @@
 import json
 from collections.abc import Iterator
 
-from lld_guard.logs.cursor import Cursor
-from lld_guard.logs.parser import Failure, Parser, UnreadableError
-from lld_guard.logs.parsers import cargo, json_entries
-from lld_guard.logs.parsers.json_stream import lines, text
+from lld_guard.logs.parsers import cargo
+from lld_guard.logs.parsers.shared import json_entries
+from lld_guard.logs.parsers.shared.json_stream import lines, text
+from lld_guard.logs.scan.cursor import Cursor
+from lld_guard.logs.scan.parser import Failure, Parser, UnreadableError
 
 
 def read(cursor: Cursor) -> Iterator[Failure]:

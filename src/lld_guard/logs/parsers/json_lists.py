@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from contextlib import closing
 
-from lld_guard.logs.cursor import Cursor
-from lld_guard.logs.parser import Failure, Parser
-from lld_guard.logs.parsers import json_entries
-from lld_guard.logs.parsers.json_stream import JsonStream, text
+from lld_guard.logs.parsers.shared import json_entries
+from lld_guard.logs.parsers.shared.json_stream import JsonStream, text
+from lld_guard.logs.scan.cursor import Cursor
+from lld_guard.logs.scan.parser import Failure, Parser
 
 
 def read(cursor: Cursor) -> Iterator[Failure]:

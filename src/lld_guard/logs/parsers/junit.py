@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from lld_guard.logs.cleaning import clean
-from lld_guard.logs.cursor import Cursor, cut_line
-from lld_guard.logs.parser import NUMBER, Failure, Parser, Place, number
-from lld_guard.logs.parsers import js_errors, python_errors, surefire, xml_stream
+from lld_guard.logs.input.cleaning import clean
+from lld_guard.logs.parsers import surefire
+from lld_guard.logs.parsers.shared import js_errors, python_errors, xml_stream
+from lld_guard.logs.scan.cursor import Cursor, cut_line
+from lld_guard.logs.scan.parser import NUMBER, Failure, Parser, Place, number
 
 _PYTHON = re.compile(r"(?m)^E  |^\S.*\.py:\d+: |^(?: *\+ Exception Group )?Traceback \(")
 _THROWN = re.compile(r"\s*(?:cause: )?\w*Error(?: \[\w+\])?: ")

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from lld_guard.logs.cursor import Cursor
-from lld_guard.logs.parser import NUMBER, Failure, Parser, Place, after_file, severity
+from lld_guard.logs.scan.cursor import Cursor
+from lld_guard.logs.scan.parser import NUMBER, Failure, Parser, Place, after_file, severity
 
 _PLACE = rf"(?P<file>\S.*?\.pyi?)(?::(?P<line>{NUMBER})(?::(?P<column>{NUMBER})(?::\d+:\d+)?)?)?"
 _HEAD = re.compile(rf"{_PLACE}: (?P<severity>error|warning):(?P<message>.*)")

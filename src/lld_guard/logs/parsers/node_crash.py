@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from lld_guard.logs.cursor import Cursor
-from lld_guard.logs.parser import LOCATION, Failure, Parser, Place, Standing
-from lld_guard.logs.parsers import js_errors
+from lld_guard.logs.parsers.shared import js_errors
+from lld_guard.logs.scan.cursor import Cursor
+from lld_guard.logs.scan.parser import LOCATION, Failure, Parser, Place, Standing
 
 _MOCHA = re.compile(r" ?(?:Exception during run|✖ ERROR): ")
 _ERROR = re.compile(r"(?:[A-Z]\w*)?Error(?: \[\w+\])?(?::|$)")

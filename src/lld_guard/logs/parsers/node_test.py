@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from lld_guard.logs import rerun
-from lld_guard.logs.cursor import Cursor
-from lld_guard.logs.parser import LOCATION, Failure, Parser, Place, Standing, Target
-from lld_guard.logs.parsers import js_errors, node_crash
+from lld_guard.logs.parsers import node_crash
+from lld_guard.logs.parsers.shared import js_errors, rerun
+from lld_guard.logs.scan.cursor import Cursor
+from lld_guard.logs.scan.parser import LOCATION, Failure, Parser, Place, Standing, Target
 
 _HEAD = re.compile(r"(?P<indent> *)✖ (?P<test>.+?)(?P<time> \([\d.]+ms\))?(?P<todo>(?<=ms\)) # .*| # TODO)?$")
 _DECLARED = re.compile(rf"test at {LOCATION}$")

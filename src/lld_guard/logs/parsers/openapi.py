@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from lld_guard.logs.cursor import Cursor
-from lld_guard.logs.parser import NUMBER, Failure, Parser, Place, Standing
+from lld_guard.logs.scan.cursor import Cursor
+from lld_guard.logs.scan.parser import NUMBER, Failure, Parser, Place, Standing
 
 _LIST = re.compile(r".{0,40}(?:Swagger|OpenAPI)(?: schema| spec\w*)? validation failed[.:]? *(?P<message>.*)")
 _FILE = r"(?P<file>\S.{0,300}?\.(?:ya?ml|json))"

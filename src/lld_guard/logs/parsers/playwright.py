@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from lld_guard.findings import Severity
-from lld_guard.logs import rerun
-from lld_guard.logs.cursor import Cursor
-from lld_guard.logs.parser import LOCATION, Failure, Parser, Place, Room, Standing, Target
-from lld_guard.logs.parsers import js_errors, node_crash
+from lld_guard.logs.parsers import node_crash
+from lld_guard.logs.parsers.shared import js_errors, rerun
+from lld_guard.logs.scan.cursor import Cursor
+from lld_guard.logs.scan.parser import LOCATION, Failure, Parser, Place, Room, Standing, Target
 
 _TITLE = rf"(?P<key>(?P<project>\[[^\]]+\] › )?{LOCATION}) › (?P<test>.*?)(?: ─+)?$"
 _HEAD = re.compile(rf"  \d+\) {_TITLE}")

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from lld_guard.logs.cursor import Cursor
-from lld_guard.logs.parser import LOCATION, Failure, Parser, Place, severity
+from lld_guard.logs.scan.cursor import Cursor
+from lld_guard.logs.scan.parser import LOCATION, Failure, Parser, Place, severity
 
 _HEAD = re.compile(rf"\s*{LOCATION} - (?P<severity>error|warning|information): (?P<message>.*)")
 _RULE = re.compile(r" \((report\w+)\)$")

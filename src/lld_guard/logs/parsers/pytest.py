@@ -4,10 +4,9 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 
-from lld_guard.logs import rerun
-from lld_guard.logs.cursor import Cursor, line_start
-from lld_guard.logs.parser import LOCATION, Failure, Parser, Place, Room, Standing, Target
-from lld_guard.logs.parsers import python_errors
+from lld_guard.logs.parsers.shared import python_errors, rerun
+from lld_guard.logs.scan.cursor import Cursor, line_start
+from lld_guard.logs.scan.parser import LOCATION, Failure, Parser, Place, Room, Standing, Target
 
 _TOTALS = r"(?:\d++ (?:passed|failed|errors?|skipped|deselected|x\w+|warnings?)\b[^\n]*|no tests ran) in \d"
 _PART = (

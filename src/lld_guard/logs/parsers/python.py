@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from lld_guard.logs.cursor import Cursor
-from lld_guard.logs.parser import NUMBER, Failure, Parser, Place, Standing
-from lld_guard.logs.parsers import python_errors
+from lld_guard.logs.parsers.shared import python_errors
+from lld_guard.logs.scan.cursor import Cursor
+from lld_guard.logs.scan.parser import NUMBER, Failure, Parser, Place, Standing
 
 _HEAD = re.compile(r"(?P<indent>\s*)(?P<group>\+ Exception Group )?Traceback \(most recent call last\):$")
 _SYNTAX = re.compile(r"(?:Syntax|Indentation|Tab)Error: ")

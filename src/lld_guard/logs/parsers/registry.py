@@ -7,8 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from lld_guard.errors import UsageError
 from lld_guard.findings import Severity
-from lld_guard.logs.collection import Entry
-from lld_guard.logs.parser import Parser
+from lld_guard.logs.findings.collection import Entry
 from lld_guard.logs.parsers import (
     annotations,
     ava,
@@ -48,6 +47,7 @@ from lld_guard.logs.parsers import (
     unittest,
     vitest,
 )
+from lld_guard.logs.scan.parser import Parser
 
 PARSERS = (
     junit.PARSER,

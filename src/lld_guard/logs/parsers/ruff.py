@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from lld_guard.logs.cursor import Cursor
-from lld_guard.logs.parser import LOCATION, Failure, Parser, Place
+from lld_guard.logs.scan.cursor import Cursor
+from lld_guard.logs.scan.parser import LOCATION, Failure, Parser, Place
 
 _HEAD = re.compile(
     r"(?:(?:error|warning)\[)?(?P<code>[A-Z]+\d+|[a-z]+(?:-[a-z]+)*(?=[:\]]))"

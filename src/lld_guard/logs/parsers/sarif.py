@@ -6,9 +6,9 @@ from contextlib import closing
 from typing import Any
 from urllib.parse import unquote
 
-from lld_guard.logs.cursor import Cursor
-from lld_guard.logs.parser import Failure, Parser, Place, Room, number, severity
-from lld_guard.logs.parsers.json_stream import JsonStream, dig, each, text
+from lld_guard.logs.parsers.shared.json_stream import JsonStream, dig, each, text
+from lld_guard.logs.scan.cursor import Cursor
+from lld_guard.logs.scan.parser import Failure, Parser, Place, Room, number, severity
 
 
 def read(cursor: Cursor) -> Iterator[Failure]:

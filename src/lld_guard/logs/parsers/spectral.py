@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from lld_guard.logs.cursor import Cursor
-from lld_guard.logs.parser import LOCATION, NUMBER, Failure, Parser, Place, number, severity
-from lld_guard.logs.parsers import tables
+from lld_guard.logs.parsers.shared import tables
+from lld_guard.logs.scan.cursor import Cursor
+from lld_guard.logs.scan.parser import LOCATION, NUMBER, Failure, Parser, Place, number, severity
 
 _TEXT = re.compile(
     rf'{LOCATION} (?P<severity>error|warning|information|hint) (?P<code>\S+) "(?P<message>.*)"$'

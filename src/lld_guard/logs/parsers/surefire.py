@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from lld_guard.logs import rerun
-from lld_guard.logs.cursor import Cursor
-from lld_guard.logs.parser import NUMBER, Failure, Parser, Place, Target
+from lld_guard.logs.parsers.shared import rerun
+from lld_guard.logs.scan.cursor import Cursor
+from lld_guard.logs.scan.parser import NUMBER, Failure, Parser, Place, Target
 
 _HEAD = re.compile(
     r"(?:\[ERROR\] )?(?!Tests run|\[ERROR)(?P<test>\S.*?)(?:\((?P<owner>[\w$]+(?:\.[\w$]+)+)\))?"

@@ -4,9 +4,10 @@ import re
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from lld_guard.logs.cursor import Cursor
-from lld_guard.logs.parser import NUMBER, Failure, Parser, Place, Standing, number
-from lld_guard.logs.parsers import js_errors, node_test
+from lld_guard.logs.parsers import node_test
+from lld_guard.logs.parsers.shared import js_errors
+from lld_guard.logs.scan.cursor import Cursor
+from lld_guard.logs.scan.parser import NUMBER, Failure, Parser, Place, Standing, number
 
 _HEAD = re.compile(
     r"(?P<indent>\s*)not ok(?: (?P<number>\d+))?(?:$|(?: -)? (?P<test>.*?)"

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from lld_guard.logs.cursor import Cursor
-from lld_guard.logs.parser import NUMBER, Failure, Parser, Place, severity
+from lld_guard.logs.scan.cursor import Cursor
+from lld_guard.logs.scan.parser import NUMBER, Failure, Parser, Place, severity
 
 _HEAD = re.compile(
     rf"(?:(?P<file>\S.*?)[(:](?P<line>{NUMBER})[,:](?P<column>{NUMBER})(?:\):| -) )?"

@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from lld_guard.logs import rerun
-from lld_guard.logs.cursor import Cursor
-from lld_guard.logs.parser import Failure, Parser, Target
-from lld_guard.logs.parsers import python_errors
+from lld_guard.logs.parsers.shared import python_errors, rerun
+from lld_guard.logs.scan.cursor import Cursor
+from lld_guard.logs.scan.parser import Failure, Parser, Target
 
 _HEAD = re.compile(r"(?:FAIL|ERROR): (?P<method>\S+) \((?P<path>[\w.]+)\)(?P<case> .+)?$")
 _RULE = re.compile(r"[-=]{70}$")

@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from lld_guard.logs import rerun
-from lld_guard.logs.cursor import Cursor
-from lld_guard.logs.parser import Failure, Parser, Target
-from lld_guard.logs.parsers import js_errors
-from lld_guard.logs.parsers.namesakes import Namesakes
+from lld_guard.logs.parsers.shared import js_errors, rerun
+from lld_guard.logs.parsers.shared.namesakes import Namesakes
+from lld_guard.logs.scan.cursor import Cursor
+from lld_guard.logs.scan.parser import Failure, Parser, Target
 
 _BANNER = re.compile(r"\s*RUN +v\d\S* (?P<directory>.+)")
 _HEAD = re.compile(r" ?FAIL +(?:\|[^|]+\| +|\S.{0,80}?  )?(?P<suite>\S.*?)(?: > (?P<test>.+)| \[ .+ \])$")

@@ -1,0 +1,59 @@
+"""One run of the action, from the environment to the exit code."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from lld_guard.action.dispatch import NothingToDo, choose
+from lld_guard.action.inputs import read_inputs, read_runner
+from lld_guard.action.workflow import tell_runner
+from lld_guard.errors import ExitCode, GuardError
+from lld_guard.hosts.github.host import GitHubHost
+from lld_guard.report.model import Report
+from lld_guard.report.pages import Pages
+from lld_guard.report.view import Context
+from lld_guard.review.job import Outcome
+from lld_guard.review.publisher import publish_check
+
+# These jobs show on the default branch, not on the pull request, so their own result tells nobody anything.
+_REPORTING_EVENTS = ("issue_comment", "workflow_run")
+
+
+def run_action(environment: Mapping[str, str]) -> ExitCode:
+    runner = read_runner(environment)
+    try:
+        inputs = read_inputs(environment, runner.workspace)
+        host = GitHubHost(
+            api_url=runner.api_url,
+            graphql_url=runner.graphql_url,
+            server_url=runner.server_url,
+            repository=runner.repository,
+            token=inputs.token,
+        )
+        task = choose(host, runner, inputs)
+    except GuardError as error:
+        tell_runner(Outcome(Report.failed(str(error))), environment)
+        return error.exit_code
+    if isinstance(task, NothingToDo):
+        tell_runner(Outcome(Report().with_notes(task.why), Context(inputs.name)), environment)
+        return ExitCode.PASS
+
+    try:
+        outcome = task.review()
+    except GuardError as error:
+        # Without a check run, a required check would wait for ever and say nothing.
+        context = Context(inputs.name, task.sha, host.url)
+        tell_runner(publish_check(host, Report.failed(str(error)), Pages(), context), environment)
+        return error.exit_code
+
+    is_reporter = runner.event_name in _REPORTING_EVENTS
+    if outcome.outage and (is_reporter or not outcome.report.exit_code):
+        # A green job would hide that the pull request still shows an older verdict, or none.
+        outcome = replace(
+            outcome, report=replace(outcome.report, error=f"{outcome.outage} Run this job again.")
+        )
+    tell_runner(outcome, environment)
+    return (
+        ExitCode.PASS
+        if is_reporter and outcome.is_published and not outcome.outage
+        else outcome.report.exit_code
+    )

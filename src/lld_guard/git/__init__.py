@@ -1,0 +1,1 @@
+"""Running git: the work tree, the index and history."""

@@ -1,0 +1,206 @@
+"""Questions put to git. No shell is involved, and paths travel separated by NUL."""
+
+import os
+import subprocess
+from collections.abc import Collection, Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from lld_guard.errors import CouldNotCheckError, UsageError
+from lld_guard.findings import quote
+from lld_guard.repo.proposal import ChangeKind, Entry, EntryKind
+
+USUAL_DEFAULT_BRANCHES = ("main", "master", "trunk")
+# English messages, since we read one; paths that are never patterns; no lock that would block the user's git.
+_ENVIRONMENT = {"LC_ALL": "C", "GIT_LITERAL_PATHSPECS": "1", "GIT_OPTIONAL_LOCKS": "0"}
+_ENTRY_KINDS: dict[str, EntryKind] = {"120000": "symlink", "160000": "submodule"}
+_CHANGE_KINDS: dict[str, ChangeKind] = {"A": "add", "D": "delete", "R": "rename"}
+
+
+class GitError(CouldNotCheckError):
+    """Git is missing, or could not answer."""
+
+
+class Difference(NamedTuple):
+    """A record of git's raw diff format."""
+
+    path: str
+    kind: ChangeKind
+    old_path: str | None
+    entry_kind: EntryKind
+    old_blob: str
+    blob: str
+
+
+def run(
+    root: Path,
+    *words: str,
+    stdin: bytes = b"",
+    environment: Mapping[str, str] | None = None,
+    may_find_nothing: bool = False,
+) -> bytes:
+    """What git prints. Look-ups exit with 1 when they find nothing, which `may_find_nothing` allows."""
+    try:
+        done = subprocess.run(
+            ["git", *words],
+            cwd=root,
+            input=stdin,
+            capture_output=True,
+            env={**os.environ, **_ENVIRONMENT, **(environment or {})},
+        )
+    except OSError as error:
+        if not root.is_dir():
+            raise GitError(f"the directory {quote(str(root))} does not exist") from error
+        raise GitError(f"git could not be run ({error.strerror}); install it, or add it to PATH") from error
+    if done.returncode and not (may_find_nothing and done.returncode == 1):
+        said = done.stderr.decode(errors="replace").strip().removeprefix("fatal: ")
+        raise GitError(f"git failed in {quote(str(root))}: {said or f'exit code {done.returncode}'}")
+    return done.stdout
+
+
+def decode(output: bytes) -> str:
+    """Git keeps paths as bytes, which need not be UTF-8."""
+    return output.decode(errors="surrogateescape")
+
+
+def encode(text: str) -> bytes:
+    return text.encode(errors="surrogateescape")
+
+
+def _line(root: Path, *words: str) -> str:
+    return decode(run(root, *words, may_find_nothing=True)).removesuffix("\n")
+
+
+def _records(output: bytes) -> list[str]:
+    return decode(output).split("\0")[:-1]
+
+
+def find_root(start: Path) -> Path | None:
+    """The top of the checkout that holds the directory `start`; None outside git."""
+    try:
+        return Path(os.fsdecode(run(start, "rev-parse", "--show-toplevel").removesuffix(b"\n")))
+    except GitError as error:
+        start = start.absolute()
+        has_marker = any((folder / ".git").exists() for folder in (start, *start.parents))
+        # A checkout that git cannot read must not be taken for a plain directory.
+        if start.is_dir() and ("not a git repository (or any" in str(error) or not has_marker):
+            return None
+        raise
+
+
+def git_directory(root: Path) -> Path:
+    """Where git keeps this checkout's own state. A linked worktree has its own."""
+    return Path(os.fsdecode(run(root, "rev-parse", "--absolute-git-dir").removesuffix(b"\n")))
+
+
+def tracked_files(root: Path) -> list[str]:
+    # A path in conflict is listed once for each side.
+    return list(dict.fromkeys(_records(run(root, "ls-files", "-z"))))
+
+
+def untracked_files(root: Path) -> list[str]:
+    """Those that are not ignored. A repository inside this one counts as one path."""
+    listed = _records(run(root, "ls-files", "-z", "--others", "--exclude-standard"))
+    return [path.removesuffix("/") for path in listed]
+
+
+def current_branch(root: Path) -> str:
+    """Empty when HEAD is detached."""
+    return _line(root, "symbolic-ref", "--quiet", "HEAD").removeprefix("refs/heads/")
+
+
+def default_branch(root: Path) -> str | None:
+    """The branch that pull requests go to, as `origin` last had it if there is such a remote."""
+    wanted = [f"refs/remotes/origin/{name}" for name in ("HEAD", *USUAL_DEFAULT_BRANCHES)]
+    wanted += [f"refs/heads/{name}" for name in USUAL_DEFAULT_BRANCHES]
+    listing = _line(root, "for-each-ref", "--format=%(refname) %(symref:short) %(refname:short)", *wanted)
+    found = {name: short for name, short, *_ in map(str.split, listing.splitlines())}
+    return next((found[name] for name in wanted if name in found), None)
+
+
+def find_commit(root: Path, revision: str) -> str | None:
+    if not revision or revision.startswith(("-", "^")) or "\0" in revision:
+        raise UsageError(f"{quote(revision)} is not a revision; name a branch, a tag or a commit")
+    return _line(root, "rev-parse", "--quiet", "--verify", f"{revision}^{{commit}}") or None
+
+
+def resolve(root: Path, revision: str) -> str:
+    """The SHA of the commit that a branch, tag or other revision names."""
+    if sha := find_commit(root, revision):
+        return sha
+    remote = f"origin/{revision}"
+    hint = (
+        f"did you mean {quote(remote)}?" if find_commit(root, remote) else "check its spelling, or fetch it"
+    )
+    raise GitError(f"the revision {quote(revision)} does not exist in this repository; {hint}")
+
+
+def merge_base(root: Path, first: str, second: str) -> str | None:
+    """Of two SHAs; None if they share no history, or a shallow clone lacks it."""
+    return first if first == second else _line(root, "merge-base", first, second) or None
+
+
+def is_shallow(root: Path) -> bool:
+    return _line(root, "rev-parse", "--is-shallow-repository") == "true"
+
+
+def empty_tree(root: Path) -> str:
+    """What to compare with before the first commit."""
+    return _line(root, "hash-object", "-t", "tree", "--stdin")
+
+
+def tree(root: Path, sha: str) -> dict[str, Entry]:
+    """Without sizes, which would cost a look-up, and in a partial clone a download, for every file."""
+    entries = {}
+    for record in _records(run(root, "ls-tree", "-r", "-z", "--full-tree", sha)):
+        about, _, path = record.partition("\t")
+        mode, _, blob = about.split(" ")
+        entries[path] = Entry(_ENTRY_KINDS.get(mode, "file"), blob)
+    return entries
+
+
+def differences(root: Path, *words: str, environment: Mapping[str, str] | None = None) -> list[Difference]:
+    """Runs one of git's diff commands, which `words` must give with `--raw` and `-z`."""
+    return list(_differences(iter(_records(run(root, *words, environment=environment)))))
+
+
+def _differences(records: Iterator[str]) -> Iterator[Difference]:
+    for about in records:
+        _, mode, old_blob, blob, status = about.split(" ")
+        kind = _CHANGE_KINDS.get(status[0], "modify")
+        old_path = next(records) if kind == "rename" else None
+        yield Difference(next(records), kind, old_path, _ENTRY_KINDS.get(mode, "file"), old_blob, blob)
+
+
+def blob_sizes(root: Path, ids: Collection[str]) -> dict[str, int]:
+    listing = _cat_file(root, "--batch-check", ids)
+    return dict(_blob_header(line) for line in listing.splitlines())
+
+
+def blobs(root: Path, ids: Collection[str]) -> dict[str, bytes]:
+    output = _cat_file(root, "--batch", ids)
+    contents, position = {}, 0
+    while position < len(output):
+        start = output.index(b"\n", position) + 1
+        blob, size = _blob_header(output[position:start])
+        contents[blob] = output[start : start + size]
+        position = start + size + 1
+    return contents
+
+
+def _cat_file(root: Path, mode: str, ids: Collection[str]) -> bytes:
+    request = "".join(f"{blob}\n" for blob in set(ids))
+    return run(root, "cat-file", mode, "--buffer", stdin=request.encode()) if ids else b""
+
+
+def _blob_header(line: bytes) -> tuple[str, int]:
+    blob, *_, size = line.decode().split()
+    if not size.isdigit():
+        raise GitError(f"the object {blob} is missing from this repository; `git fsck` may say why")
+    return blob, int(size)
+
+
+def commits_between(root: Path, base: str, head: str) -> list[str]:
+    """Oldest first, without those that a merge brought in."""
+    span = f"{resolve(root, base)}..{resolve(root, head)}"
+    return decode(run(root, "rev-list", "--first-parent", "--reverse", span, "--")).split()

@@ -1,0 +1,104 @@
+"""Commits, trees and diffs of a local repository, read so that going from one commit to the next is cheap."""
+
+import functools
+import itertools
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+
+from lld_guard.git import commands as git
+from lld_guard.hosts.protocol import Commit
+from lld_guard.repo.proposal import Change, Entry
+
+PAGE = 100
+# Few enough for the shortest command line, which is that of Windows.
+MAX_PATHS_NAMED = 60
+_BLOBS_AND_HUNKS = re.compile(r"^index (\w+)\.\.(\w+).*\n--- .*\n\+\+\+ .*\n", re.MULTILINE)
+
+
+class GitHistory:
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._commits: dict[str, Commit] = {}
+        self._patches: dict[tuple[str, str], str | None] = {}
+        self._last_tree: tuple[str, Mapping[str, Entry]] | None = None
+        # A review looks at the base's tip, the fork point and the head, each more than once.
+        self.tree = functools.lru_cache(maxsize=4)(self._tree)
+        self.changes = functools.lru_cache(maxsize=2)(self._changes)
+        self.merge_base = functools.cache(functools.partial(git.merge_base, root))
+
+    def commit(self, revision: str) -> Commit:
+        if revision not in self._commits:
+            (commit,) = self._log(git.resolve(self._root, revision), "-1")
+            found = self._diff(*commit.parents[:1], commit.sha)
+            self._commits[commit.sha] = replace(commit, paths=tuple(each.path for each in found))
+            revision = commit.sha
+        return self._commits[revision]
+
+    def log(self, sha: str) -> Iterator[Sequence[Commit]]:
+        for skip in itertools.count(0, PAGE):
+            page = self._log(sha, f"--max-count={PAGE}", f"--skip={skip}")
+            if not page:
+                return
+            yield page
+
+    def _log(self, sha: str, *options: str) -> list[Commit]:
+        words = ("log", "-z", "--no-show-signature", "--encoding=UTF-8", "--format=%H%n%T%n%P%n%ct%n%B")
+        commits = []
+        for record in git.run(self._root, *words, *options, sha, "--").split(b"\0")[:-1]:
+            name, tree, parents, seconds, message = record.decode(errors="replace").split("\n", 4)
+            date = datetime.fromtimestamp(int(seconds or 0), UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+            commits.append(Commit(name, tree, tuple(parents.split()), message.rstrip("\n"), date))
+        return commits
+
+    def _diff(self, *words: str) -> list[git.Difference]:
+        return git.differences(
+            self._root, "diff-tree", "-r", "--raw", "-z", "--root", "--no-commit-id", *words
+        )
+
+    def _tree(self, sha: str) -> Mapping[str, Entry]:
+        """Lists the first tree whole, and makes each later one from the last."""
+        entries: dict[str, Entry] = {}
+        if self._last_tree is None:
+            fresh = git.tree(self._root, sha)
+        else:
+            entries.update(self._last_tree[1])
+            fresh = {}
+            for each in self._diff(self._last_tree[0], sha):
+                entries.pop(each.path, None)
+                if each.kind != "delete":
+                    fresh[each.path] = Entry(each.entry_kind, each.blob)
+        sizes = git.blob_sizes(
+            self._root, [entry.blob for entry in fresh.values() if entry.kind != "submodule"]
+        )
+        entries.update((path, Entry(kind, blob, sizes.get(blob))) for path, (kind, blob, _) in fresh.items())
+        self._last_tree = sha, entries
+        return entries
+
+    def _changes(self, before: str, after: str) -> Sequence[Change]:
+        """Asks only for the patches that the last call did not need."""
+        found = self._diff("-M", before, after)
+        fresh = [each for each in found if (each.old_blob, each.blob) not in self._patches]
+        known = self._patches | (self._read_patches(before, after, fresh) if fresh else {})
+        self._patches = {(each.old_blob, each.blob): known.get((each.old_blob, each.blob)) for each in found}
+        return [
+            Change(each.path, each.kind, each.old_path, self._patches[each.old_blob, each.blob])
+            for each in found
+        ]
+
+    def _read_patches(
+        self, before: str, after: str, wanted: Sequence[git.Difference]
+    ) -> dict[tuple[str, str], str]:
+        paths = [
+            os.fsdecode(git.encode(path)) for each in wanted for path in (each.path, each.old_path) if path
+        ]
+        words = ("diff-tree", "-r", "-p", "-M", "--full-index", before, after, "--")
+        output = git.run(self._root, *words, *(paths if len(paths) <= MAX_PATHS_NAMED else ()))
+        patches = {}
+        for section in output.decode(errors="replace").removesuffix("\n").split("\ndiff --git "):
+            if header := _BLOBS_AND_HUNKS.search(section):
+                patches[header[1], header[2]] = section[header.end() :]
+        return patches

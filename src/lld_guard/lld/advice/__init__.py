@@ -1,0 +1,1 @@
+"""How to put a wrong path right."""

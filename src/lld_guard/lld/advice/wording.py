@@ -1,0 +1,107 @@
+"""Wording and rows that several rules offer."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from lld_guard.findings import quote
+from lld_guard.lld.claims.change_types import ChangeType
+from lld_guard.lld.claims.rows import Layout, Row
+from lld_guard.lld.context import Design
+from lld_guard.lld.markdown.text import shorten, tidy
+from lld_guard.repo.tree import name_in
+
+TABLE_HEAD = "| File | Change Type | Description |\n|---|---|---|"
+TABLE = Layout(columns=3, type_column=1)
+MAX_LISTED = 6
+_PLAIN_PATH = re.compile(r"[\w./@+=$*\[\]()-]+")
+
+
+def show(value: str) -> str:
+    return quote(shorten(value, 200))
+
+
+def listing(values: Sequence[str], joint: str = "and", total: int = 0, limit: int = MAX_LISTED) -> str:
+    """`a`, `b` and `c`. A long list ends with a count of the rest."""
+    shown = [show(value) for value in values[:limit]]
+    if rest := max(total, len(values)) - len(shown):
+        shown.append(f"{rest:,} more")
+    return f" {joint} ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
+
+
+def layout_near(design: Design, path: str) -> str:
+    """A sentence on what is really there."""
+    tree = design.tree
+    if obstacle := tree.obstacle(path):
+        return f"{show(obstacle[0])} is a {obstacle[1]}, and nothing is looked up through it."
+    directory = tree.nearest_directory(path)
+    if not directory and "/" in path and tree.source_roots:
+        return f"The code here is in {listing([f'{root}/' for root in tree.source_roots])}."
+    wrong = path[len(directory) :].lstrip("/").partition("/")[0]
+    alike = design.suggester.most_alike(directory, wrong)
+    names = [name_in(other) + "/" * tree.is_directory(other) for other in alike]
+    place = show(f"{directory}/") if directory else "The root"
+    return f"{place} holds {listing(names, total=len(tree.directories[directory])) if names else 'nothing'}."
+
+
+def sample_path(design: Design) -> str:
+    return "/".join([*design.tree.source_roots[:1], "new_file.ext"])
+
+
+def likely_type(design: Design, path: str) -> str:
+    return "Modify" if design.tree.exists(path) or design.tree.has_match(path) else "Add"
+
+
+def directory_row(design: Design, beside: Row, directory: str) -> str:
+    like = design.document.line(beside.line)
+    change = "Add (Directory)" if beside.layout.columns else "Create"
+    return beside.layout.write(like, f"{directory}/", change, "New directory")
+
+
+def rows_to_add(design: Design, path: str, change: str, beside: Row | None = None) -> str:
+    """The row for a path, to stand in place of `beside`, or else at the end of the list."""
+    like = beside or design.last_row or Row(1, TABLE, "")
+    written = like.layout.write(design.document.line(like.line), path, change)
+    return under_directory(design, like, path, change, written, like.line + (beside is None))
+
+
+def retyped(design: Design, row: Row, change: str) -> str:
+    """The row with another type; empty if its line has other paths, which that type may not suit."""
+    if design.paths_on_line[row.line] > 1 or not row.path:
+        return ""
+    path, column = row.path + "/" * row.is_directory, row.layout.type_column
+    cells = re.split(r"(?<!\\)\|", design.document.line(row.line))
+    index = -1 if column is None else column + (not cells[0].strip(" \t>"))
+    if not 0 <= index < len(cells) - (not cells[-1].strip()):
+        return rows_to_add(design, path, change, row) if row.layout.takes_any_type else ""
+    cells[index] = f" {change}{' (Directory)' * row.is_directory} "
+    return under_directory(design, row, path, change, "|".join(cells), row.line)
+
+
+def under_directory(design: Design, like: Row, path: str, change: str, written: str, line: int) -> str:
+    """Put its directory's row above a written row that needs one."""
+    is_new_file = change in ("Add", "Add/Modify") and not path.endswith("/")
+    directory = design.directories.to_declare(path, line) if is_new_file else ""
+    return f"{directory_row(design, like, directory)}\n{written}" if directory else written
+
+
+def repathed(design: Design, row: Row, corrections: Mapping[str, str]) -> str:
+    """The row's line with other paths in place of those written; empty if that cannot be done exactly."""
+    line = design.document.line(row.line)
+    # The cell was read with its spaces and accents evened out, so it may not be in the line as it stands.
+    start = line.find(row.cell)
+    end = start + len(row.cell) if start >= 0 else len(line)
+    start = max(start, 0)
+    cell = line[start:end]
+    for written, path in corrections.items():
+        if "{" in written or not _PLAIN_PATH.fullmatch(path) or row.cell not in tidy(line):
+            return ""
+        # A link repeats the path in its target, after `../` or an address.
+        place = rf"(?:(?<![\w./-])|(?<=\./)|(?<=/)(?=[^\s()]*\))){re.escape(written)}(?![\w/-]|\.\w)"
+        cell, count = re.subn(place, path + "/" * written.endswith(("/", "\\")), cell)
+        if not count:
+            return ""
+    return line[:start] + cell + line[end:]
+
+
+def type_name(change: ChangeType) -> str:
+    return {ChangeType.EITHER: "Add/Modify", ChangeType.KEEP: "Exists"}.get(change, change.title())

@@ -1,0 +1,1 @@
+"""From the blocks of a design to what it says about files."""

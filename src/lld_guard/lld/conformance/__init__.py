@@ -1,0 +1,1 @@
+"""Holds the code of a pull request against its design."""

@@ -1,0 +1,1 @@
+"""From the bytes of a design to its sections and blocks."""

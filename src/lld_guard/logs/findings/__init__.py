@@ -1,0 +1,1 @@
+"""From what the parsers saw to the findings that are shown."""

@@ -1,0 +1,46 @@
+"""Adds the source lines around the findings that will be shown."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
+
+from lld_guard.findings import Finding
+from lld_guard.logs.findings.grouping import SHOWN, group, shown_findings
+from lld_guard.logs.findings.paths import Paths
+from lld_guard.logs.findings.wording import MAX_DETAIL_LINE, shorten
+from lld_guard.redact import redact
+
+ReadFiles = Callable[[Collection[str]], Mapping[str, bytes]]
+LARGEST_FILE = 2_000_000
+
+
+def with_context(
+    findings: Sequence[Finding], paths: Paths, read_files: ReadFiles, lines: int
+) -> list[Finding]:
+    """A log can name any path, so only files that the repository tracks are ever asked for."""
+    shown = {
+        id(each.first): each.first.file
+        for each in group(shown_findings(findings))[:SHOWN]
+        if each.first.file and each.first.line and paths.is_tracked(each.first.file)
+    }
+    contents = read_files(sorted(set(shown.values()))) if shown else {}
+    texts = {path: _lines(data) for path, data in contents.items()}
+    return [
+        replace(finding, excerpt=_excerpt(texts.get(shown[id(finding)], []), finding.line or 0, lines))
+        if id(finding) in shown
+        else finding
+        for finding in findings
+    ]
+
+
+def _lines(data: bytes) -> list[str]:
+    if b"\0" in data or len(data) > LARGEST_FILE:
+        return []
+    # Redacted whole: three lines from the middle of a private key do not look like one.
+    return redact(data.decode("utf-8-sig", "replace")).removesuffix("\n").split("\n")
+
+
+def _excerpt(text: Sequence[str], line: int, reach: int) -> tuple[tuple[int, str], ...]:
+    if line > len(text):
+        return ()
+    numbers = range(max(1, line - reach), min(len(text), line + reach) + 1)
+    return tuple((number, shorten(text[number - 1].rstrip(), MAX_DETAIL_LINE)) for number in numbers)

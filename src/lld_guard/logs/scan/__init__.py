@@ -1,0 +1,1 @@
+"""Finds the lines that concern a parser, and calls it there."""

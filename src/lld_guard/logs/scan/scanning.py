@@ -1,0 +1,96 @@
+"""Wakes parsers at the lines that concern them."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from enum import Enum
+from functools import cached_property
+
+from lld_guard.logs.scan import triggers
+from lld_guard.logs.scan.cursor import Cursor
+from lld_guard.logs.scan.parser import Failure, Parser, UnreadableError
+
+_COLON = ":(?<![0-9]:)"
+_INDENT = r"\n[ \t]*+"
+# Mocha and AVA start with a blank line, so what comes straight before a test's tick is that test's.
+_BEFORE_TICK = re.compile(r"(?:.++\n){1,12}?  +[✔✘] ")
+
+
+class Run(Enum):
+    """The signs of a test run, each named for its field in `Parser`."""
+
+    OPENS = "opens"
+    CLOSES = "closes"
+    AMID = "amid"
+    RESTS = "rests"
+
+
+Event = Failure | Run | UnreadableError
+
+
+def _joined(lead: str, patterns: dict[str, str]) -> list[re.Pattern[str]]:
+    return [triggers.join(lead, patterns)] if any(patterns.values()) else []
+
+
+class Scanner:
+    def __init__(self, parsers: Sequence[Parser]) -> None:
+        self._parsers = {f"p{index}": parser for index, parser in enumerate(parsers)}
+        self.runners = {tool for parser in parsers if parser.closes for tool in parser.tools}
+        self._after_colon = _joined(_COLON, {name: each.after_colon for name, each in self._parsers.items()})
+        self._outside_run = self._triggers(Run.AMID)
+
+    def events(self, cursor: Cursor) -> Iterator[Event]:
+        run = Run.CLOSES
+        while hit := cursor.seek(self._inside_run if run in (Run.OPENS, Run.AMID) else self._outside_run):
+            name = triggers.owner(hit)
+            start = cursor.offset
+            if name not in self._parsers:
+                if Run(name) is not Run.RESTS or run is Run.AMID:
+                    yield (run := Run(name))
+            elif run not in (Run.OPENS, Run.AMID) and cursor.sees(_BEFORE_TICK):
+                yield (run := Run.AMID)
+            for parser in self._candidates(name, cursor):
+                try:
+                    yield from parser.read(cursor)
+                except UnreadableError as error:
+                    yield error
+                if cursor.offset != start:
+                    cursor.recognised = True
+                    break
+            else:
+                cursor.skip()
+
+    @cached_property
+    def _inside_run(self) -> list[re.Pattern[str]]:
+        """Signs of a run are on most of its lines, so only the first is looked for."""
+        return self._triggers(Run.RESTS)
+
+    def _triggers(self, awaited: Run) -> list[re.Pattern[str]]:
+        parsers = self._parsers.values()
+        starts = {
+            run.value: "|".join(filter(None, (getattr(parser, run.value) for parser in parsers)))
+            for run in (Run.OPENS, Run.CLOSES, awaited)
+        }
+        starts |= {name: parser.starts for name, parser in self._parsers.items()}
+        return [*_joined(_INDENT, starts), *self._after_colon]
+
+    def _candidates(self, name: str, cursor: Cursor) -> Iterator[Parser]:
+        """The parser whose trigger was found, then any other whose trigger matches the same line."""
+        first = self._parsers.get(name)
+        if first:
+            yield first
+        line = (cursor.peek() or "").lstrip() + "\n"
+        for parser, wakes in self._each_trigger:
+            if parser is not first and wakes(line):
+                yield parser
+
+    @cached_property
+    def _each_trigger(self) -> list[tuple[Parser, Callable[[str], object]]]:
+        parsers = self._parsers.values()
+        return [
+            *((parser, re.compile(parser.starts).match) for parser in parsers if parser.starts),
+            *(
+                (parser, re.compile(f"{_COLON}(?:{parser.after_colon})").search)
+                for parser in parsers
+                if parser.after_colon
+            ),
+        ]

@@ -1,0 +1,132 @@
+"""The paths that exist: those at the tip of the base branch, and those that the proposal adds."""
+
+import glob
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from fnmatch import fnmatchcase
+from functools import cached_property
+
+from lld_guard.repo.file_kinds import is_documentation, is_source, is_test
+from lld_guard.repo.proposal import Entry, EntryKind
+
+# As in `app/[id]/` and `pages/[...slug].tsx`: a name, and no choice of letters.
+_ROUTE_PARAMETER = re.compile(r"^\[{1,2}(?:\.{3})?[A-Za-z_]\w+\]{1,2}(?=\.|$)")
+
+
+def parent_of(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def name_in(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def ancestors(path: str) -> Iterator[str]:
+    """Nearest first, without the root."""
+    while path := parent_of(path):
+        yield path
+
+
+def matching(pattern: str, paths: Iterable[str]) -> Iterator[str]:
+    """The paths that the glob matches, or lies above. No pattern makes the time explode."""
+    parts = [_ROUTE_PARAMETER.sub(lambda name: glob.escape(name[0]), part) for part in pattern.split("/")]
+    parts = parts if "/" in pattern else ["**", *parts]
+    # Plain text is far quicker to rule a path out by than the glob is.
+    runs = [run.strip("/") for run in pattern.partition("[")[0].replace("?", "*").split("*")]
+    literal = max(runs, key=len)
+    return (path for path in paths if literal in path and _matches(parts, path))
+
+
+def _matches(parts: list[str], path: str) -> bool:
+    positions = {0}
+    names = path.split("/")
+    for part in parts:
+        if part == "**":
+            positions = set(range(min(positions), len(names) + 1))
+        else:
+            positions = {
+                n + 1
+                for n in positions
+                if n < len(names) and (names[n] == part or fnmatchcase(names[n], part))
+            }
+        if not positions:
+            return False
+    return True
+
+
+class Tree:
+    """Paths are kept with composed accents, as documents are read. The root is the empty path."""
+
+    def __init__(self, base: Mapping[str, Entry], added: Iterable[str] = ()) -> None:
+        self._base = {composed(path): entry.kind for path, entry in base.items()}
+        self._added = {composed(path) for path in added} - self._base.keys()
+        self._globs: dict[str, bool] = {}
+
+    @property
+    def files(self) -> Iterator[str]:
+        yield from self._base
+        yield from sorted(self._added)
+
+    @cached_property
+    def directories(self) -> Mapping[str, list[str]]:
+        """Each directory, with the paths right inside it."""
+        children: defaultdict[str, list[str]] = defaultdict(list, {"": []})
+        for path in self.files:
+            while True:
+                parent = parent_of(path)
+                is_known = parent in children
+                children[parent].append(path)
+                if is_known:
+                    break
+                path = parent
+        return dict(children)
+
+    def exists(self, path: str) -> bool:
+        return path in self._base or path in self._added or path == "." or self.is_directory(path)
+
+    def is_directory(self, path: str) -> bool:
+        return bool(path) and path in self.directories
+
+    def in_base(self, path: str) -> bool:
+        return path in self._base
+
+    def nearest_directory(self, path: str) -> str:
+        return next(filter(self.is_directory, ancestors(path)), "")
+
+    def obstacle(self, path: str) -> tuple[str, EntryKind] | None:
+        """A file, symlink or submodule where the path needs a directory."""
+        for parent in ancestors(path):
+            if self.is_directory(parent):
+                break
+            if self.exists(parent):
+                return parent, self._base.get(parent, "file")
+        return None
+
+    def has_match(self, pattern: str) -> bool:
+        if pattern not in self._globs:
+            self._globs[pattern] = any(matching(pattern, self.files))
+        return self._globs[pattern]
+
+    @cached_property
+    def has_source(self) -> bool:
+        return any(map(_is_code, self._base))
+
+    @cached_property
+    def source_roots(self) -> list[str]:
+        """The top directories that hold code, the fullest first."""
+        counts: defaultdict[str, int] = defaultdict(int)
+        for path in self.files:
+            if "/" in path and _is_code(path) and not is_test(path):
+                counts[path.partition("/")[0]] += 1
+        return sorted(counts, key=lambda root: (-counts[root], root))
+
+
+def _is_code(path: str) -> bool:
+    """A script in a hidden folder, or a sample among the documents, makes no source tree."""
+    return is_source(path) and path[0] != "." and not is_documentation(path)
+
+
+def composed(path: str) -> str:
+    return path if path.isascii() else unicodedata.normalize("NFC", path)

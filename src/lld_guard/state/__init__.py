@@ -1,0 +1,1 @@
+"""What is stored between runs, and its versions."""

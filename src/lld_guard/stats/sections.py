@@ -1,0 +1,192 @@
+"""The figures as sentences, tables and charts: what the text and the Markdown both say."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from lld_guard.findings import plural, quote
+from lld_guard.stats.cells import Chart, Section, as_values, byte_size, rate
+from lld_guard.stats.figures import Figures, Mistake
+from lld_guard.stats.parsing import Skip
+
+SHOWN = 10
+_FEWEST_FOR_HARD = 4
+_PUSH_RANGES = {2: "2", 3: "3", 4: "4", 5: "5", 10: "6-10", 20: "11-20"}
+_SKIPS = {
+    Skip.DAMAGED: "damaged",
+    Skip.FOREIGN: "not written by lld-guard",
+    Skip.NEWER: "written by a newer lld-guard (upgrade to read)",
+    Skip.UNREADABLE: "unreadable, too large or a link",
+}
+
+
+def sections(figures: Figures, *, show_all: bool) -> Iterator[Section]:
+    yield _overview(figures, show_all)
+    unit = "Branches" if figures.local_branches else "PRs"
+    for section in (
+        _mistakes("Rules that blocked", "Rule", figures.rules, unit),
+        _mistakes("Tool errors", "Tool and code", figures.tool_errors, unit),
+        _paths(figures, unit, show_all),
+        _green(figures),
+        _breaker(figures, show_all),
+        _waived(figures, unit, show_all),
+        _logs(figures),
+    ):
+        if section is None:
+            continue
+        if not show_all and len(section.rows) > SHOWN:
+            more = f"... and {len(section.rows) - SHOWN:,} more; `--all` shows them."
+            section = replace(section, rows=section.rows[:SHOWN], notes=[more, *section.notes])
+        yield section
+
+
+def skip_notes(figures: Figures, *, show_all: bool) -> Iterator[str]:
+    for why, words in _SKIPS.items():
+        if paths := [path for path, skip in figures.skipped.items() if skip is why]:
+            values = as_values(paths, show_all=show_all)
+            names = ", ".join(map(quote, values.shown)) + f" and {values.more:,} more" * bool(values.more)
+            yield f"Skipped {plural(len(paths), 'file')}, {words}: {names}."
+
+
+def places(figures: Figures) -> str:
+    pulls, branches = figures.pull_requests - figures.local_branches, figures.local_branches
+    counts = [plural(pulls, "pull request")] * bool(pulls or not branches)
+    return " and ".join(counts + [plural(branches, "local branch", "local branches")] * bool(branches))
+
+
+def _overview(figures: Figures, show_all: bool) -> Section:
+    where = f" in {' and '.join(map(quote, figures.sources))}" if figures.sources else ""
+    lead = f"There are no records{where}. A failed push leaves one, and so does `lld-guard check --track`."
+    if figures.records:
+        lead = (
+            f"{plural(figures.failed_pushes, 'failed push', 'failed pushes')} on {places(figures)}, from "
+            f"{plural(figures.records, 'record')}{where}. What never failed leaves no record."
+        )
+    notes = [*figures.notes, *skip_notes(figures, show_all=show_all)]
+    return Section("Lessons from the lineage", lead, notes=notes)
+
+
+def _mistakes(title: str, heading: str, mistakes: Sequence[Mistake], unit: str) -> Section | None:
+    if not mistakes:
+        return None
+    names = [as_values([f"{each.tool or ''} {each.code}".strip()]) for each in mistakes]
+    rows = [
+        (name, each.pull_requests, each.pushes, each.errors, rate(each.fixed, each.fixed + each.stayed))
+        for name, each in zip(names, mistakes, strict=True)
+    ]
+    reasons = {
+        "stopped blocking without a fix, as by a waiver": sum(each.excused for each in mistakes),
+        "with no next push on record": sum(each.unknown for each in mistakes),
+    }
+    left_out = "; ".join(f"{plural(n, 'error')} {why}" for why, n in reasons.items() if n)
+    bars = [(name.shown[0], each.pull_requests) for name, each in zip(names, mistakes, strict=True)]
+    hard = [
+        f"{quote(name.shown[0])} ({each.fixed:,} of {tried:,})"
+        for name, each in zip(names[:SHOWN], mistakes, strict=False)
+        if (tried := each.fixed + each.stayed) >= _FEWEST_FOR_HARD and 2 * each.fixed < tried
+    ]
+    return Section(
+        title,
+        f"Seldom fixed at the first try: {', '.join(hard)}." if hard else "",
+        columns=(heading, unit, "Failed pushes", "Errors", "Fixed by the next push"),
+        rows=rows,
+        chart=Chart(f"{unit} blocked", bars[:SHOWN]),
+        notes=[f"Not in the last column: {left_out}."] if left_out else [],
+    )
+
+
+def _paths(figures: Figures, unit: str, show_all: bool) -> Section | None:
+    rows = [
+        (
+            each.pull_requests,
+            each.pushes,
+            as_values(each.guesses, show_all=show_all),
+            as_values([each.real] if each.real else []),
+        )
+        for each in figures.wrong_paths
+    ]
+    section = Section(
+        "Paths guessed wrong more than once",
+        columns=(unit, "Pushes", "Guessed", "Nearest real path"),
+        rows=rows,
+        notes=["`lld-guard stats --hints` makes a note for `AGENTS.md` of these and the rules above."],
+    )
+    return section if rows else None
+
+
+def _green(figures: Figures) -> Section | None:
+    green = figures.green
+    if not figures.streaks:
+        return None
+    passed = sum(green.pushes.values())
+    endings = {
+        "ended in a fix": passed,
+        "passed without one, as by a waiver": green.excused,
+        "had not passed by the last record": green.unfinished,
+    }
+    lead = f"Of {plural(figures.streaks, 'streak')} of failures, "
+    lead += ", ".join(f"{number:,} {how}" for how, number in endings.items() if number) + "."
+    if green.median is None:
+        return Section("Pushes to green", lead)
+    lead += f" A fix took a median of {green.median:g} pushes, counting the one that passed."
+    ranges: Counter[str] = Counter()
+    for limit, label in _PUSH_RANGES.items():
+        ranges[label] = sum(n for pushes, n in green.pushes.items() if pushes <= limit) - ranges.total()
+        if ranges.total() == passed:
+            break
+    else:
+        ranges[f"over {max(_PUSH_RANGES)}"] = passed - ranges.total()
+    return Section(
+        "Pushes to green",
+        lead,
+        ("Pushes", "Streaks"),
+        [(label, rate(number, passed)) for label, number in ranges.items() if number],
+        Chart("Streaks", [(f"{label} pushes", number) for label, number in ranges.items()]),
+        [f"{plural(green.lower_bounds, 'streak')} may have taken more: not every push has a record."]
+        * bool(green.lower_bounds),
+    )
+
+
+def _breaker(figures: Figures, show_all: bool) -> Section | None:
+    breaker = figures.breaker
+    if not breaker.reasons:
+        return Section("The breaker", "It never opened.") if figures.streaks else None
+    lead = f"It opened in {breaker.streaks:,} of {plural(figures.streaks, 'streak')}."
+    if breaker.pushes_while_open:
+        lead += f" {plural(breaker.pushes_while_open, 'more push', 'more pushes')} failed while it was open."
+    rows = [(why, n, as_values(breaker.codes[why], show_all=show_all)) for why, n in breaker.reasons.items()]
+    return Section("The breaker", lead, ("Reason", "Openings", "What blocked then"), rows)
+
+
+def _waived(figures: Figures, unit: str, show_all: bool) -> Section | None:
+    rules = {each.code for each in figures.rules}
+    rows = [
+        (
+            as_values([each.code]),
+            rate(each.pull_requests, each.out_of),
+            as_values(each.reasons, show_all=show_all),
+        )
+        for each in figures.waived
+    ]
+    notes = [
+        f"{quote(as_values([each.code]).shown[0])} is waived so often that it is probably wrong for this "
+        "repository. Consider making it a `warning` under `rules` in the settings."
+        for each in figures.waived[:SHOWN]
+        if each.is_doubtful and each.code in rules
+    ]
+    columns = ("Code", f"{unit} that waived it", "Reasons")
+    return Section("Waivers", columns=columns, rows=rows, notes=notes) if rows else None
+
+
+def _logs(figures: Figures) -> Section | None:
+    logs = figures.logs
+    if not logs.summaries:
+        return None
+    saved = logs.log_bytes - logs.summary_bytes
+    # Rounded down, so that nothing reads as all of it.
+    outcome = f"{1000 * saved // logs.log_bytes / 10:g}% less to read" if saved > 0 else "no saving"
+    return Section(
+        "Log text saved",
+        f"{byte_size(logs.log_bytes)} of logs became {byte_size(logs.summary_bytes)} in "
+        f"{plural(logs.summaries, 'summary', 'summaries')}: {outcome}.",
+    )

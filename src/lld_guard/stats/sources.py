@@ -1,0 +1,124 @@
+"""Finds the lineage's JSON files, in folders and in commits. Nothing is checked out."""
+
+import os
+import stat
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from lld_guard.config.settings import LINEAGE_FOLDER
+from lld_guard.errors import CouldNotCheckError
+from lld_guard.findings import quote
+from lld_guard.git import commands as git
+from lld_guard.lineage.layout import LINEAGE_BRANCH, is_lineage
+
+MAX_RECORD_BYTES = 64 << 20
+_BATCH_BYTES = 8 << 20
+
+File = tuple[str, bytes | None]
+"""A path, and its content unless it is too large, unreadable or no regular file."""
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    name: str
+    files: Iterator[File]
+
+
+def usual_sources(start: Path) -> tuple[list[Source], list[str]]:
+    """The lineage branch and the work tree's folder, with notes on what is lacking."""
+    root = git.find_root(start)
+    sources, notes = _branch(root) if root else ([], [])
+    folder = (root or start) / LINEAGE_FOLDER
+    if folder.is_dir():
+        sources.append(Source(LINEAGE_FOLDER, _folder_files(root or start, LINEAGE_FOLDER)))
+    elif root is None:
+        raise CouldNotCheckError(
+            f"there is no git repository here, and no {quote(LINEAGE_FOLDER)}; name a folder of records"
+        )
+    return sources, notes
+
+
+def named_source(start: Path, name: str) -> Source:
+    """A folder of records or a checkout that has one, or else a revision."""
+    folder = start / name
+    if name and os.path.isdir(folder):  # noqa: PTH112 (`is_dir` raises on a name that is too long)
+        is_checkout = (folder / LINEAGE_FOLDER).is_dir()
+        return Source(name, _folder_files(start, f"{name}/{LINEAGE_FOLDER}" if is_checkout else name))
+    root = git.find_root(start)
+    if root and (sha := git.find_commit(root, name)):
+        return Source(name, _commit_files(root, sha))
+    hint = ""
+    if root and git.find_commit(root, f"origin/{name}"):
+        hint = f"; did you mean {quote(f'origin/{name}')}?"
+    elif root and name.endswith(LINEAGE_BRANCH):
+        hint = f"; fetch it with {_fetch_command(_remotes(root))}"
+    raise CouldNotCheckError(f"{quote(name)} is neither a folder nor a revision here{hint}")
+
+
+def _branch(root: Path) -> tuple[list[Source], list[str]]:
+    remotes = _remotes(root)
+    refs = {LINEAGE_BRANCH: "heads"} | {f"{remote}/{LINEAGE_BRANCH}": "remotes" for remote in remotes}
+    found = [(n, sha) for n, kind in refs.items() if (sha := git.find_commit(root, f"refs/{kind}/{n}"))]
+    if not found:
+        advice = f" If the bot has written one, fetch it with {_fetch_command(remotes)}."
+        return [], [f"This clone has no branch {quote(LINEAGE_BRANCH)}.{advice}"]
+    (name, sha), *others = found
+    notes = [
+        f"{quote(other)} has commits that {quote(name)} lacks. To read them, name it."
+        for other, tip in others
+        if git.merge_base(root, sha, tip) != tip
+    ]
+    return [Source(name, _commit_files(root, sha))], notes
+
+
+def _remotes(root: Path) -> list[str]:
+    return sorted(git.decode(git.run(root, "remote")).split(), key=lambda remote: remote != "origin")
+
+
+def _fetch_command(remotes: Sequence[str]) -> str:
+    # With a destination, it also works in a clone of one branch, as CI makes them.
+    remote = remotes[0] if remotes else "origin"
+    return quote(f"git fetch {remote} {LINEAGE_BRANCH}:refs/remotes/{remote}/{LINEAGE_BRANCH}")
+
+
+def _commit_files(root: Path, sha: str) -> Iterator[File]:
+    entries = {p: e for p, e in git.tree(root, sha).items() if is_lineage(p) and p.endswith(".json")}
+    sizes = git.blob_sizes(root, [entry.blob for entry in entries.values() if entry.kind == "file"])
+    batches: list[dict[str, str]] = [{}]
+    room = _BATCH_BYTES
+    for path, entry in entries.items():
+        if entry.kind != "file" or sizes[entry.blob] > MAX_RECORD_BYTES:
+            yield path, None
+            continue
+        if room < 0:
+            batches.append({})
+            room = _BATCH_BYTES
+        batches[-1][path] = entry.blob
+        room -= sizes[entry.blob]
+    for batch in batches:
+        contents = git.blobs(root, batch.values())
+        yield from ((path, contents[blob]) for path, blob in batch.items())
+
+
+def _folder_files(start: Path, top_name: str) -> Iterator[File]:
+    def as_typed(path: str) -> str:
+        return Path(top_name + path.removeprefix(top)).as_posix()
+
+    top = str((start / top_name).resolve())
+    closed: list[OSError] = []
+    for folder, folders, names in os.walk(top, onerror=closed.append):
+        folders.sort()
+        for name in sorted(names):
+            if name.endswith(".json"):
+                yield as_typed(f"{folder}/{name}"), _read(Path(folder, name))
+    yield from ((as_typed(error.filename), None) for error in closed)
+
+
+def _read(path: Path) -> bytes | None:
+    try:
+        status = path.lstat()
+        is_readable = stat.S_ISREG(status.st_mode) and status.st_size <= MAX_RECORD_BYTES
+        return path.read_bytes() if is_readable else None
+    except OSError:
+        return None
