@@ -37,6 +37,7 @@ def complaint(content):
     "content",
     [
         SAMPLE.encode(),
+        SAMPLE.encode("cp1252"),
         *(("\ufeff" + SAMPLE).encode(name) for name in ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le")),
         SAMPLE.replace("\n", "\r\n").encode(),
         SAMPLE.replace("\n", "\r").encode(),
@@ -120,7 +121,7 @@ def test_profiles_may_share_keys_or_be_empty():
         ("lineage:pr", "Write `key: value`, with a colon and a space."),
         ("lineage: pr\n\nlineage: off", "s.yml:3: `lineage` is already set on line 1."),
         ("breaker:\n\tstall: 4", "Indent with spaces, not tabs."),
-        ("paths:\n  - **/*.md", "Put quotes around a value that starts with"),
+        ("paths:\n  - **/*.md", "is an alias. Put quotes around a glob."),
         ("paths:\n  - *md", "s.yml:2: a value that starts with `*` is an alias."),
         ("paths:\n  - !drafts/a.md", "s.yml:2: YAML tags are not supported."),
         ("paths: !!python/name:os.getcwd ''", "YAML tags are not supported."),
@@ -130,7 +131,9 @@ def test_profiles_may_share_keys_or_be_empty():
         ("lineage: pr\n---\npaths: []", "s.yml:3: a second YAML document"),
         ("[a]: b", "a key must be a word"),
         ("<<: word", "`<<` takes an alias of a mapping."),
-        (b"lineage: pr\n# caf\xe9", "s.yml:2: the text is not valid Unicode."),
+        ("%YAML 1.3\n---\nlineage: pr", "not valid YAML"),
+        ('lineage: "\\U99999999"', "not valid YAML"),
+        ("allow: &a {<<: *a}", "not valid YAML"),
         ("lineage: pr".encode("utf-16-le"), "s.yml:1: control character U+0000."),
     ],
 )
@@ -155,8 +158,12 @@ def test_an_alias_bomb_is_refused():
     assert "more than 20,000 values" in complaint(f"a0: &a0 x\n{levels}")
 
 
+def test_a_huge_list_is_refused():
+    assert "more than 20,000 values" in complaint(f"paths: [{'a,' * 100_000}]")
+
+
 def test_an_alias_of_itself_is_refused():
-    assert "is an alias" in complaint("paths: &a [*a]")
+    assert "`paths[0]` must be text" in complaint("paths: &a [*a]")
 
 
 @pytest.mark.parametrize(

@@ -29,7 +29,7 @@ def fixed(content, **options):
 
 
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 def test_one_pass_mends_all_and_keeps_every_other_byte(codec, end):
     broken, mended = (text.replace("\n", end).encode(codec) for text in (BROKEN, MENDED))
     assert fixed(broken) == mended
@@ -37,14 +37,19 @@ def test_one_pass_mends_all_and_keeps_every_other_byte(codec, end):
 
 
 def test_mixed_line_ends_stray_bytes_and_no_last_end():
-    head = b"## Files Changed\r\n\xff\x81\n\n" + HEAD.encode()
+    head = b"## Files Changed\r\n\xff\x96\n\n" + HEAD.encode()
     file, directory = row("pkg/a.py", "Add", "é").encode(), row("pkg/", "Add").encode()
     assert fixed(head + file + b"\r\n" + directory) == head + directory + b"\r\n" + file
 
 
 def test_a_name_that_the_encoding_cannot_spell_is_left():
     content = lld(row("old/price_list.py", note="é")).encode("cp1252")
-    assert fixed(content, tree=["магазин/price_list.py"]) == content
+    assert fixed(content, tree=["магазин/price_list.py"]) is None
+
+
+@pytest.mark.parametrize("content", [BROKEN.encode("utf-16-be"), BROKEN.encode("utf-16") + b"\n"])
+def test_a_file_that_cannot_be_written_back_exactly_is_left(content):
+    assert fixed(content) is None
 
 
 def test_fixes_that_clash_or_miss_the_document_are_left_out():
@@ -161,7 +166,7 @@ def test_each_pasted_replacement_removes_its_finding_and_causes_no_error(part):
 @pytest.mark.parametrize(
     "rows",
     [
-        ["| `shop/cart.py` | Move to `\0/basket.py` | |"],
+        ["| `shop/cart.py` | Move to `\x07/basket.py` | |"],
         ["| `price-list.py` → `x.py` | Move | |", row("price-list.py")],
         [row("new/a.py"), row("new/a.py", "Add")],
     ],

@@ -32,7 +32,10 @@ def job(*steps):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r", ""])
 def test_encodings_and_line_ends(encoding, ending):
-    assert brief(TSC.replace("\n", ending).encode(encoding)) == FOUND
+    (error,) = errors(TSC.replace("é", "e").replace("'x'", "'é'").replace("\n", ending).encode(encoding))
+    assert (error.file, error.line, error.code) == ("src/e.ts", 4, "TS2304")
+    has_mark = encoding in ("utf-8-sig", "utf-16", "utf-32")
+    assert error.message == f"Cannot find name '{'é' if has_mark else chr(0xFFFD)}'."
 
 
 @pytest.mark.parametrize(
@@ -83,8 +86,8 @@ def test_an_empty_log():
 
 @pytest.mark.parametrize(
     ("data", "reason"),
-    [(random.Random(1).randbytes(9000), "binary"), (gzip.compress(b"x"), "gzip")],
-    ids=["random", "gzip"],
+    [(random.Random(1).randbytes(9000), "binary"), (bytes(9000), "binary"), (gzip.compress(b"x"), "gzip")],
+    ids=["random", "zeros", "gzip"],
 )
 def test_binary_input_never_passes(data, reason):
     with pytest.raises(CouldNotCheckError, match=reason):
@@ -221,7 +224,7 @@ def test_the_users_guidance_comes_first():
 
 def test_one_tool_can_be_forced():
     assert result(fixture("multi-tsc-eslint"), tool="eslint").tools == ("eslint",)
-    with pytest.raises(UsageError, match="Did you mean pytest"):
+    with pytest.raises(UsageError, match="Did you mean `pytest`"):
         result("", tool="pytst")
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from lld_guard.findings import Finding, fingerprint
+from lld_guard.wording import shorten
 
 MAX_MARKS = 100
 _MAX_TEXT = 200
@@ -31,7 +32,12 @@ class Mark:
     @classmethod
     def of(cls, finding: Finding) -> "Mark":
         place = (finding.file if finding.tool else finding.subject) or ""
-        return cls(finding.fingerprint, _clip(finding.code), _clip(place), _clip(finding.message))
+        return cls(
+            finding.fingerprint,
+            shorten(finding.code, _MAX_TEXT),
+            shorten(place, _MAX_TEXT),
+            shorten(finding.message, _MAX_TEXT),
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,7 +85,3 @@ def marks_of(findings: Sequence[Finding]) -> tuple[tuple[Mark, ...], bool]:
 
 def digest_of(findings: Sequence[Finding]) -> str:
     return fingerprint(*sorted({finding.fingerprint for finding in findings}))
-
-
-def _clip(text: str) -> str:
-    return text if len(text) <= _MAX_TEXT else text[: _MAX_TEXT - 1] + "…"

@@ -133,12 +133,15 @@ def _fix(worktree: Worktree, check: Callable[[], DesignResult]) -> tuple[DesignR
     """One fix can make room for another, so this goes on until nothing changes."""
     result = check()
     fixed: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    unwritable: set[str] = set()
     for _ in range(MAX_FIX_ROUNDS):
         fixable: defaultdict[str, list[Finding]] = defaultdict(list)
         for finding in result.findings:
             if finding.fix and finding.file:
                 fixable[finding.file].append(finding)
-        changed = [name for name, findings in fixable.items() if _rewrite(worktree.locate(name), findings)]
+        rewritten = {name: _rewrite(worktree.locate(name), findings) for name, findings in fixable.items()}
+        unwritable.update(name for name, outcome in rewritten.items() if outcome is None)
+        changed = [name for name, outcome in rewritten.items() if outcome]
         if not changed:
             break
         result = check()
@@ -148,6 +151,9 @@ def _fix(worktree: Worktree, check: Callable[[], DesignResult]) -> tuple[DesignR
     return result, [
         f"Fixed {plural(labels.total(), 'finding')} in {quote(name)}: {', '.join(labels)}."
         for name, labels in fixed.items()
+    ] + [
+        f"{quote(name)} was not fixed, since its encoding would not keep every byte. Save it as UTF-8."
+        for name in sorted(unwritable)
     ]
 
 
@@ -155,11 +161,12 @@ def _label(finding: Finding) -> str:
     return f"{finding.code} {quote(finding.subject)}" if finding.subject else finding.code
 
 
-def _rewrite(path: Path, findings: Sequence[Finding]) -> bool:
+def _rewrite(path: Path, findings: Sequence[Finding]) -> bool | None:
+    """Whether the file changed; None if it cannot be written back exactly."""
     content = path.read_bytes()
     mended = apply_fixes(content, findings)
-    if mended == content:
-        return False
+    if mended is None or mended == content:
+        return None if mended is None else False
     try:
         write_atomically(path, mended)
     except OSError as error:

@@ -11,12 +11,12 @@ from pathlib import Path
 from lld_guard.cli import log_options, output, process, tracking
 from lld_guard.errors import ExitCode, UsageError
 from lld_guard.findings import fingerprint
-from lld_guard.logs.findings.wording import shorten
 from lld_guard.logs.input.reading import BLOCK
 from lld_guard.logs.results import Source
 from lld_guard.redact import redact
 from lld_guard.report.formats import Style, render
 from lld_guard.report.model import Report, Status
+from lld_guard.wording import shorten
 
 EXAMPLES = """\
   lld-guard run -- npm test

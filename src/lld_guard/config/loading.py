@@ -29,13 +29,14 @@ def load_settings(path: Path | None, root: Path) -> Settings:
 
 def parse_settings(content: bytes, source: str) -> Settings:
     """`source` names the file in messages."""
-    from lld_guard.config import plain_yaml, validation
+    from lld_guard.config import validation
+    from lld_guard.config.document import YamlError, read_document
 
     if len(content) > MAX_SETTINGS_BYTES:
         raise UsageError(f"{source}: a settings file may hold {MAX_SETTINGS_BYTES // 1024} KB at most.")
     try:
-        document = plain_yaml.read(content)
-    except plain_yaml.YamlError as error:
+        document = read_document(content)
+    except YamlError as error:
         raise UsageError(f"{source}:{error.line}: {error}") from error
     settings = validation.validate(document, source)
     if settings.model_fields_set & _KEYS_THAT_NAME_RULES:

@@ -1,17 +1,17 @@
 """Fits a settings document to the models, and words pydantic's complaints for the person who wrote it."""
 
-import difflib
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 
-from lld_guard.config.plain_yaml import Node
+from lld_guard.config.document import Node
 from lld_guard.config.settings import Settings
 from lld_guard.errors import UsageError
 from lld_guard.findings import quote
 from lld_guard.redact import redact
+from lld_guard.wording import did_you_mean, shorten
 
 MAX_PROBLEMS_SHOWN = 10
 _MAX_VALUE_SHOWN = 60
@@ -121,7 +121,7 @@ def _explain(detail: Mapping[str, Any], keys: Keys, node: Node) -> str:
         return f"{name} must be {wanted}, not {_found(detail['input'])}.{hint}"
     if kind == "string_pattern_mismatch":
         return f"{name} cannot be {_found(detail['input'])}. It must match {quote(detail['ctx']['pattern'])}."
-    said = _cut(detail["msg"].removeprefix("Value error, ").removesuffix("."), _MAX_COMPLAINT_SHOWN)
+    said = _shown(detail["msg"].removeprefix("Value error, ").removesuffix("."), _MAX_COMPLAINT_SHOWN)
     reworded, count = re.subn(r"^(Input|String|Tuple|Dictionary|Value) should", "must", said)
     return f"{name} {reworded.replace(' after validation', '')}." if count else f"{name}: {said}."
 
@@ -141,14 +141,11 @@ def _known_keys(keys: Keys) -> str:
 
 
 def _suggest(word: str, choices: Sequence[str]) -> str:
-    nearest = difflib.get_close_matches(word[:_MAX_VALUE_SHOWN].lower(), choices, n=1)
-    return (
-        f"Did you mean {quote(nearest[0])}?" if nearest else f"Use one of {', '.join(map(quote, choices))}."
-    )
+    return did_you_mean(word, choices) or f"Use one of {', '.join(map(quote, choices))}."
 
 
 def _name(keys: Keys) -> str:
-    dotted = "".join(f"[{key}]" if isinstance(key, int) else f".{_cut(key)}" for key in keys)
+    dotted = "".join(f"[{key}]" if isinstance(key, int) else f".{_shown(key)}" for key in keys)
     return quote(dotted.removeprefix(".")) if keys else "the file"
 
 
@@ -156,11 +153,10 @@ def _found(value: object) -> str:
     if isinstance(value, bool):
         return quote(str(value).lower())
     if isinstance(value, str) and value:
-        return quote(_cut(value))
+        return quote(_shown(value))
     return "a mapping" if isinstance(value, dict) else "a list" if isinstance(value, list) else "empty"
 
 
-def _cut(value: str, limit: int = _MAX_VALUE_SHOWN) -> str:
+def _shown(value: str, limit: int = _MAX_VALUE_SHOWN) -> str:
     # Cutting first could leave half a secret, which would no longer be recognised.
-    value = redact(value)
-    return value if len(value) <= limit else f"{value[:limit]}…"
+    return shorten(redact(value), limit)

@@ -14,10 +14,10 @@ from lld_guard.lld.conformance.work import Work
 from lld_guard.lld.context import Design, Problem, Rule
 from lld_guard.lld.directives import Directives, read_directives
 from lld_guard.lld.markdown.document import read_document
-from lld_guard.lld.markdown.text import shorten
 from lld_guard.lld.results import RowResult
 from lld_guard.lld.rules.registry import RULES
 from lld_guard.repo.tree import Tree, parent_of
+from lld_guard.wording import shorten
 
 _MAX_EXCERPT = 500
 _ALSO = " Also: "

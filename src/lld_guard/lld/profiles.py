@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 
 from lld_guard.config.design import Level, ProfileSettings
 from lld_guard.config.settings import Settings
@@ -15,6 +14,7 @@ from lld_guard.lld.rules.registry import ALWAYS_AN_ERROR, RULES
 from lld_guard.lld.selection import matches
 from lld_guard.repo.file_kinds import is_documentation
 from lld_guard.repo.tree import Tree
+from lld_guard.wording import did_you_mean
 
 DEFAULT = "feature"
 
@@ -79,8 +79,7 @@ def check_settings(settings: Settings) -> None:
 def require_known(name: str, known: Iterable[str], kind: str, key: str = "") -> None:
     names = list(known)
     if name not in names:
-        near = get_close_matches(name.lower().replace("_", "-"), names, n=1, cutoff=0.5)
-        hint = f"Did you mean {quote(near[0])}?" if near else f"The {kind}s are: {', '.join(names)}."
+        hint = did_you_mean(name.replace("_", "-"), names, 0.5) or f"The {kind}s are: {', '.join(names)}."
         raise UsageError(f"{key + ': ' if key else ''}unknown {kind} {quote(name)}. {hint}")
 
 

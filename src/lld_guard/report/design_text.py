@@ -9,6 +9,7 @@ from lld_guard.report.colours import BOLD, CYAN, DIM, GREEN, RED, YELLOW, paint
 from lld_guard.report.escape import terminal
 from lld_guard.report.formats import Style
 from lld_guard.report.model import Report, Status
+from lld_guard.wording import shorten
 
 SHOWN = 5
 """Of each severity."""
@@ -54,8 +55,7 @@ def _finding(finding: Finding, style: Style) -> Iterator[str]:
     )
     for number, line in finding.excerpt:
         if number == finding.line and line.strip():
-            cut = line if len(line) <= MAX_SOURCE_WIDTH else f"{line[:MAX_SOURCE_WIDTH]}…"
-            yield _INDENT + paint(f"{number}:", DIM, style) + terminal(f" {cut}")
+            yield _INDENT + paint(f"{number}:", DIM, style) + terminal(f" {shorten(line, MAX_SOURCE_WIDTH)}")
     if finding.guidance:
         yield f"{_INDENT}{paint('Fix:', BOLD, style)} {terminal(finding.guidance)}"
     for line in finding.replacement.split("\n") if finding.replacement else ():

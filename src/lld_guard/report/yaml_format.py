@@ -1,8 +1,10 @@
 """The state of a step, for an agent to read from a file."""
 
+import io
 from dataclasses import replace
 
-import yaml
+from ruamel.yaml import YAML
+from ruamel.yaml.scalarstring import walk_tree
 
 from lld_guard.findings import quote
 from lld_guard.logs.findings.grouping import SHOWN
@@ -10,14 +12,6 @@ from lld_guard.report import log_text
 from lld_guard.report.escape import terminal
 from lld_guard.report.formats import Style
 from lld_guard.report.model import Report, Status
-
-
-class _Dumper(yaml.SafeDumper):
-    def represent_text(self, text: str) -> yaml.ScalarNode:
-        return self.represent_scalar("tag:yaml.org,2002:str", text, style="|" if "\n" in text else None)
-
-
-_Dumper.add_representer(str, _Dumper.represent_text)
 
 
 def render(report: Report, style: Style) -> str:
@@ -33,7 +27,11 @@ def render(report: Report, style: Style) -> str:
         "rerun": [terminal(command) for command in report.log.rerun] if report.log else [],
         "notes": [terminal(note) for note in report.notes],
     }
-    return yaml.dump(state, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=1 << 30)
+    walk_tree(state)  # Texts of several lines become `|` blocks.
+    yaml, output = YAML(), io.StringIO()
+    yaml.width = 1 << 30
+    yaml.dump(state, output)
+    return output.getvalue()
 
 
 def _prompt(report: Report, style: Style) -> str:

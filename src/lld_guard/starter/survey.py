@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Any, Literal
 
-import yaml
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
 
 from lld_guard.lld.claims.file_list import read_file_list
 from lld_guard.lld.markdown.blocks import UnreadableError
@@ -34,8 +35,8 @@ def is_workflow(path: str) -> bool:
 def read_workflow(path: str, content: bytes, action: str) -> Workflow | None:
     """None if GitHub could not run it either."""
     try:
-        document = yaml.load(content, yaml.BaseLoader)
-    except (yaml.YAMLError, RecursionError):
+        document = YAML(typ="base").load(content)
+    except (YAMLError, RecursionError):
         return None
     triggers = _mapping(document).get("on")
     if not triggers:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from lld_guard.findings import plural
 from lld_guard.redact import redact
+from lld_guard.wording import shorten
 
 _VALUES_SHOWN = 3
 _MAX_VALUE = 100
@@ -55,5 +56,5 @@ def byte_size(size: int) -> str:
 
 def as_values(values: Sequence[str], *, show_all: bool = False) -> Values:
     shown = [" ".join(redact(value).split()) for value in (values if show_all else values[:_VALUES_SHOWN])]
-    clipped = (value if len(value) <= _MAX_VALUE else value[: _MAX_VALUE - 1] + "…" for value in shown)
+    clipped = (shorten(value, _MAX_VALUE) for value in shown)
     return Values(tuple(clipped), len(values) - len(shown))

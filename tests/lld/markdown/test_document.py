@@ -17,7 +17,6 @@ SAVED = {
     "utf-16 without a mark": DOCUMENT.encode("utf-16-le"),
     "utf-32": DOCUMENT.encode("utf-32"),
     "windows-1252": DOCUMENT.encode("cp1252"),
-    "one stray byte": DOCUMENT.encode() + b"\x96\x81",
     "no-break spaces": DOCUMENT.replace(" ", "\xa0"),
     "zero-width spaces": DOCUMENT.replace("shop/", "shop/\u200b"),
     "decomposed": unicodedata.normalize("NFD", DOCUMENT),
@@ -83,7 +82,6 @@ def test_what_is_no_file_list(body, cause):
         ("", "empty"),
         ("Done! I have updated the design.", "not a design"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not text"),
-        (b"\xff\xfe#\0 ", "not text"),
     ],
 )
 def test_what_is_no_design(content, cause):

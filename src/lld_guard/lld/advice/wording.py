@@ -7,8 +7,9 @@ from lld_guard.findings import quote
 from lld_guard.lld.claims.change_types import ChangeType
 from lld_guard.lld.claims.rows import Layout, Row
 from lld_guard.lld.context import Design
-from lld_guard.lld.markdown.text import shorten, tidy
+from lld_guard.lld.markdown.text import tidy
 from lld_guard.repo.tree import name_in
+from lld_guard.wording import shorten
 
 TABLE_HEAD = "| File | Change Type | Description |\n|---|---|---|"
 TABLE = Layout(columns=3, type_column=1)

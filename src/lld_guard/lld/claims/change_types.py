@@ -5,10 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
 
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
-
 from lld_guard.lld.markdown.text import MAX_PHRASE, STRUCK, plain
+from lld_guard.wording import nearest
 
 
 class ChangeType(StrEnum):
@@ -94,8 +92,8 @@ def read_type(cell: str) -> TypeReading:
 def nearest_type(cell: str) -> ChangeType | None:
     """The type that a misspelt word was meant to be."""
     word = _wording(cell).partition("(")[0].strip()
-    best = process.extractOne(word, list(_WORDS), scorer=OSA.normalized_similarity, score_cutoff=0.66)
-    return _WORDS[best[0]] if best else None
+    best = nearest(word, _WORDS, 0.7)
+    return _WORDS[best] if best else None
 
 
 def _wording(cell: str) -> str:

@@ -8,8 +8,8 @@ from lld_guard.findings import quote
 from lld_guard.lld.claims.change_types import ChangeType, TypeReading, read_type
 from lld_guard.lld.claims.path_cell import MAX_CELL, PathCell, read_path_cell
 from lld_guard.lld.claims.paths import MAX_DEPTH, Exists, NamedPath, looks_like_path
-from lld_guard.lld.markdown.text import shorten
 from lld_guard.repo.tree import name_in, parent_of
+from lld_guard.wording import shorten
 
 _OTHER_NAME = re.compile(r"(?:\b(from|to|was)|→|->)\s+(`[^`]+`|[\w./-]+)", re.IGNORECASE)
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from lld_guard.decoding import decode
 from lld_guard.lld.markdown.blocks import Block, parse_blocks, split_cells
-from lld_guard.lld.markdown.encoding import decode
 from lld_guard.lld.markdown.parser import UnreadableError
-from lld_guard.lld.markdown.text import name_of, plain, tidy
+from lld_guard.lld.markdown.text import LINE_END, name_of, plain, tidy
 
 MAX_BYTES = 1024 * 1024
 TOO_LARGE = "is larger than 1 MB"
@@ -62,9 +62,9 @@ class Document:
 def read_document(content: bytes) -> Document:
     if len(content) > MAX_BYTES:
         raise UnreadableError(TOO_LARGE)
-    written = decode(content).lines
-    is_tidy = content.isascii() and b"\x1b" not in content and b"\0" not in content
-    lines = list(written if is_tidy else map(tidy, written))
+    # UTF-16 that lacks its byte order mark reads as its text with a NUL beside each letter.
+    written = LINE_END.split(decode(content).text.replace("\0", ""))[::2]
+    lines = list(map(tidy, written))
     _unwrap(lines)
     front_matter = _take_front_matter(lines)
 

@@ -5,6 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 MAX_PHRASE = 300
+LINE_END = re.compile(r"(\r\n|\r|\n)")
 _SPACES = re.compile("[\u00a0\u2000-\u200a\u202f\u205f\u3000]")
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 _MARKUP = re.compile(r"[\[<{&*`_]")
@@ -40,7 +41,3 @@ def name_of(phrase: str) -> str:
     text = plain(phrase).lower().replace("(s)", "s").replace("&", " and ")
     text = _NUMBERING.sub("", _ASIDE.sub(" ", text)) or text
     return " ".join(re.findall(r"[^\W_]+", text))
-
-
-def shorten(text: str, limit: int = 80) -> str:
-    return text if len(text) <= limit else text[: limit - 1] + "…"

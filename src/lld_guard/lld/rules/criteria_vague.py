@@ -7,7 +7,8 @@ from lld_guard.findings import quote
 from lld_guard.lld import sections
 from lld_guard.lld.context import Design, Page, Problem, Rule
 from lld_guard.lld.markdown.document import table_rows
-from lld_guard.lld.markdown.text import plain, shorten
+from lld_guard.lld.markdown.text import plain
+from lld_guard.wording import shorten
 
 _RESULT_COLUMN = re.compile(r"expected|criteria|result|outcome|output|then|assert")
 _EMPTY_WORD = re.compile(

@@ -1,5 +1,6 @@
 """The LLD does not say which files it changes."""
 
+import re
 from collections.abc import Iterator
 
 from lld_guard.findings import Severity
@@ -48,7 +49,7 @@ def _absence(design: Design) -> str:
     lines = design.document.lines
     if not any(line.strip() for line in lines):
         return "The document is empty."
-    if any("\0" in line for line in lines):
+    if any(re.search("[\x01-\x06\x1a]", line) for line in lines):
         return "The document is not text."
     if len(design.document.sections) == 1:
         return "The document has no headings and no file list: it is not a design."

@@ -4,13 +4,12 @@ import builtins
 import re
 from collections.abc import Iterator
 
-from rapidfuzz import fuzz, process
-
 from lld_guard.findings import Severity
 from lld_guard.lld import sections
 from lld_guard.lld.advice.wording import show
 from lld_guard.lld.context import Design, Page, Problem, Rule
 from lld_guard.lld.markdown.document import table_rows
+from lld_guard.wording import nearest
 
 _CALL = re.compile(r"(?<![\w.])([a-z_]\w{2,80})\((?!e?s\))")
 _DECLARED = re.compile(r"\b(?:def|function|func|fn) +(\w+)")
@@ -31,10 +30,10 @@ def check(design: Design) -> Iterator[Problem]:
     for line, name in calls:
         if name not in known:
             known.add(name)
-            near = process.extractOne(name, declared, scorer=fuzz.ratio, score_cutoff=60)
+            near = nearest(name, declared)
             yield Problem(
                 f"{show(name + '()')} is relied on here, but no signature declares it.",
-                f"Did you mean {show(near[0] + '()')}? If not, declare it under Function Signatures."
+                f"Did you mean {show(near + '()')}? If not, declare it under Function Signatures."
                 if near
                 else "Declare it under Function Signatures.",
                 line,

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from lld_guard.findings import quote
 from lld_guard.lld import sections
 from lld_guard.lld.context import Design, Page, Problem, Rule
-from lld_guard.lld.markdown.text import plain, shorten
+from lld_guard.lld.markdown.text import plain
+from lld_guard.wording import shorten
 
 _UNTICKED = re.compile(r"\[ \]\s+(.*)")
 _NO_QUESTION = re.compile(r"\W*(?:none\b(?! of)|n/?a\b|no (?:\w+ )?questions|$)|~~", re.IGNORECASE)

@@ -3,11 +3,13 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 
+from lld_guard.decoding import decode_stream
 from lld_guard.findings import Finding
 from lld_guard.logs.findings.grouping import SHOWN, group, shown_findings
 from lld_guard.logs.findings.paths import Paths
-from lld_guard.logs.findings.wording import MAX_DETAIL_LINE, shorten
+from lld_guard.logs.findings.wording import MAX_DETAIL_LINE
 from lld_guard.redact import redact
+from lld_guard.wording import shorten
 
 ReadFiles = Callable[[Collection[str]], Mapping[str, bytes]]
 LARGEST_FILE = 2_000_000
@@ -36,7 +38,7 @@ def _lines(data: bytes) -> list[str]:
     if b"\0" in data or len(data) > LARGEST_FILE:
         return []
     # Redacted whole: three lines from the middle of a private key do not look like one.
-    return redact(data.decode("utf-8-sig", "replace")).removesuffix("\n").split("\n")
+    return redact("".join(decode_stream([data]))).removesuffix("\n").split("\n")
 
 
 def _excerpt(text: Sequence[str], line: int, reach: int) -> tuple[tuple[int, str], ...]:

@@ -9,6 +9,7 @@ from lld_guard.logs.findings import fingerprints
 from lld_guard.logs.findings.paths import Paths
 from lld_guard.logs.scan.parser import Failure, Place
 from lld_guard.redact import redact
+from lld_guard.wording import shorten
 
 MAX_MESSAGE = 400
 MAX_DETAIL_LINE = 200
@@ -50,10 +51,6 @@ def to_finding(failure: Failure, paths: Paths) -> Finding:
         tool=shorten(safe(failure.tool), MAX_DETAIL_LINE),
         detail="\n".join(detail),
     )
-
-
-def shorten(text: str, limit: int) -> str:
-    return text if len(text) <= limit else text[: limit - 1] + "…"
 
 
 def _detail(lines: Sequence[str]) -> list[str]:

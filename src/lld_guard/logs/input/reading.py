@@ -1,21 +1,16 @@
-"""Turns bytes of unknown encoding into blocks of text, in bounded memory."""
+"""Turns a stream of bytes into blocks of text, in bounded memory."""
 
-import codecs
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from lld_guard.decoding import decode_stream
 from lld_guard.errors import CouldNotCheckError
 from lld_guard.logs.results import Source
 
 BLOCK = 1 << 17
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _ARCHIVES = {b"\x1f\x8b": "gzip", b"PK\x03\x04": "zip"}
-_CONTROLS = bytes([*range(1, 7), *range(14, 27), *range(28, 32)])
+_CONTROL = re.compile("[\x01-\x06\x0e-\x1a\x1c-\x1f]")
 _SAMPLE = 4096
 
 
@@ -33,14 +28,6 @@ def file_source(path: Path, name: str | None = None) -> Source:
     return Source(name or str(path), chunks())
 
 
-def _as_windows_text(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-codecs.register_error("lld-guard-cp1252", _as_windows_text)
-
-
 class Text:
     """A source as blocks that end with a line, unless that line is longer than a block."""
 
@@ -51,42 +38,34 @@ class Text:
         """What the source seems to be, if not text. It is read all the same: a test may print raw bytes."""
 
     def __iter__(self) -> Iterator[str]:
-        decoder = None
         rest = ""
-        for chunk in _even(self._source.chunks):
-            self.size += len(chunk)
-            decoder = decoder or self._decoder(chunk[:_SAMPLE])
-            text = rest + decoder.decode(chunk)
+        is_first = True
+        for decoded in decode_stream(self._counted()):
+            # A terminal shows no NUL. Without them, UTF-32 and unmarked UTF-16 read as their text too.
+            text = rest + decoded.replace("\0", "")
+            if (
+                is_first
+                and not self.binary
+                and len(_CONTROL.findall(text[:_SAMPLE])) >= len(text[:_SAMPLE]) / 20
+            ):
+                self.binary = "binary data, not text"
+            is_first = False
             end = text.rfind("\n") + 1 or text.rfind("\r", 0, -1) + 1
             if not end and len(text) >= BLOCK:
                 end = len(text)
             rest = text[end:]
             if end:
                 yield text[:end]
-        if decoder and (rest := rest + decoder.decode(b"", final=True)):
+        if rest:
             yield rest + "\n"
 
-    def _decoder(self, head: bytes) -> codecs.IncrementalDecoder:
-        if encoding := _wide_encoding(head):
-            return codecs.getincrementaldecoder(encoding)("replace")
-        archive = next((kind for magic, kind in _ARCHIVES.items() if head.startswith(magic)), None)
-        if archive:
-            self.binary = f"a {archive} archive; unpack it first"
-        elif len(head.translate(None, b"\0" + _CONTROLS)) < 0.95 * len(head):
-            self.binary = "binary data, not text"
-        # Bytes that are not UTF-8 most often come from a Windows code page.
-        errors = "replace" if self.binary else "lld-guard-cp1252"
-        return codecs.getincrementaldecoder("utf-8")(errors)
-
-
-def _wide_encoding(head: bytes) -> str | None:
-    for mark, encoding in _MARKS:
-        if head.startswith(mark):
-            return encoding
-    even, odd = head[::2].count(0), head[1::2].count(0)
-    if max(even, odd) > len(head) / 4 and min(even, odd) < len(head) / 20:
-        return "utf-16-be" if even > odd else "utf-16-le"
-    return None
+    def _counted(self) -> Iterator[bytes]:
+        for chunk in _even(self._source.chunks):
+            for magic, kind in _ARCHIVES.items():
+                if not self.size and chunk.startswith(magic):
+                    self.binary = f"a {kind} archive; unpack it first"
+            self.size += len(chunk)
+            yield chunk
 
 
 def _even(chunks: Iterable[bytes]) -> Iterator[bytes]:

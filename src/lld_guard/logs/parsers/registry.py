@@ -1,6 +1,5 @@
 """Every parser. Where two could claim a line, the earlier one is asked first."""
 
-import difflib
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -48,6 +47,7 @@ from lld_guard.logs.parsers import (
     vitest,
 )
 from lld_guard.logs.scan.parser import Parser
+from lld_guard.wording import did_you_mean
 
 PARSERS = (
     junit.PARSER,
@@ -97,7 +97,7 @@ def select(tool: str | None, step: str, custom: Sequence[str]) -> Sequence[Parse
         return [parser for parser in PARSERS if re.search(parser.only_for, step.lower())]
     known = [*TOOLS, *custom]
     if tool not in known:
-        near = "".join(f" Did you mean {name}?" for name in difflib.get_close_matches(tool, known, n=1))
+        near = f" {did_you_mean(tool, known)}".rstrip()
         raise UsageError(f"no parser is named {tool!r}.{near} There are: {', '.join(known)}")
     return [parser for parser in PARSERS if tool in parser.tools]
 
