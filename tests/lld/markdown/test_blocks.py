@@ -1,28 +1,34 @@
-from hypothesis import given
-from hypothesis import strategies as st
-from markdown_it import MarkdownIt
+import pytest
 
 from lld_guard.lld.markdown.blocks import parse_blocks
-
-MARGINS = ["", "", "", "", " ", "  ", "   ", "    ", "\t", "> "]
-MARKS = ["", "- ", "- ", "* ", "1. ", "7) ", "-  "]
-TEXTS = ["", "", "word", "word ", "`a.py`", "**b**", "[x] c", "3", "2. d", "# e", "---", "===", "```", "> f"]
-LINES = st.tuples(*map(st.sampled_from, (MARGINS, MARKS, TEXTS))).map("".join)
-UNMODIFIED = MarkdownIt("commonmark")
+from lld_guard.lld.markdown.parser import UnreadableError
 
 
-def prose_by_markdown_it(text):
-    tokens, depth = UNMODIFIED.parse(text), 0
-    for index, token in enumerate(tokens):
-        depth += token.nesting * token.type.startswith("list_item")
-        if token.type == "paragraph_open":
-            is_item = tokens[index - 1].type == "list_item_open"
-            number = tokens[index - 1].info if is_item else ""
-            yield "item" if is_item else "text", token.map[0] + 1, tokens[index + 1].content, depth, number
+def blocks(text):
+    return [(block.kind, block.line, block.lines, block.level) for block in parse_blocks(text.split("\n"))]
 
 
-@given(st.lists(LINES, min_size=1, max_size=8))
-def test_the_short_cuts_give_what_markdown_it_does(lines):
-    prose = [block for block in parse_blocks(lines) if block.kind in ("item", "text")]
-    found = [(b.kind, b.line, "\n".join(b.lines), b.level, b.info) for b in prose]
-    assert found == list(prose_by_markdown_it("\n".join(lines)))
+def test_blocks_lose_the_marks_of_their_lists_and_quotes():
+    assert blocks("1. one\n   - two\n\n     > a | b\n     > --|--\n     > c | d | e") == [
+        ("item", 1, ["one"], 1),
+        ("item", 2, ["two"], 2),
+        ("table", 4, ["a | b", "--|--", "c | d | e"], 2),
+    ]
+
+
+def test_a_disclosure_takes_one_line_and_is_left_alone_in_code():
+    assert blocks("<summary>Files</summary>\n- a\n```\n<details>\n```") == [
+        ("text", 1, ["<summary>Files</summary>"], 0),
+        ("item", 2, ["a"], 1),
+        ("fence", 3, ["<details>"], 0),
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [("|a" * 250 + "\n" + "|-" * 250 + "\n" + "x\n" * 250 + "\n") * 9, ("- " * 25 + "a\n") * 15_000],
+    ids=["wide tables", "deep lists"],
+)
+def test_what_would_take_long_is_refused(text):
+    with pytest.raises(UnreadableError, match="tangled"):
+        blocks(text)

@@ -14,13 +14,12 @@ _MAX_COLUMNS = 100
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 
 BlockKind = Literal["heading", "text", "item", "table", "fence", "indented", "html"]
-_KINDS: dict[str, BlockKind] = {
-    "table": "table",
-    "fence": "fence",
-    "code_block": "indented",
-    "html_block": "html",
-    "summary": "text",
-}
+_KINDS: dict[str, BlockKind] = {"fence": "fence", "code_block": "indented", "html_block": "html"}
+# An HTML block runs to the next blank line, and would hide a table right below `<summary>`.
+# So such a line goes to the parser disguised as a heading, which takes one line.
+_DISCLOSURE = re.compile(r"^([\s>]*+(?:[-*+] )?)(?=</?(?:details|summary)\b(?!.*<!--))", re.IGNORECASE)
+_DISGUISE = "# \u2060"
+_MARGIN = re.compile(r"^[\s>]*+(?:(?:[-*+]|\d{1,9}[.)])\s[\s>]*+)*+")
 
 
 @dataclass(slots=True)
@@ -48,7 +47,9 @@ def split_cells(line: str) -> list[str]:
 
 
 def parse_blocks(lines: Sequence[str]) -> list[Block]:
-    tokens = block_tokens(lines)
+    tokens = block_tokens(
+        [_DISCLOSURE.sub(rf"\1{_DISGUISE}", line) if "<" in line else line for line in lines]
+    )
     blocks = []
     depth = 0
     for index, token in enumerate(tokens):
@@ -56,24 +57,26 @@ def parse_blocks(lines: Sequence[str]) -> list[Block]:
             depth += token.nesting
         elif not token.map:
             continue
-        elif token.type == "short_item":
-            blocks.append(Block("item", token.map[0] + 1, [token.content], depth + 1, token.info))
-        elif token.type == "short_paragraph":
-            blocks.append(_paragraph(token.map[0] + 1, token.content.rstrip(" \t"), tokens[index - 1], depth))
-        elif token.type == "inline":
-            opener, line = tokens[index - 1], token.map[0] + 1
-            # A stray table row above a rule of dashes is a heading only by accident.
-            if opener.type == "heading_open" and not token.content.startswith("|"):
-                blocks.append(Block("heading", line, token.content.split("\n"), int(opener.tag[1])))
-            else:
-                blocks.append(_paragraph(line, token.content, tokens[index - 2], depth))
+        elif token.type == "table_open":
+            rows = [_MARGIN.sub("", line) for line in lines[token.map[0] : token.map[1]]]
+            blocks.append(Block("table", token.map[0] + 1, rows, depth))
+        elif token.type in ("heading_open", "paragraph_open"):
+            blocks.append(
+                _prose(token.map[0] + 1, tokens[index - 1], token, tokens[index + 1].content, depth)
+            )
         elif token.type in _KINDS:
-            content = token.content.removesuffix("\n").split("\n")
+            content = token.content.replace(_DISGUISE, "").removesuffix("\n").split("\n")
             blocks.append(Block(_KINDS[token.type], token.map[0] + 1, content, depth, token.info.strip()))
     return blocks
 
 
-def _paragraph(line: int, text: str, before: Token, depth: int) -> Block:
+def _prose(line: int, before: Token, opener: Token, text: str, depth: int) -> Block:
+    if text.startswith(_DISGUISE[-1]):
+        return Block("text", line, [text[1:]], depth)
+    lines = text.replace(_DISGUISE, "").split("\n")
+    # A stray table row above a rule of dashes is a heading only by accident.
+    if opener.type == "heading_open" and not text.startswith("|"):
+        return Block("heading", line, lines, int(opener.tag[1]))
     if before.type == "list_item_open":
-        return Block("item", line, text.split("\n"), depth, before.info)
-    return Block("text", line, text.split("\n"), depth)
+        return Block("item", line, lines, depth, before.info)
+    return Block("text", line, lines, depth)
