@@ -2,6 +2,8 @@
 
 import re
 
+from lld_guard.named_secrets import named_secrets
+
 MASK = "[redacted]"
 
 _TOKEN = (
@@ -61,10 +63,6 @@ _ASSIGNED = (
     rf"(?i){_NAMES}\\?[\"']?[ \t]{{0,9}}[:=][ \t]{{0,9}}\\?[\"']?"
     r"(?P<secret>(?=[\w+/=~-]{0,80}\d)(?=[\w+/=~-]{0,80}[a-z])[\w+/=~-]{12,}+)(?![(\[]|\.\w)"
 )
-_VARIABLE = (
-    r"(?:PASSWORD|PASSWD|SECRET|TOKEN|(?:API|ACCESS|SECRET|PRIVATE)_KEY|--password|--token)"
-    r"=[\"']?(?P<secret>(?![$<{*%\[])[^\s\"'`]{6,})"
-)
 
 # A pattern is compiled and run only for text that holds one of its clues, in lower case.
 _RULES = tuple(
@@ -80,14 +78,13 @@ _RULES = tuple(
         ("bearer", _BEARER),
         ("cookie", _COOKIE),
         ("passw secret token _auth key", _ASSIGNED),
-        ("passw secret token _key", _VARIABLE),
     )
 )
 
 
 def redact(text: str) -> str:
     """Mask tokens, private keys and credentials. Line breaks stay, so line numbers keep their meaning."""
-    if len(text) < 12:
+    if len(text) < 8:
         return text
     lowered = text.lower()
     for clues, pattern in _RULES:
@@ -95,7 +92,16 @@ def redact(text: str) -> str:
             if clue in lowered:
                 text = re.sub(pattern, _mask, text)
                 break
-    return text
+    return _without_named_secrets(text)
+
+
+def _without_named_secrets(text: str) -> str:
+    pieces, done = [], 0
+    for start, end in sorted(named_secrets(text)):
+        if start >= done:
+            pieces += [text[done:start], MASK]
+        done = max(done, end)
+    return "".join(pieces) + text[done:]
 
 
 def _mask(match: re.Match[str]) -> str:
