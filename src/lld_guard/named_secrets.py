@@ -59,8 +59,8 @@ _HARMLESS_WORDS = (
     "expired hidden masked redacted read write str string text int bool boolean bytes any unknown value"
 )
 _SENTENCE_WORDS = (
-    "is are was be has must may should can cannot will does not no too please required requires needs "
-    "invalid or and to for on in via with when if instead from as option flag argument parameter expects the a"
+    "is are was be has expects must may should can cannot will does not no too please required requires "
+    "needs invalid or and to for on in via with when if instead from as option flag argument parameter the a"
 )
 _HARMLESS, _IN_SENTENCES = frozenset(_HARMLESS_WORDS.split()), frozenset(_SENTENCE_WORDS.split())
 _CODE = (

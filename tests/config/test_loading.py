@@ -158,6 +158,15 @@ def test_an_alias_bomb_is_refused():
     assert "more than 20,000 values" in complaint(f"a0: &a0 x\n{levels}")
 
 
+@pytest.mark.parametrize("glob", ["{a,b}" * 25, "{1..999999999}", "{a," * 3000 + "}" * 3000], ids=range(3))
+@pytest.mark.parametrize(
+    "text",
+    ["paths: ['G']", "exclude: 'G'", "always-planned: 'G'", "profile: {? 'G' : docs}", "profiles: {a: 'G'}"],
+)
+def test_a_glob_that_would_expand_without_bound_is_refused(text, glob):
+    assert "more than 1,000 globs" in complaint(text.replace("G", glob))
+
+
 def test_a_huge_list_is_refused():
     assert "more than 20,000 values" in complaint(f"paths: [{'a,' * 100_000}]")
 

@@ -1,8 +1,9 @@
 """Settings for checking designs."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Field, StringConstraints, WithJsonSchema
+from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, WithJsonSchema
 
 from lld_guard.config.section import Section
 
@@ -29,8 +30,22 @@ def _all_or_some(value: object) -> object:
     return _one_or_many(value)
 
 
+def bounded_globs(globs: Iterable[str]) -> None:
+    """Each pair of braces multiplies what a glob stands for, so a short one could take hours."""
+    if with_braces := tuple(glob for glob in globs if "{" in glob):
+        from lld_guard.repo.globs import expand_braces
+
+        expand_braces(with_braces)
+
+
+def _bounded(globs: tuple[str, ...]) -> tuple[str, ...]:
+    bounded_globs(globs)
+    return globs
+
+
 Word = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Words = Annotated[tuple[Word, ...], BeforeValidator(_one_or_many), WithJsonSchema({"anyOf": _ONE_OR_MANY})]
+Globs = Annotated[Words, AfterValidator(_bounded)]
 Allowed = Annotated[
     tuple[Word, ...],
     BeforeValidator(_all_or_some),
@@ -48,7 +63,7 @@ class ProfileSettings(Section):
         default=None,
         description="The profile to start from: by default the built-in one of this name, else `feature`.",
     )
-    paths: Words = Field(default=(), description="Globs of the LLDs that get this profile.")
+    paths: Globs = Field(default=(), description="Globs of the LLDs that get this profile.")
     rules: dict[str, RuleLevel] = Field(
         default_factory=dict, description="Severities by rule code, over the top-level `rules`."
     )
@@ -75,4 +90,8 @@ class AllowSettings(Section):
     )
     silence: Allowed = Field(
         default=(), description="The rules whose errors an LLD may silence; `true` for any."
+    )
+    self_waive: bool = Field(
+        default=True,
+        description="Whether the author of a pull request may waive errors, choose a profile or reset there.",
     )

@@ -1,9 +1,9 @@
 """The settings file as a whole."""
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from lld_guard.config.bot import BreakerSettings, LineageMode
-from lld_guard.config.design import AllowSettings, Profiles, RuleLevel, Words
+from lld_guard.config.design import AllowSettings, Globs, Profiles, RuleLevel, bounded_globs
 from lld_guard.config.logs import LogSettings
 from lld_guard.config.section import Section
 
@@ -12,11 +12,11 @@ LINEAGE_FOLDER = "docs/lineage"
 
 
 class Settings(Section):
-    paths: Words = Field(
+    paths: Globs = Field(
         default=("docs/lld/**/*.md", "**/LLD-*.md", "**/*.lld.md"),
         description="Globs that select LLDs, in any letter case.",
     )
-    exclude: Words = Field(
+    exclude: Globs = Field(
         default=("README.md", "template.md", "*-template.md", f"{LINEAGE_FOLDER}/**"),
         description="Globs of files that are not LLDs, although `paths` selects them.",
     )
@@ -31,9 +31,9 @@ class Settings(Section):
         default_factory=dict, description="Severities by rule code: `error`, `warning`, `notice` or `off`."
     )
     allow: AllowSettings = Field(
-        default_factory=AllowSettings, description="What an LLD may decide for itself."
+        default_factory=AllowSettings, description="What a design, or its author, may decide alone."
     )
-    always_planned: Words = Field(
+    always_planned: Globs = Field(
         default=(),
         description="Globs of files that may change unlisted, besides tests, docs, lock files and lineage.",
     )
@@ -41,3 +41,9 @@ class Settings(Section):
     lineage: LineageMode = Field(default="branch", description="Where the audit trail is committed.")
     templates: str | None = Field(default=None, description="A folder of templates that override ours.")
     logs: LogSettings = Field(default_factory=LogSettings, description="Summaries of tool output.")
+
+    @field_validator("profile")
+    @classmethod
+    def _with_bounded_globs(cls, profile: str | dict[str, str] | None) -> str | dict[str, str] | None:
+        bounded_globs(profile if isinstance(profile, dict) else ())
+        return profile
