@@ -21,6 +21,8 @@ class Profile:
     severities: Mapping[str, Severity]
     """Of the rules that are on."""
     sections: tuple[str, ...]
+    is_plan: bool = False
+    """It is `plan`, or extends it."""
 
 
 @dataclass(frozen=True)
@@ -35,8 +37,13 @@ class Design:
     suggester: Suggester
 
     @cached_property
+    def listed(self) -> list[Row]:
+        """The rows of the file list, without what tasks and sentences say."""
+        return [row for row in self.rows if row.is_listed]
+
+    @cached_property
     def directories(self) -> Directories:
-        return Directories(self.rows, self.tree)
+        return Directories(self.rows if self.profile.is_plan else self.listed, self.tree)
 
     @cached_property
     def citations(self) -> Citations:
@@ -48,7 +55,7 @@ class Design:
 
     @cached_property
     def last_row(self) -> Row | None:
-        return next((row for row in reversed(self.rows) if row.named), None)
+        return next((row for row in reversed(self.listed or self.rows) if row.named), None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +73,8 @@ class Problem:
     candidates: tuple[str, ...] = ()
     replacement: str = ""
     fix: Fix | None = None
+    is_notice: bool = False
+    """It only says what could not be checked, so it is a notice whatever the rule's severity."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,6 +14,7 @@ from lld_guard.lld.conformance.work import Work
 from lld_guard.lld.context import Design, Problem, Rule
 from lld_guard.lld.directives import Directives, read_directives
 from lld_guard.lld.markdown.document import read_document
+from lld_guard.lld.resolver import mark_missing
 from lld_guard.lld.results import RowResult
 from lld_guard.lld.rules.registry import RULES
 from lld_guard.repo.tree import Tree, parent_of
@@ -51,7 +52,7 @@ class Judge:
     def read(self, path: str, content: bytes, profile: str | None) -> tuple[Design, Judgement]:
         """Raises UnreadableError."""
         document = read_document(content)
-        rows = read_file_list(document, self._tree.exists, parent_of(path))
+        rows = mark_missing(read_file_list(document, self._tree.exists, parent_of(path)), self._tree)
         directives = read_directives(document)
         notes = self._notes_on(directives, path)
         name = (
@@ -131,14 +132,14 @@ def _joined(first: Finding | None, second: Finding, *, inserts_rows: bool) -> Fi
 
 def _as_result(row: Row) -> RowResult:
     path = row.named.path if row.named else None
-    return RowResult(row.line, path, row.change and row.change.value, row.is_directory)
+    return RowResult(row.line, path, row.change and row.change.value, row.is_directory, row.strength.value)
 
 
 def _finding(rule: Rule, problem: Problem, design: Design) -> Finding:
     text = design.document.line(problem.line)
     return Finding(
         code=rule.code,
-        severity=design.profile.severities[rule.code],
+        severity=Severity.NOTICE if problem.is_notice else design.profile.severities[rule.code],
         message=problem.message,
         fingerprint=fingerprint(rule.code, *problem.parts or [problem.key or problem.subject or ""]),
         guidance=problem.guidance,

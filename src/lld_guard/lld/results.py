@@ -14,6 +14,7 @@ class RowResult:
     path: str | None
     change: str | None
     is_directory: bool
+    strength: str = "declared"
 
 
 @dataclass(frozen=True, slots=True)

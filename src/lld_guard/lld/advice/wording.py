@@ -1,20 +1,18 @@
 """Wording and rows that several rules offer."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from lld_guard.findings import quote
 from lld_guard.lld.claims.change_types import ChangeType
 from lld_guard.lld.claims.rows import Layout, Row
 from lld_guard.lld.context import Design
-from lld_guard.lld.markdown.text import tidy
 from lld_guard.repo.tree import name_in
 from lld_guard.wording import shorten
 
 TABLE_HEAD = "| File | Change Type | Description |\n|---|---|---|"
 TABLE = Layout(columns=3, type_column=1)
 MAX_LISTED = 6
-_PLAIN_PATH = re.compile(r"[\w./@+=$*\[\]()-]+")
 
 
 def show(value: str) -> str:
@@ -83,25 +81,6 @@ def under_directory(design: Design, like: Row, path: str, change: str, written: 
     is_new_file = change in ("Add", "Add/Modify") and not path.endswith("/")
     directory = design.directories.to_declare(path, line) if is_new_file else ""
     return f"{directory_row(design, like, directory)}\n{written}" if directory else written
-
-
-def repathed(design: Design, row: Row, corrections: Mapping[str, str]) -> str:
-    """The row's line with other paths in place of those written; empty if that cannot be done exactly."""
-    line = design.document.line(row.line)
-    # The cell was read with its spaces and accents evened out, so it may not be in the line as it stands.
-    start = line.find(row.cell)
-    end = start + len(row.cell) if start >= 0 else len(line)
-    start = max(start, 0)
-    cell = line[start:end]
-    for written, path in corrections.items():
-        if "{" in written or not _PLAIN_PATH.fullmatch(path) or row.cell not in tidy(line):
-            return ""
-        # A link repeats the path in its target, after `../` or an address.
-        place = rf"(?:(?<![\w./-])|(?<=\./)|(?<=/)(?=[^\s()]*\))){re.escape(written)}(?![\w/-]|\.\w)"
-        cell, count = re.subn(place, path + "/" * written.endswith(("/", "\\")), cell)
-        if not count:
-            return ""
-    return line[:start] + cell + line[end:]
 
 
 def type_name(change: ChangeType) -> str:

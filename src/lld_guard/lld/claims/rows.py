@@ -3,6 +3,7 @@
 import posixpath
 import re
 from dataclasses import dataclass, replace
+from enum import StrEnum
 
 from lld_guard.findings import quote
 from lld_guard.lld.claims.change_types import ChangeType, TypeReading, read_type
@@ -12,6 +13,11 @@ from lld_guard.repo.tree import name_in, parent_of
 from lld_guard.wording import shorten
 
 _OTHER_NAME = re.compile(r"(?:\b(from|to|was)|→|->)\s+(`[^`]+`|[\w./-]+)", re.IGNORECASE)
+
+
+class Strength(StrEnum):
+    DECLARED = "declared"
+    STATED = "stated"
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -67,6 +73,15 @@ class Row:
     """Why no path could be read. It completes "The row ..."."""
     unfilled: NamedPath | None = None
     """The row's one path, where the fault is a slot in it."""
+    strength: Strength = Strength.DECLARED
+    is_listed: bool = True
+    """It stands in a file list, and not in a task or sentence."""
+    is_missing: bool = False
+    """Its path, or a rename's source, must exist, and the resolver found that it does not."""
+    fits: tuple[str, ...] = ()
+    """The real paths that it could mean, where nothing tells them apart."""
+    unchecked: str = ""
+    """Why the tree cannot say whether the path exists, as in "git ignores it"."""
 
     @property
     def path(self) -> str:

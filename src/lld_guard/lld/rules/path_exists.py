@@ -14,7 +14,12 @@ def check(design: Design) -> Iterator[Problem]:
     for row in design.rows:
         if row.renamed_from or row.change is ChangeType.DELETE:
             deleted.add(row.renamed_from.path if row.renamed_from else row.path)
-        elif row.change is ChangeType.ADD and design.tree.in_base(row.path) and row.path not in deleted:
+        elif (
+            row.is_listed
+            and row.change is ChangeType.ADD
+            and design.tree.in_base(row.path)
+            and row.path not in deleted
+        ):
             is_really_a_file = row.is_directory and not design.tree.is_directory(row.path)
             yield Problem(
                 f"{show(row.path)} is to be added, but the base branch already has it.",

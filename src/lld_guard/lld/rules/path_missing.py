@@ -6,43 +6,29 @@ from itertools import groupby
 
 from lld_guard.findings import Fix, Severity
 from lld_guard.lld.advice.suggestions import Suggestion, fold
-from lld_guard.lld.advice.wording import layout_near, listing, repathed, retyped, show
+from lld_guard.lld.advice.wording import layout_near, listing, retyped, show
 from lld_guard.lld.claims.change_types import ChangeType
 from lld_guard.lld.claims.paths import NamedPath, is_glob
-from lld_guard.lld.claims.rows import Row
+from lld_guard.lld.claims.rows import Row, Strength
 from lld_guard.lld.context import Design, Page, Problem, Rule
+from lld_guard.lld.repathing import repathed
 from lld_guard.lld.rules.examples import files
-from lld_guard.repo.tree import ancestors, matching
 
 
 def check(design: Design) -> Iterator[Problem]:
+    return problems(design, [row for row in design.rows if row.strength is Strength.DECLARED])
+
+
+def problems(design: Design, rows: list[Row]) -> Iterator[Problem]:
+    """One for each line on which some of these rows are missing."""
+    absent = [(row, named) for row in rows if row.is_missing and (named := row.renamed_from or row.named)]
     listed = {named.path for row in design.rows for named in (row.named, row.renamed_from) if named}
     added = {row.path for row in design.rows if row.creates}
-    for _, group in groupby(_missing(design), key=lambda pair: pair[0].line):
+    for _, group in groupby(absent, key=lambda pair: pair[0].line):
         missing = list(group)
         problem = _problem(design, missing, listed)
         # If a later row adds the path, it may be the order that is wrong.
         yield replace(problem, fix=None) if any(named.path in added for _, named in missing) else problem
-
-
-def _missing(design: Design) -> Iterator[tuple[Row, NamedPath]]:
-    created: set[str] = set()
-    for row in design.rows:
-        named = row.renamed_from or row.named
-        if named and row.must_exist and not named.is_outside and not _exists(design, named.path, created):
-            yield row, named
-        if row.creates:
-            created.update((row.path, *ancestors(row.path)))
-
-
-def _exists(design: Design, path: str, created: set[str]) -> bool:
-    if design.tree.exists(path) or path in created:
-        return True
-    today = design.directories.before_moves(path)
-    if is_glob(path):
-        return design.tree.has_match(today) or any(matching(path, created))
-    # Brackets are as often part of a name, as in `app/[id]/page.tsx`, so they get no advice on globs.
-    return design.tree.exists(today) or ("[" in path and design.tree.has_match(today))
 
 
 def _problem(design: Design, missing: list[tuple[Row, NamedPath]], listed: set[str]) -> Problem:

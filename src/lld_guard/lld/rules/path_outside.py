@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from lld_guard.findings import Severity
-from lld_guard.lld.advice.wording import repathed, show, under_directory
+from lld_guard.lld.advice.wording import show, under_directory
 from lld_guard.lld.claims.paths import NamedPath, likely_relative
 from lld_guard.lld.claims.rows import Row
 from lld_guard.lld.context import Design, Page, Problem, Rule
+from lld_guard.lld.repathing import repathed
 from lld_guard.lld.rules.examples import CART, files
 
 
