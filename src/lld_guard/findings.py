@@ -14,6 +14,11 @@ class Severity(StrEnum):
     NOTICE = "notice"
 
 
+class Category(StrEnum):
+    INFRASTRUCTURE = "infrastructure"
+    """The runner, the network or the CI's set-up failed, so no change to the code will help."""
+
+
 @dataclass(frozen=True, slots=True)
 class Fix:
     """A certain repair: lines `start` to `end` (from 1, inclusive) become `lines`, which have no line ends.
@@ -54,6 +59,13 @@ class Finding:
     """A few more lines from the tool, such as what was expected and received."""
     excerpt: tuple[tuple[int, str], ...] = ()
     """Numbered source lines at and around `line`."""
+    category: Category | None = None
+    """Set if the failure is not the author's."""
+    shortfall: float | None = None
+    """How far a figure is from its threshold: 20.0 for 70% coverage where 90% is required.
+
+    The figure is no part of the fingerprint, so the breaker compares this to see progress.
+    """
 
 
 def fingerprint(*parts: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from enum import Enum, auto
 
 from lld_guard.findings import Finding
 
@@ -10,12 +11,26 @@ UNEXPLAINED = "step-failed"
 UNKNOWN_TOOL = "unknown"
 
 
+class Ending(Enum):
+    """What the host knows about a job, and its log may not say."""
+
+    TIMED_OUT = auto()
+    NEVER_STARTED = auto()
+    CANCELLED = auto()
+
+
 @dataclass(frozen=True, slots=True)
 class Source:
     """One log or report, in pieces of any size. It is read once."""
 
     name: str
     chunks: Iterable[bytes]
+    failed_steps: tuple[str, ...] = ()
+    """For a job, the steps that the host lists as failed. A step that was allowed to fail is not one."""
+    ending: Ending | None = None
+    """For a job that did not run to its end. Its log may be empty."""
+    reason: str = ""
+    """The host's own words on how the job ended, such as the time limit that it passed."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,6 +9,7 @@ from lld_guard.logs.findings import fallback
 from lld_guard.logs.findings.collection import Collection
 from lld_guard.logs.findings.fallback import Witness
 from lld_guard.logs.findings.paths import Paths
+from lld_guard.logs.findings.tally import Tally
 from lld_guard.logs.input.cleaning import clean
 from lld_guard.logs.input.reading import Text
 from lld_guard.logs.input.steps import Step, steps
@@ -16,7 +17,6 @@ from lld_guard.logs.results import Source
 from lld_guard.logs.scan import patterns
 from lld_guard.logs.scan.cursor import Cursor
 from lld_guard.logs.scan.scanning import Scanner
-from lld_guard.logs.scan.tally import Tally
 
 _REPORT_TOOLS = ("junit", "sarif")
 _REPORT_SUFFIXES = (".xml", ".sarif", ".json")

@@ -1,5 +1,6 @@
 """Summarises logs: the one way into this package."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 
@@ -59,10 +60,20 @@ def summarize(
         findings=tuple(findings),
         tools=tuple(dict.fromkeys(finding.tool for finding in findings if finding.tool)),
         step=step and redact(step),
-        rerun=() if failed is False else tuple(map(redact, registry.rerun_commands(reader.found))),
+        rerun=() if failed is False else tuple(map(redact, _rerun_commands(reader.found))),
         log_bytes=sum(reading.size for reading in readings),
         notes=tuple(_notes(readings, reader.found)),
     )
+
+
+def _rerun_commands(found: collection.Collection) -> Iterator[str]:
+    targets = defaultdict(list)
+    for finding, target in found:
+        if target and finding.severity is Severity.ERROR:
+            targets[finding.tool].append(target)
+    for parser in registry.PARSERS:
+        if parser.rerun and parser.tools[0] in targets:
+            yield parser.rerun(targets[parser.tools[0]])
 
 
 def _without_overlap(findings: list[Finding], own: Sequence[LogPattern]) -> list[Finding]:

@@ -65,6 +65,7 @@ def _diagnostic(finding: Finding) -> dict[str, Any]:
         "replacement": finding.replacement or None,
         "fix": finding.fix and asdict(finding.fix),
         "detail": finding.detail or None,
+        "category": finding.category,
         "trend": None,
         "waiver": None,
     }

@@ -8,7 +8,7 @@ from typing import Literal
 from lld_guard.breaker.verdict import Verdict
 from lld_guard.breaker.waivers import Waiver
 from lld_guard.errors import ExitCode
-from lld_guard.findings import Finding, Severity, distinct
+from lld_guard.findings import Category, Finding, Severity, distinct
 from lld_guard.lld.results import DesignResult
 from lld_guard.logs.results import LogResult
 from lld_guard.redact import redact
@@ -84,6 +84,11 @@ class Report:
     @property
     def blocking(self) -> tuple[Finding, ...]:
         return tuple(finding for finding in self.findings if finding.severity in _BLOCKING[self.fail_on])
+
+    @property
+    def is_infrastructure(self) -> bool:
+        """Whether something blocks, and none of it is the author's."""
+        return {finding.category for finding in self.blocking} == {Category.INFRASTRUCTURE}
 
     @property
     def status(self) -> Status:

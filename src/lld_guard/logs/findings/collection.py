@@ -15,7 +15,7 @@ LIMITS = {Severity.ERROR: 10_000, Severity.WARNING: 2_000, Severity.NOTICE: 1_00
 _ROOM = {severity: 160 * limit for severity, limit in LIMITS.items()}
 
 
-class Entry(NamedTuple):
+class Kept(NamedTuple):
     finding: Finding
     target: Target | None = None
 
@@ -24,11 +24,11 @@ class Collection:
     def __init__(self, paths: Paths) -> None:
         self.dropped: Counter[Severity] = Counter()
         self._paths = paths
-        self._entries: dict[int, Entry] = {}
+        self._entries: dict[int, Kept] = {}
         self._counts: Counter[Severity] = Counter()
         self._sizes: Counter[Severity] = Counter()
 
-    def __iter__(self) -> Iterator[Entry]:
+    def __iter__(self) -> Iterator[Kept]:
         return iter(self._entries.values())
 
     @property
@@ -57,7 +57,7 @@ class Collection:
         self.dropped.update(other.dropped)
         for finding, target in other:
             demoted = as_warnings and finding.severity is Severity.ERROR
-            entry = Entry(replace(finding, severity=Severity.WARNING) if demoted else finding, target)
+            entry = Kept(replace(finding, severity=Severity.WARNING) if demoted else finding, target)
             key = hash((finding.fingerprint, finding.file, finding.line, finding.column, finding.detail))
             if key in self._entries:
                 continue
@@ -66,16 +66,16 @@ class Collection:
             else:
                 self._store(key, entry)
 
-    def _entry(self, failure: Failure) -> Entry:
+    def _entry(self, failure: Failure) -> Kept:
         finding = to_finding(failure, self._paths)
         suite = self._paths.for_command(failure.suite)
         target = Target(suite, finding.test) if (suite or finding.test) and len(suite) < MAX_MESSAGE else None
-        return Entry(finding, target)
+        return Kept(finding, target)
 
     def _is_full(self, severity: Severity) -> bool:
         return self._counts[severity] >= LIMITS[severity] or self._sizes[severity] > _ROOM[severity]
 
-    def _store(self, key: int, entry: Entry) -> None:
+    def _store(self, key: int, entry: Kept) -> None:
         finding = entry.finding
         if finding.detail and self._sizes[finding.severity] > _ROOM[finding.severity] // 2:
             finding = replace(finding, detail="")
@@ -85,7 +85,7 @@ class Collection:
         self._sizes[finding.severity] += sum(len(text or "") for text in texts)
 
 
-def _merged(earlier: Entry, later: Finding) -> Entry:
+def _merged(earlier: Kept, later: Finding) -> Kept:
     """A test that fails in two ways, such as two soft assertions, is still one failing test."""
     first = earlier.finding
     lines = first.detail.splitlines()

@@ -8,10 +8,10 @@ from lld_guard.findings import Finding, fingerprint
 from lld_guard.logs.findings.fingerprints import steady
 from lld_guard.logs.findings.paths import Paths
 from lld_guard.logs.findings.wording import to_finding
+from lld_guard.logs.input.lines import cut_line
 from lld_guard.logs.input.steps import Step
 from lld_guard.logs.parsers.shared import js_errors
 from lld_guard.logs.results import UNEXPLAINED, UNKNOWN_TOOL
-from lld_guard.logs.scan.cursor import cut_line
 from lld_guard.logs.scan.parser import NUMBER, Failure, Place
 from lld_guard.redact import redact
 

@@ -52,6 +52,7 @@ def guidance(finding: Finding, custom: Mapping[str, str]) -> str:
     keys = (finding.code, finding.code.rpartition("/")[2])
     for table, key in (
         *((custom, key) for key in (*keys, finding.tool)),
+        ({finding.code: finding.guidance}, finding.guidance and finding.code),
         *((_BY_CODE, key) for key in keys),
         (_BY_TOOL, finding.tool),
     ):

@@ -39,11 +39,14 @@ def to_finding(failure: Failure, paths: Paths) -> Finding:
     code = shorten(" ".join(safe(failure.code).split()), MAX_DETAIL_LINE)
     code = code or ("test-failed" if test else failure.severity.value)
     home = paths.for_command(failure.suite) if test and failure.suite else file
+    identity = message if failure.shortfall is None else re.sub(r"\d[\d.,]*", "#", message)
     return Finding(
         code=code,
         severity=failure.severity,
         message=message,
-        fingerprint=fingerprints.of_failure(home, test, code, message, detail),
+        fingerprint=fingerprints.of_failure(home, test, code, identity, detail),
+        guidance=failure.guidance,
+        shortfall=failure.shortfall,
         file=file,
         line=place.line,
         column=place.column if place.line else None,

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from lld_guard.logs.scan.cursor import cut_line
+from lld_guard.logs.input.lines import cut_line
 
 _RUNNER_LINE = re.compile(r"\n(?:##\[(\w+)\]|(\[command\]|Post job cleanup\.))([^\n]*)")
 # A step opens with a group that repeats its script and inputs. A script may open a group named "Run ..." too.

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
+from lld_guard.logs.input.lines import cut_line
 from lld_guard.logs.parsers.shared import rerun
-from lld_guard.logs.scan.cursor import Cursor, cut_line
+from lld_guard.logs.scan.cursor import Cursor
 from lld_guard.logs.scan.parser import LOCATION, NUMBER, Failure, Parser, Place, Standing, Target
 
 _SECTION = re.compile(r"---- (?P<test>.+) stdout ----$")

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
 
+from lld_guard.logs.input.lines import cut_line
 from lld_guard.logs.parsers.shared import rerun
-from lld_guard.logs.scan.cursor import Cursor, cut_line, line_start
+from lld_guard.logs.scan.cursor import Cursor, line_start
 from lld_guard.logs.scan.parser import NUMBER, Failure, Parser, Place, Room, Standing, Target
 
 _FAIL = re.compile(r"(?P<indent> *)--- FAIL: (?P<test>\S+)(?: \(.*\))?$")

@@ -1,12 +1,9 @@
 """Every parser. Where two could claim a line, the earlier one is asked first."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 
 from lld_guard.errors import UsageError
-from lld_guard.findings import Severity
-from lld_guard.logs.findings.collection import Entry
 from lld_guard.logs.parsers import (
     annotations,
     ava,
@@ -100,13 +97,3 @@ def select(tool: str | None, step: str, custom: Sequence[str]) -> Sequence[Parse
         near = f" {did_you_mean(tool, known)}".rstrip()
         raise UsageError(f"no parser is named {tool!r}.{near} There are: {', '.join(known)}")
     return [parser for parser in PARSERS if tool in parser.tools]
-
-
-def rerun_commands(entries: Iterable[Entry]) -> Iterator[str]:
-    targets = defaultdict(list)
-    for entry in entries:
-        if entry.target and entry.finding.severity is Severity.ERROR:
-            targets[entry.finding.tool].append(entry.target)
-    for parser in PARSERS:
-        if parser.rerun and parser.tools[0] in targets:
-            yield parser.rerun(targets[parser.tools[0]])

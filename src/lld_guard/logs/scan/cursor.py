@@ -5,20 +5,14 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar, cast
 
-MAX_LINE = 4000
+from lld_guard.logs.input.lines import MAX_LINE, cut_line
+
 _HEAD_LINES = 200
 _TAIL_LINES = 200
 _OVERLAP = 1024
 _HISTORY = 1 << 16
 
 State = TypeVar("State")
-
-
-def cut_line(line: str) -> str:
-    """Cut between words, since half a secret would no longer be recognised as one."""
-    if len(line) <= MAX_LINE:
-        return line.rstrip()
-    return line[: line.rfind(" ", 0, MAX_LINE) + 1] + "…"
 
 
 def line_start(pattern: str) -> re.Pattern[str]:

@@ -65,6 +65,10 @@ class Failure:
     identity: str = ""
     """Set where a runner reports one failure several times in different words."""
     standing: Standing = Standing.FIRM
+    guidance: str = ""
+    """How to fix it, where the parser knows better than the tables. Agents obey it: never quote the log."""
+    shortfall: float | None = None
+    """How far a figure is from its threshold. The numbers in `message` then stay out of the fingerprint."""
 
 
 class Target(NamedTuple):

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 from lld_guard.config.logs import LogPattern
 from lld_guard.errors import UsageError
-from lld_guard.logs.scan.cursor import MAX_LINE, cut_line
+from lld_guard.logs.input.lines import MAX_LINE, cut_line
 from lld_guard.logs.scan.parser import Failure, Place, number, severity
 
 SECONDS_PER_BLOCK = 3.0

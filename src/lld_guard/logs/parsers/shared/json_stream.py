@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from lld_guard.logs.input.cleaning import clean
-from lld_guard.logs.scan.cursor import Cursor, cut_line
+from lld_guard.logs.input.lines import cut_line
+from lld_guard.logs.scan.cursor import Cursor
 from lld_guard.logs.scan.parser import UnreadableError, number
 
 _VISIBLE = re.compile(r"\S")
