@@ -10,6 +10,7 @@ from lld_guard.lld.advice.suggestions import Suggester
 from lld_guard.lld.citations import Citations, read_citations
 from lld_guard.lld.claims.rows import Row
 from lld_guard.lld.conformance.work import Work
+from lld_guard.lld.contents import Contents
 from lld_guard.lld.directories import Directories
 from lld_guard.lld.markdown.document import Document
 from lld_guard.repo.tree import Tree
@@ -35,6 +36,7 @@ class Design:
     profile: Profile
     tree: Tree
     suggester: Suggester
+    contents: Contents
 
     @cached_property
     def listed(self) -> list[Row]:
@@ -85,6 +87,8 @@ class Page:
     passing: str
     changes: Mapping[str, str] = field(default_factory=dict)
     """What the pull request of both examples writes, besides the LLD."""
+    existing: Mapping[str, str] = field(default_factory=dict)
+    """What files on the base branch hold, where the examples depend on that."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +100,8 @@ class Rule:
     check: Callable[[Design], Iterable[Problem]] | None = None
     check_work: Callable[[Design, Work], Iterable[Problem]] | None = None
     """Runs only where the proposal implements the design."""
+    needs: Callable[[Design], Iterable[str]] | None = None
+    """The files whose text it will look up in `Design.contents`, the most important first."""
     per_row: bool = False
     """A row gets at most one error from all such rules: the first, in the registry's order."""
     inserts_rows: bool = False

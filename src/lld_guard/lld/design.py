@@ -9,6 +9,7 @@ from lld_guard.errors import CouldNotCheckError, UsageError
 from lld_guard.findings import Severity, quote
 from lld_guard.lld import profiles
 from lld_guard.lld.conformance.implementation import Implementation, issues_with_code, plan_items
+from lld_guard.lld.contents import DESIGNS_IN_A_BATCH, Contents
 from lld_guard.lld.context import Design
 from lld_guard.lld.issue_numbers import issue_of_file
 from lld_guard.lld.judge import Judge, Judgement
@@ -70,6 +71,8 @@ def check_design(
             is_claimed=path in claimed,
             is_required=is_required,
         )
+        if done % DESIGNS_IN_A_BATCH == 0 or done == len(paths):
+            run.check_added()
         if on_document:
             on_document(done, len(paths))
     if not named:
@@ -102,9 +105,10 @@ class _Run:
         self._settings = settings
         self._profile = profile
         self._changed = {change.path: change for change in proposal.changes}
-        self._judge = Judge(tree, settings)
+        self._judge = Judge(tree, settings, Contents(proposal))
         self._implementation = Implementation(proposal, settings, tree)
         self._judgements: list[Judgement] = []
+        self._unchecked: list[tuple[Design, Judgement]] = []
         self._implemented: list[tuple[Design, Judgement]] = []
         self._notes: list[str] = []
 
@@ -124,11 +128,15 @@ class _Run:
             return
         self._judgements.append(judgement)
         if is_judged:
-            self._judge.check(design, judgement)
+            self._unchecked.append((design, judgement))
         if is_claimed and not design.last_row:
             self._notes.append(f"The code was not held against {quote(path)}, which lists no files.")
         elif is_claimed or (path in self._changed and self._implementation.makes_listed_changes(design)):
             self._implemented.append((design, judgement))
+
+    def check_added(self) -> None:
+        self._judge.check_all(self._unchecked)
+        self._unchecked.clear()
 
     def excuse_old_errors(self) -> None:
         """An error that the document already had, against the same tree, becomes a notice."""

@@ -1,16 +1,18 @@
 """Runs the rules on one document."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from lld_guard.config.settings import Settings
 from lld_guard.findings import Finding, Severity, fingerprint, quote
 from lld_guard.lld import profiles
 from lld_guard.lld.advice.suggestions import Suggester
+from lld_guard.lld.advice.wording import listing
 from lld_guard.lld.claims.file_list import read_file_list
 from lld_guard.lld.claims.rows import Row
 from lld_guard.lld.conformance.work import Work
+from lld_guard.lld.contents import MAX_FILE_BYTES, MAX_FILES_FOR_A_DESIGN, MAX_FILES_IN_A_RUN, Contents
 from lld_guard.lld.context import Design, Problem, Rule
 from lld_guard.lld.directives import Directives, read_directives
 from lld_guard.lld.markdown.document import read_document
@@ -44,8 +46,9 @@ class Judgement:
 
 
 class Judge:
-    def __init__(self, tree: Tree, settings: Settings) -> None:
+    def __init__(self, tree: Tree, settings: Settings, contents: Contents) -> None:
         self._tree = tree
+        self._contents = contents
         self._settings = settings
         self._suggester = Suggester(tree)
 
@@ -61,11 +64,23 @@ class Judge:
             or profiles.chosen_by_settings(path, self._settings)
             or profiles.detect(rows, self._tree)
         )
-        design = Design(
-            path, document, rows, profiles.resolve(name, self._settings), self._tree, self._suggester
-        )
+        chosen = profiles.resolve(name, self._settings)
+        design = Design(path, document, rows, chosen, self._tree, self._suggester, self._contents)
         results = tuple(map(_as_result, rows))
         return design, Judgement(path, name, results, directives, notes=notes)
+
+    def check_all(self, designs: Sequence[tuple[Design, Judgement]]) -> None:
+        """The files that their rules need are read in one batch."""
+        needs = [_needs(design) for design, _ in designs]
+        self._contents.load(needs)
+        for (design, judgement), paths in zip(designs, needs, strict=True):
+            self.check(design, judgement)
+            if unread := self._contents.unread(paths):
+                judgement.notes.append(
+                    f"For {quote(design.path)}, nothing was looked up in {listing(unread, 'or', limit=3)}. "
+                    f"Files of up to {MAX_FILE_BYTES // 1000} kB are read: {MAX_FILES_FOR_A_DESIGN} for a "
+                    f"design, and {MAX_FILES_IN_A_RUN} in all."
+                )
 
     def check(self, design: Design, judgement: Judgement) -> None:
         row_errors: dict[int | None, Finding] = {}
@@ -117,6 +132,11 @@ class Judge:
                 f"{quote(path)} may not pick the profile {quote(shorten(directives.profile))}: {why}."
             )
         return notes
+
+
+def _needs(design: Design) -> list[str]:
+    rules = (rule for rule in RULES.values() if rule.code in design.profile.severities)
+    return list(dict.fromkeys(path for rule in rules if rule.needs for path in rule.needs(design)))
 
 
 def _joined(first: Finding | None, second: Finding, *, inserts_rows: bool) -> Finding:

@@ -42,6 +42,8 @@ def page(rule: Rule) -> str:
     if changes := rule.page.changes:
         parts.append(f"Say the pull request also changes {' and '.join(map(quote, changes))}.")
         parts += [_fenced(content, "python") for content in changes.values() if content]
+    for path, content in rule.page.existing.items():
+        parts += [f"Say {quote(path)} holds:", _fenced(content, "text")]
     parts += ["This fails:", _fenced(rule.page.failing), "This passes:", _fenced(rule.page.passing)]
     return "\n\n".join(parts) + "\n"
 

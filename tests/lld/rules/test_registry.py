@@ -15,7 +15,7 @@ MANUAL = Path(__file__).parents[3] / "docs" / "rules.md"
 def test_the_examples_do_what_the_page_says(code):
     page = RULES[code].page
     options = {
-        "tree": examples.REPOSITORY,
+        "tree": dict.fromkeys(examples.REPOSITORY, "") | dict(page.existing),
         "path": examples.LLD,
         "also": dict(page.changes),
         "profile": "strict",
