@@ -69,7 +69,7 @@ def test_fixes_that_clash_or_miss_the_document_are_left_out():
     ],
 )
 def test_a_new_row_is_written_like_its_neighbour(before, after):
-    assert fixed(with_list(before).encode()).decode() == with_list(after)
+    assert fixed(with_list(before).encode(), profile="feature").decode() == with_list(after)
 
 
 DIRECTORIES = [

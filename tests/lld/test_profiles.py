@@ -82,7 +82,7 @@ def test_bad_settings(settings, message):
 
 
 def test_names():
-    assert profile_names(Settings(profiles={"mine": {}, "docs": {}}))[-2:] == ["strict", "mine"]
+    assert profile_names(Settings(profiles={"mine": {}, "docs": {}}))[-2:] == ["plan", "mine"]
 
 
 @pytest.mark.parametrize(

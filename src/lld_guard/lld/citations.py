@@ -24,7 +24,7 @@ _TEST_ID = re.compile(r"(?:T[CS]?-?)?(\d{1,4})[a-z]?\b")
 _ID_COLUMN = re.compile(r"(?:test |scenario )?(?:id|no|number)|test|")
 _REQUIREMENT_COLUMN = re.compile(r"req(?:uirement)?s?\b.*|covers")
 _CRITERIA = re.compile("acceptance")
-_LEAD = "*_`[( x]"
+_LEAD = "*_`[( xX]"
 _MAX_RANGE = 50
 
 
@@ -45,6 +45,8 @@ class Citations:
     tested: set[Id] = field(default_factory=set)
     covering_lines: set[int] = field(default_factory=set)
     tests: set[int] = field(default_factory=set)
+    tasks: set[int] = field(default_factory=set)
+    """The numbers of tasks such as "- [ ] T001 Add the model", which look like the ids of tests."""
     cited_tests: dict[int, Mention] = field(default_factory=dict)
     planned_tests: dict[int, Mention] = field(default_factory=dict)
     scenarios: dict[int, Mention] = field(default_factory=dict)
@@ -60,6 +62,11 @@ def read_citations(document: Document) -> Citations:
         is_testing = _is_testing(section)
         if is_testing:
             _define_tests(section, found)
+        elif not section.within(sections.DONE):
+            starts = [section.title, *(block.lines[0] for block in section.blocks if block.kind == "item")]
+            found.tasks.update(
+                int(task[1]) for text in starts if (task := _CITED_TEST.match(text.lstrip(_LEAD)))
+            )
         for block in section.blocks:
             if block.kind not in ("fence", "html", "indented"):
                 _cite(block, found, is_testing=is_testing)

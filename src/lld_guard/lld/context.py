@@ -1,6 +1,6 @@
 """What a rule is given, and what it gives back."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -13,6 +13,7 @@ from lld_guard.lld.conformance.work import Work
 from lld_guard.lld.contents import Contents
 from lld_guard.lld.directories import Directories
 from lld_guard.lld.markdown.document import Document
+from lld_guard.lld.resolve.resolver import Resolver
 from lld_guard.repo.tree import Tree
 
 
@@ -37,6 +38,8 @@ class Design:
     tree: Tree
     suggester: Suggester
     contents: Contents
+    resolver: Resolver
+    """For paths that are only mentioned. The rows are resolved already."""
 
     @cached_property
     def listed(self) -> list[Row]:
@@ -50,6 +53,13 @@ class Design:
     @cached_property
     def citations(self) -> Citations:
         return read_citations(self.document)
+
+    @cached_property
+    def rows_on_line(self) -> Mapping[int, list[Row]]:
+        found: defaultdict[int, list[Row]] = defaultdict(list)
+        for row in self.rows:
+            found[row.line].append(row)
+        return found
 
     @cached_property
     def paths_on_line(self) -> Counter[int]:

@@ -15,6 +15,7 @@ from lld_guard.lld.issue_numbers import issue_of_file
 from lld_guard.lld.judge import Judge, Judgement
 from lld_guard.lld.markdown.document import MAX_BYTES, TOO_LARGE
 from lld_guard.lld.markdown.parser import UnreadableError
+from lld_guard.lld.resolve.repository import Repository
 from lld_guard.lld.results import DesignResult, DocumentResult, PlanItem
 from lld_guard.lld.rules.document_unreadable import refusal
 from lld_guard.lld.selection import is_lld
@@ -105,7 +106,7 @@ class _Run:
         self._settings = settings
         self._profile = profile
         self._changed = {change.path: change for change in proposal.changes}
-        self._judge = Judge(tree, settings, Contents(proposal))
+        self._judge = Judge(Repository(tree, proposal), settings, Contents(proposal))
         self._implementation = Implementation(proposal, settings, tree)
         self._judgements: list[Judgement] = []
         self._unchecked: list[tuple[Design, Judgement]] = []

@@ -9,17 +9,17 @@ from lld_guard.findings import Finding, Severity, fingerprint, quote
 from lld_guard.lld import profiles
 from lld_guard.lld.advice.suggestions import Suggester
 from lld_guard.lld.advice.wording import listing
-from lld_guard.lld.claims.file_list import read_file_list
+from lld_guard.lld.claims.registry import read_claims
 from lld_guard.lld.claims.rows import Row
 from lld_guard.lld.conformance.work import Work
 from lld_guard.lld.contents import MAX_FILE_BYTES, MAX_FILES_FOR_A_DESIGN, MAX_FILES_IN_A_RUN, Contents
 from lld_guard.lld.context import Design, Problem, Rule
 from lld_guard.lld.directives import Directives, read_directives
 from lld_guard.lld.markdown.document import read_document
-from lld_guard.lld.resolver import mark_missing
+from lld_guard.lld.resolve.repository import Repository
+from lld_guard.lld.resolve.resolver import Resolver
 from lld_guard.lld.results import RowResult
 from lld_guard.lld.rules.registry import RULES
-from lld_guard.repo.tree import Tree, parent_of
 from lld_guard.wording import shorten
 
 _MAX_EXCERPT = 500
@@ -46,26 +46,39 @@ class Judgement:
 
 
 class Judge:
-    def __init__(self, tree: Tree, settings: Settings, contents: Contents) -> None:
-        self._tree = tree
+    def __init__(self, repository: Repository, settings: Settings, contents: Contents) -> None:
+        self._repository = repository
+        self._tree = repository.tree
         self._contents = contents
         self._settings = settings
-        self._suggester = Suggester(tree)
+        self._suggester = Suggester(repository.tree)
 
     def read(self, path: str, content: bytes, profile: str | None) -> tuple[Design, Judgement]:
         """Raises UnreadableError."""
         document = read_document(content)
-        rows = mark_missing(read_file_list(document, self._tree.exists, parent_of(path)), self._tree)
+        claims = read_claims(document)
+        self._repository.remember(path, claims)
+        is_formal = profiles.is_formal(path, document, claims)
         directives = read_directives(document)
         notes = self._notes_on(directives, path)
         name = (
             profile
             or (directives.profile if profiles.may_pick(directives.profile, self._settings) else None)
             or profiles.chosen_by_settings(path, self._settings)
-            or profiles.detect(rows, self._tree)
+            or (profiles.detect(claims, self._tree) if is_formal else profiles.PLAN)
         )
         chosen = profiles.resolve(name, self._settings)
-        design = Design(path, document, rows, chosen, self._tree, self._suggester, self._contents)
+        resolver = Resolver(
+            self._repository,
+            path,
+            document,
+            claims,
+            is_plan=chosen.is_plan,
+            is_formal=is_formal and not chosen.is_plan,
+        )
+        rows = resolver.rows
+        notes += _notes_on_unchecked(rows, path)
+        design = Design(path, document, rows, chosen, self._tree, self._suggester, self._contents, resolver)
         results = tuple(map(_as_result, rows))
         return design, Judgement(path, name, results, directives, notes=notes)
 
@@ -132,6 +145,17 @@ class Judge:
                 f"{quote(path)} may not pick the profile {quote(shorten(directives.profile))}: {why}."
             )
         return notes
+
+
+def _notes_on_unchecked(rows: list[Row], path: str) -> list[str]:
+    by_reason: dict[str, dict[str, None]] = {}
+    for row in rows:
+        if row.unchecked:
+            by_reason.setdefault(row.unchecked, {})[row.subject] = None
+    return [
+        f"In {quote(path)}, {listing(list(paths))} could not be checked: {reason}."
+        for reason, paths in by_reason.items()
+    ]
 
 
 def _needs(design: Design) -> list[str]:

@@ -8,15 +8,18 @@ from lld_guard.config.design import Level, ProfileSettings
 from lld_guard.config.settings import Settings
 from lld_guard.errors import UsageError
 from lld_guard.findings import Severity, quote
-from lld_guard.lld.claims.rows import Row
+from lld_guard.lld.claims.claim import Claim
 from lld_guard.lld.context import Profile
+from lld_guard.lld.markdown.document import Document
 from lld_guard.lld.rules.registry import ALWAYS_AN_ERROR, RULES
+from lld_guard.lld.sections import has_section
 from lld_guard.lld.selection import matches
 from lld_guard.repo.file_kinds import is_documentation
 from lld_guard.repo.tree import Tree
 from lld_guard.wording import did_you_mean
 
 DEFAULT = "feature"
+PLAN = "plan"
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +34,22 @@ class _BuiltIn:
 
 
 _BLOCKS_IN_CUSTOM = ("path-missing", "row-unreadable", ALWAYS_AN_ERROR)
+# Under `plan` only false facts block, and nothing is asked of a document's form.
+_IN_PLAN: dict[str, Level] = {
+    "row-unreadable": "warning",
+    "change-type-unknown": "warning",
+    "placeholder-prefix": "warning",
+    "title-issue": "warning",
+    "section-elided": "warning",
+    "parent-missing": "off",
+    "directory-order": "off",
+    "change-type-absent": "off",
+    "path-duplicate": "off",
+    "done-untraced": "off",
+    "function-untraced": "off",
+    "requirement-untested": "off",
+    "reference-dangling": "off",
+}
 _BUILT_IN = {
     DEFAULT: _BuiltIn(),
     "scaffold": _BuiltIn(
@@ -49,6 +68,7 @@ _BUILT_IN = {
         },
     ),
     "strict": _BuiltIn(rules=dict.fromkeys(RULES, "error")),
+    PLAN: _BuiltIn(sections=(), rules=_IN_PLAN),
 }
 
 
@@ -111,9 +131,8 @@ def resolve(name: str, settings: Settings) -> Profile:
     for own in reversed(chain.values()):
         levels |= own.rules
         sections = sections if own.sections is None else own.sections
-    return Profile(
-        name, {code: Severity(level) for code, level in levels.items() if level != "off"}, sections
-    )
+    severities = {code: Severity(level) for code, level in levels.items() if level != "off"}
+    return Profile(name, severities, sections, is_plan=current == PLAN)
 
 
 def may_pick(name: str | None, settings: Settings) -> bool:
@@ -130,8 +149,20 @@ def chosen_by_settings(path: str, settings: Settings) -> str | None:
     return next((name for globs, name in by_glob if matches(path, globs)), for_all)
 
 
-def detect(rows: Sequence[Row], tree: Tree) -> str:
+def is_formal(path: str, document: Document, claims: Sequence[Claim]) -> bool:
+    """It has a table of paths and types, and either a formal LLD's place or the template's sections."""
+    if not any(claim.is_listed and claim.layout.type_column is not None for claim in claims):
+        return False
+    if matches(path, Settings.model_fields["paths"].default):
+        return True
+    # Many a plan has "Acceptance criteria" and "Done when", so only the template's own words count here.
+    has_done = any("definition of done" in section.name for section in document.sections)
+    return has_done and all(has_section(document, heading) for heading in _BuiltIn().sections)
+
+
+def detect(claims: Sequence[Claim], tree: Tree) -> str:
+    """The profile of a formal LLD."""
     if not tree.has_source:
         return "scaffold"
-    files = [row.path for row in rows if row.path and not row.is_directory]
+    files = [c.path for c in claims if c.path and c.layout.columns and c.is_listed and not c.is_directory]
     return "docs" if files and all(map(is_documentation, files)) else DEFAULT

@@ -5,7 +5,7 @@ import re
 from lld_guard.config.settings import Settings
 from lld_guard.lld import sections
 from lld_guard.lld.advice.wording import TABLE_HEAD
-from lld_guard.lld.claims.parts import FILE_LIST
+from lld_guard.lld.claims.scope import FILE_LIST
 from lld_guard.lld.context import Profile
 from lld_guard.lld.markdown.text import name_of
 from lld_guard.lld.selection import is_lld

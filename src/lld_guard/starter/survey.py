@@ -11,9 +11,9 @@ from typing import Any, Literal
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
-from lld_guard.lld.claims.file_list import read_file_list
-from lld_guard.lld.markdown.blocks import UnreadableError
+from lld_guard.lld.claims.registry import read_claims
 from lld_guard.lld.markdown.document import read_document
+from lld_guard.lld.markdown.parser import UnreadableError
 
 Role = Literal["design", "forks", "ci"]
 WORKFLOWS_FOLDER = ".github/workflows"
@@ -71,10 +71,10 @@ def _role(inputs: Mapping[str, Any], events: Collection[str]) -> Role:
 def has_file_list(content: bytes) -> bool:
     """Whether it names a file together with a change to it, as a design does."""
     try:
-        rows = read_file_list(read_document(content), lambda path: False)
+        claims = read_claims(read_document(content))
     except UnreadableError:
         return False
-    return any(row.named and row.change for row in rows)
+    return any(claim.named and claim.change and claim.is_listed for claim in claims)
 
 
 def folder_globs(designs: Iterable[str], markdown: Iterable[str]) -> list[str]:

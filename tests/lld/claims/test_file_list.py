@@ -18,9 +18,9 @@ UNTYPED = "| File | Purpose |\n|---|---|\n"
     "heading",
     [
         "### 2.1 Files Changed",
-        "###### FILES MODIFIED",
+        "###### FILES TOUCHED",
         "# Files to Create/Modify",
-        "## IV. Files to Update",
+        "## IV. Files to Change",
         "## Section 3: File Inventory",
         "## 📁 **Affected files** (3)",
         "## New & Changed Files",
@@ -33,7 +33,7 @@ UNTYPED = "| File | Purpose |\n|---|---|\n"
     ],
 )
 def test_headings(heading):
-    result = check(with_list(UNTYPED + "| `shop/cart.py` | Coupons |", heading))
+    result = check(with_list(UNTYPED + "| `shop/cart.py` | Coupons |", heading), profile="feature")
     assert (rows(result), codes(result)) == ([("shop/cart.py", None)], ["change-type-absent"])
 
 
@@ -69,7 +69,7 @@ def test_headings(heading):
         f"{HEAD}{CART_ROW}\n{NEW_ROW}\n### Path Validation\n{HEAD}{row('x.py')}",
         f"{HEAD}{CART_ROW}\n{NEW_ROW}\n### Files NOT changed\n{UNTYPED}| `x.py` | a |",
         f"{HEAD}{CART_ROW}\n{NEW_ROW}\n## Alternatives\n{HEAD}{row('x.py')}",
-        f"{HEAD}{CART_ROW}\n{NEW_ROW}\n## Notes\n- Modify: `x.py`\n## Files to Create\n{UNTYPED}| x.py | b |",
+        f"{HEAD}{CART_ROW}\n## Notes\n- Modify: `shop/cart.py`\n- Create: `shop/coupons.py`",
         "- Modify: `shop/cart.py:12-30`\n- **Create:** `shop/coupons.py` - rules\n- Test: by hand",
         "1. [ ] **Modify** `shop/cart.py`\n2. [x] Add `shop/coupons.py`",
         "- `shop/cart.py` - modified\n- `shop/coupons.py` (new): rules",
@@ -124,7 +124,8 @@ def test_a_typed_table_is_found_under_any_heading_if_no_heading_names_files():
 def test_prose_under_change_is_no_type():
     head = "| File | Change |\n|---|---|\n"
     result = check(
-        with_list(head + "| shop/cart.py | Add a retry loop |\n| Makefile | Remove the old target |")
+        with_list(head + "| shop/cart.py | Add a retry loop |\n| Makefile | Remove the old target |"),
+        profile="feature",
     )
     assert (rows(result), codes(result)) == (
         [("shop/cart.py", None), ("Makefile", None)],
@@ -140,7 +141,7 @@ def test_prose_among_types_is_no_fault():
 
 def test_a_kind_of_file_is_no_type():
     table = "| File | Type |\n|-|-|\n| shop/a.py | Source |\n| tests/test_a.py | Test |"
-    assert codes(check(with_list(table))) == ["change-type-absent"]
+    assert codes(check(with_list(table), profile="feature")) == ["change-type-absent"]
 
 
 def test_an_unnamed_column_of_paths_counts_only_where_there_is_no_better_table():
@@ -163,7 +164,7 @@ PLAN = """# Coupons
 - Test: `tests/test_coupons.py`
 
 - [ ] Step 1: write the test
-- Fix: `shop/nothing.py` is only prose
+- Note: `shop/nothing.py` is only prose
 - Test: `pytest tests/test_coupons.py -q`
 
 ### Task 2: Wiring

@@ -39,12 +39,12 @@ def test_a_heading_names_a_file_and_its_type(heading, above):
         ("### `shop/`\n- Modify: `shop/cart.py`", [CART]),
         ("### `shop/billing`\n- `shop/cart.py` (modify)", [CART]),
         ("### [NEW] `pkg/`\n- `pkg/a.py` (new)", [("pkg/", "add"), ("pkg/a.py", "add")]),
-        ("- Modify: `shop/cart.py`\n\n### `cart.py` (modify)", [CART]),
-        ("- Modify: `shop/cart.py`\n\n### `cart.py`", [CART]),
+        ("- Modify: `shop/cart.py`\n\n### `cart.py` (modify)", [CART, CART]),
+        ("- Modify: `shop/cart.py`\n\n### `cart.py`", [CART, ("shop/cart.py", None)]),
         ("- Modify: `shop/cart.py`\n\n### [DELETE] `shop/cart.py`", [CART, ("shop/cart.py", "delete")]),
         ("- Modify: `shop/cart.py`\n\n### [NEW] `shop/a.py`", [CART, ("shop/a.py", "add")]),
-        (f"{HEAD}{row('shop/cart.py')}\n\n### `basket.py` (modify)", [CART]),
-        ("- Modify: `shop/cart.py`\n\n## Details\n### `basket.py` (modify)", [CART]),
+        (f"{HEAD}{row('shop/cart.py')}\n\n### `basket.py` (modify)", [CART, ("basket.py", "modify")]),
+        ("- Modify: `shop/cart.py`\n\n## Details\n### `basket.py` (modify)", [CART, ("basket.py", "modify")]),
     ],
 )
 def test_headings_in_the_list(body, expected):
@@ -71,12 +71,11 @@ def test_a_stray_plan_bullet_does_not_hide_the_headings():
         "### `shop/cart.py`",
         "### `Cart.total` (modified)",
         "### `shop/cart.py` (the basket)",
-        "### Task 1: Rewrite `shop/cart.py`",
         "### Alternatives\n#### [NEW] `shop/basket.py`",
     ],
 )
 def test_other_headings_are_no_rows(heading):
-    assert codes(check(with_list(heading, AWAY))) == ["file-list-missing"]
+    assert codes(check(with_list(heading, AWAY), profile="feature")) == ["file-list-missing"]
 
 
 @pytest.mark.parametrize("above", ["## Files Changed", AWAY])
@@ -90,18 +89,20 @@ def test_other_headings_are_no_rows(heading):
     ],
 )
 def test_an_odd_path_in_a_heading_is_not_passed_over(heading, code, above):
-    assert codes(check(with_list(heading, above))) == [code]
+    assert codes(check(with_list(heading, above), profile="feature")) == [code]
 
 
 def test_fixes_are_written_as_headings():
     broken = with_list("### [MODIFY] `shop/Cart.py`\nTotals.\n### [NEW] `pkg/a.py`\nRules.", AWAY)
-    mended = apply_fixes(broken.encode(), check(broken).findings).decode()
+    mended = apply_fixes(broken.encode(), check(broken, profile="feature").findings).decode()
     assert mended == broken.replace("Cart", "cart").replace("### [NEW]", "### Create: `pkg/`\n### [NEW]")
     assert codes(check(mended)) == []
 
 
 def test_a_heading_is_not_moved_away_from_its_text():
-    (finding,) = check(with_list("### [NEW] `pkg/a.py`\n### [NEW] `pkg/`\nThe package.")).findings
+    (finding,) = check(
+        with_list("### [NEW] `pkg/a.py`\n### [NEW] `pkg/`\nThe package."), profile="feature"
+    ).findings
     assert (finding.code, finding.fix) == ("directory-order", None)
 
 

@@ -92,7 +92,7 @@ def test_ways_to_write_one_path(cell):
         ("**/invoice.py", ["**/invoice.py"]),
         ("shop/**/*.py", ["shop/**/*.py"]),
         ("`shop/*/`", ["shop/*/"]),
-        ("`*.py`", ["*.py"]),
+        ("`inv*.py`", ["inv*.py"]),
         ("`shop/[bc]art.py`", ["shop/[bc]art.py"]),
     ],
 )

@@ -156,7 +156,9 @@ def test_a_path_in_braces_is_not_rewritten():
 
 
 def test_a_bullet_with_more_lines_is_not_moved():
-    [finding] = check(with_list("- Create: `pkg/a.py`\n- Create: `pkg/`\n  for all of it")).findings
+    [finding] = check(
+        with_list("- Create: `pkg/a.py`\n- Create: `pkg/`\n  for all of it"), profile="feature"
+    ).findings
     assert (finding.code, finding.fix) == ("directory-order", None)
 
 
@@ -186,7 +188,9 @@ def test_a_second_fault_of_a_row_is_told_and_rules_out_the_fix():
 
 
 def test_the_table_offered_for_an_untyped_list_passes():
-    [finding] = check(with_list("- `shop/cart.py`\n- `new/a.py`\n- `new/b.py`\n- `other/`")).findings
+    [finding] = check(
+        with_list("- `shop/cart.py`\n- `new/a.py`\n- `new/b.py`\n- `other/`"), profile="feature"
+    ).findings
     assert codes(check(with_list(finding.replacement))) == []
 
 
@@ -260,8 +264,9 @@ def test_one_paste_mends_both_ends_of_a_rename():
     assert codes(check(lld(finding.replacement))) == []
 
 
-def test_an_outside_path_is_not_turned_into_a_missing_one():
-    assert only(row("/srv/shop/gone.py")).replacement == ""
+def test_an_outside_path_is_judged_by_its_tail_where_it_runs_into_the_repository():
+    assert only(row("/srv/shop/gone.py")).code == "path-missing"
+    assert only(row("/srv/site/gone.py")).replacement == ""
     assert only(row("/srv/shop/gone.py", "Add")).replacement == row("shop/gone.py", "Add")
 
 

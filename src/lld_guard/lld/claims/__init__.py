@@ -1,1 +1,1 @@
-"""From the blocks of a design to what it says about files."""
+"""What a document says it will do to files. Nothing here looks at the repository."""

@@ -1,26 +1,52 @@
-"""One written path, as the repository would spell it."""
+"""One written path, and whether it is a path at all."""
 
 import posixpath
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, takewhile
 
 import bracex
 
+from lld_guard.repo.file_kinds import is_documentation, is_source
+from lld_guard.repo.tree import name_in, parent_of
+
 Exists = Callable[[str], bool]
 MAX_EXPANSIONS = 64
 MAX_DEPTH = 64
-_LOCATION = re.compile(r"(?<=[\w\])])(?:::.*|#L?\d[\dL-]*|:~?L?\d[\d\sL,:–-]*|(?<=\w\w):[A-Za-z_][\w.()]*)$")
+_LOCATION = re.compile(
+    r"(?<=[\w\])])(?:::.*|#L?\d[\dL-]*|:~?L?\d[\d\sL,:~+–-]*|(?<=\w\w):[A-Za-z_][\w.()]*)$"
+    r"|(?<=\.\w\w)#[\w.()-]+$|(?<=\.\w\w\w)#[\w.()-]+$|(?<=\.\w{4})#[\w.()-]+$"
+)
 _OUTSIDE = re.compile(r"[/~]|[A-Za-z]:/|[a-z]+://|\.\.(?:/|$)|%\w+%|\$\{?[A-Z_]{3,}\}?/")
 _SLOT = re.compile(
-    r"\{[^{}]*\}|<[^<>]*>|(?<![A-Za-z])(?:X{3,}|N{3,}|x{3,}|YYYY)(?![A-Za-z])|\dXX\b|\bTBD\b|\?\?"
+    r"\{[^{}]*\}|<[^<>]*>|(?<![A-Za-z])(?:X{3,}|N{3,}|x{4,}|xxx(?![\w-])|YYYY)(?![A-Za-z])|\dXX\b|\bTBD\b|\?\?"
     r"|(?<![\w-])path/to/|(?<!\[)\.\.\.|…"
 )
 _EXTENSION = re.compile(r"\.[A-Za-z][\w-]{0,15}$|\.[\d*]$")
 _WITHOUT_EXTENSION = re.compile(
-    r"[A-Z][a-z]+file|justfile|LICEN[CS]E|README|CHANGELOG|CODEOWNERS|NOTICE|BUILD"
+    r"(?:Make|Docker|Container|Gem|Rake|Proc|Pod|Jenkins|Vagrant|Brew|Caddy|Just|just|Pip|Tilt|Earth|Fast)file"
+    r"(?:\.[\w-]+)?|LICEN[CS]E|README|CHANGELOG|CODEOWNERS|NOTICE|BUILD|go\.(?:mod|sum|work)"
 )
+# Besides those of source code and documents.
+_OTHER_EXTENSION = re.compile(
+    r"\.(?:json[c5l]?|ya?ml|toml|ini|cfg|conf|xml|lock|txt|csv|tsv|properties|gradle|example|sample"
+    r"|[a-z]{2,3}proj|sln|targets|a?xaml|razor|cshtml|resx|plist|xcconfig|storyboard|prisma|graphql|gql|less"
+    r"|sass|erb|haml|slim|rake|gemspec|he?ex|twig|j2|jinja2?|hbs|ejs|njk|liquid|tmpl|tpl|tfvars|hcl|bicep|nix"
+    r"|cmake|mk|bzl|bazel|gd|tscn|glsl|wgsl|cu|hh|vb|elm|mdc|tex|po|arb|feature|snap|ico|webp|htm|zsh|psm1)$"
+)
+_DOTFILE = re.compile(
+    r"\.(?:\w+(?:ignore|rc|config|attributes|modules|keep)|env|[a-z]+-versions?)(?:\.[\w.]+)?"
+)
+# What has a file's ending and is none: a product, a member of an object, an address, an import, a pattern.
+_LOOKALIKE = re.compile(
+    r"(?i:node|next|nuxt|vue|react|express|nest|three|chart|d3|ember|alpine|angular|solid|p5|pdf|day|moment"
+    r"|video|highlight|discord|ethers|web3|auth(?<=Auth)|transformers)\.js$"
+    r"|(?:this|self|res|resp|response|req|request|ctx|props|process|console|window|document|os|[a-z](?=\.json))\.\w+$"
+    r"|(?:[\w-]+\.)+(?:com|org|net|io|dev|ai|app|in)/|@[\w-]|[\w.-]*\d\.[a-z]$|.*(?:[=|\"'`;]|\(\)$)"
+)
+_ENDING_ALONE = re.compile(r"(?:\.[a-z]+){1,2}")
+_ENDINGS_IN_A_ROW = re.compile(r"(.*\w\.\w{1,5})((?:/\.\w{1,5}(?:\.\w{1,5})?)+)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +58,12 @@ class NamedPath:
     is_outside: bool = False
     slot: str = ""
     """The part that was left to be filled in."""
+    link: str = ""
+    """Where it links to, as written."""
+    variant: str = ""
+    """What else it may be short for: `pkg/b.py` for the second of "`pkg/a.py`, `b.py`"."""
+    is_doubtful: bool = False
+    """It may be prose, a route or a package, so it counts only if the repository bears it out."""
 
 
 def is_glob(path: str) -> bool:
@@ -49,19 +81,62 @@ def looks_like_path(word: str) -> bool:
     return "/" in word or "\\" in word or has_extension(word) or bool(_WITHOUT_EXTENSION.fullmatch(word))
 
 
-def read_path(written: str, exists: Exists) -> list[NamedPath]:
-    """Braces give several paths. What the repository holds under that very name is never taken apart."""
-    if exists(written):
-        return [NamedPath(written, written)]
+def is_surely_a_path(word: str) -> bool:
+    """`a/b.py`, `a/b/` and `Makefile` are. `update/delete`, `Node.js` and `/users` may not be."""
+    word = _LOCATION.sub("", word).replace("\\", "/")
+    name = name_in(word)
+    if _LOOKALIKE.match(word) or "://" in word or not re.search(r"[^\W\d]", word):
+        return False
+    if not name:
+        return not word.startswith("/")
+    if _WITHOUT_EXTENSION.fullmatch(name) or _DOTFILE.fullmatch(name):
+        return True
+    return _has_known_extension(name) and not (
+        word == name and _ENDING_ALONE.fullmatch(name) and _is_ending(name)
+    )
+
+
+def _has_known_extension(name: str) -> bool:
+    extension = name[name.rfind(".") :]
+    is_known = is_source(name) or is_documentation(name) or _OTHER_EXTENSION.search(name)
+    return bool(is_known) and "." in name and (extension.islower() or extension == ".R")
+
+
+def _is_ending(word: str) -> bool:
+    """`.css` or `.test.ts`, as against `.env` or `.travis.yml`."""
+    first = word.split(".")[1]
+    return first in ("test", "spec", "d", "module", "stories") or _has_known_extension(f"a.{first}")
+
+
+def read_path(written: str, previous: NamedPath | None = None) -> list[NamedPath]:
+    """Braces give several paths. After `previous`, a bare name or a mere ending may be short for more."""
     written = _LOCATION.sub("", written)
     text = written.replace("\\|", "|").replace("\\", "/")
+    if previous and has_extension(previous.path) and _ENDING_ALONE.fullmatch(text) and _is_ending(text):
+        text = previous.path.rpartition(".")[0] + text
     spellings = [text]
-    if "{" in text and "," in text:
+    if endings := _ENDINGS_IN_A_ROW.fullmatch(text):  # `a.h/.c`
+        spellings = [endings[1], *(endings[1].rpartition(".")[0] + end for end in endings[2].split("/")[1:])]
+    elif "{" in text and "," in text:
         try:
             spellings = bracex.expand(re.sub(r", +", ",", text), limit=MAX_EXPANSIONS)
         except (bracex.ExpansionLimitException, RecursionError):
             return [NamedPath(text, written, slot=text[text.index("{") :])]
-    return [_normalise(spelling, written, exists) for spelling in spellings if spelling]
+    return [beside(_normalise(spelling, written), previous) for spelling in spellings if spelling]
+
+
+def beside(named: NamedPath, other: NamedPath | None) -> NamedPath:
+    """A bare name may be meant to lie in the folder of the path that it is written next to."""
+    folder = parent_of(other.variant or other.path) if other and not other.is_outside else ""
+    return replace(named, variant=f"{folder}/{named.path}") if folder and "/" not in named.path else named
+
+
+def slot_in(path: str, exists: Exists = lambda path: False) -> str:
+    """Project templates have real directories with names such as `{{project}}`, which are no slots."""
+    for slot in _SLOT.finditer(path):
+        if not exists(path[: slot.end() - 1] + path[slot.end() - 1 :].partition("/")[0]):
+            return slot[0].strip("/")
+    return ""
 
 
 def likely_relative(path: str, exists: Exists) -> str:
@@ -74,17 +149,10 @@ def likely_relative(path: str, exists: Exists) -> str:
     return "/".join(names[max(reversed(range(len(names))), key=depth, default=0) :])
 
 
-def _normalise(text: str, written: str, exists: Exists) -> NamedPath:
-    if text.endswith("/...") and exists(text[:-4]):
-        text = text[:-3]  # Go's way to name a directory with all that is in it.
+def _normalise(text: str, written: str) -> NamedPath:
     path = posixpath.normpath(text)
     is_directory = text.endswith("/") or path == "."
-    if not exists(path.partition("/")[0] or "/") and (_OUTSIDE.match(text) or _OUTSIDE.match(path)):
-        return NamedPath(text, written, is_directory, is_outside=True)
-    # Project templates have real directories with names such as `{{project}}`.
-    slots = (slot for slot in _SLOT.finditer(path) if not exists(_through_segment(path, slot.end() - 1)))
-    return NamedPath(path, written, is_directory, slot=next((slot[0].strip("/") for slot in slots), ""))
-
-
-def _through_segment(path: str, index: int) -> str:
-    return path[:index] + path[index:].partition("/")[0]
+    is_doubtful = not is_surely_a_path(text)
+    if _OUTSIDE.match(text) or _OUTSIDE.match(path):
+        return NamedPath(text, written, is_directory, is_outside=True, is_doubtful=is_doubtful)
+    return NamedPath(path, written, is_directory, slot=slot_in(path), is_doubtful=is_doubtful)

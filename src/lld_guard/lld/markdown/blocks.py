@@ -7,7 +7,6 @@ from typing import Literal
 
 from markdown_it.token import Token
 
-from lld_guard.lld.markdown.parser import UnreadableError as UnreadableError
 from lld_guard.lld.markdown.parser import block_tokens
 
 _MAX_COLUMNS = 100

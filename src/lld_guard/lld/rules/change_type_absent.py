@@ -9,7 +9,7 @@ from lld_guard.lld.rules.examples import CART, files
 
 
 def check(design: Design) -> Iterator[Problem]:
-    untyped = (row for row in design.rows if row.path and row.change is None and row.unknown_type is None)
+    untyped = (row for row in design.listed if row.path and row.change is None and row.unknown_type is None)
     rows = list(untyped)
     if not rows:
         return

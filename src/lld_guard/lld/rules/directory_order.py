@@ -17,7 +17,7 @@ _MAX_MOVE = 300
 def check(design: Design) -> Iterator[Problem]:
     declared: set[str] = set()
     first_inside: dict[str, Row] = {}
-    for row in design.rows:
+    for row in design.listed:
         if declares(row):
             new = [
                 d for d in (row.path, *ancestors(row.path)) if d not in declared and not design.tree.exists(d)

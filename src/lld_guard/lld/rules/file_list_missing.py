@@ -3,20 +3,34 @@
 import re
 from collections.abc import Iterator
 
-from lld_guard.findings import Severity
+from lld_guard.findings import Severity, quote
 from lld_guard.lld.advice.wording import TABLE, TABLE_HEAD, sample_path, show
-from lld_guard.lld.claims.parts import FILE_LIST
+from lld_guard.lld.claims.claim import Strength
+from lld_guard.lld.claims.scope import FILE_LIST, label_name
 from lld_guard.lld.context import Design, Page, Problem, Rule
 from lld_guard.lld.markdown.document import Section
 from lld_guard.lld.rules.examples import CART, files
+from lld_guard.lld.substance import is_chat_reply, is_stub
+
+# A story's template has a list that is filled in once the work is done.
+_FOR_LATER = re.compile(r"\b(?:record|results?|completion|review|retrospective|outcomes?)\b")
+_SAYS_WHY = re.compile(
+    r"\W*(?:none|no (?:\w+ )?(?:files?|changes?))\b|.*\b(?:during|after) implementation", re.I
+)
 
 
 def check(design: Design) -> Iterator[Problem]:
-    if any(row.named or row.fault for row in design.rows):
+    rows = [row for row in design.rows if row.named or row.fault]
+    if design.profile.is_plan and not is_chat_reply(design.document):
+        if any(row.is_listed or row.change or row.must_exist for row in rows):
+            return
+        if rows or not (_announcement(design) or is_stub(design.document) or _is_binary(design)):
+            yield _nothing_to_check(design)
+            return
+    elif any(row.is_listed or (row.change and row.strength is Strength.DECLARED) for row in rows):
         return
-    section = next((s for s in design.document.sections if FILE_LIST.search(s.name)), None)
     table = f"{TABLE_HEAD}\n{TABLE.write('', sample_path(design), 'Add', 'What it is for')}"
-    if section:
+    if section := _announcement(design):
         yield Problem(
             f"{show(section.title)} {_lack(section, has_rows=bool(design.rows))}.",
             "Put a table like this under it, with a row for each file.",
@@ -30,6 +44,32 @@ def check(design: Design) -> Iterator[Problem]:
             1,
             replacement=f"## Files Changed\n\n{table}",
         )
+
+
+def _nothing_to_check(design: Design) -> Problem:
+    return Problem(
+        "The document does not say which files it changes, so no change could be checked.",
+        "To have them checked, list them like this, with `Create:`, `Modify:` or `Delete:` before each.",
+        1,
+        key="no claims",
+        replacement=f"## Files\n\n- Create: {quote(sample_path(design))}",
+        is_notice=True,
+    )
+
+
+def _announcement(design: Design) -> Section | None:
+    """The heading that promises a file list."""
+    for section in design.document.sections:
+        if FILE_LIST.search(label_name(section.heading)):
+            says_why = section.blocks and _SAYS_WHY.match(section.blocks[0].lines[0][:200])
+            is_loose = section.within(_FOR_LATER) or section.name.startswith(("key ", "test ", "source "))
+            if not (design.profile.is_plan and (says_why or is_loose)):
+                return section
+    return None
+
+
+def _is_binary(design: Design) -> bool:
+    return any(re.search("[\x01-\x06\x1a]", line) for line in design.document.lines)
 
 
 def _lack(section: Section, *, has_rows: bool) -> str:
@@ -49,10 +89,14 @@ def _absence(design: Design) -> str:
     lines = design.document.lines
     if not any(line.strip() for line in lines):
         return "The document is empty."
-    if any(re.search("[\x01-\x06\x1a]", line) for line in lines):
+    if _is_binary(design):
         return "The document is not text."
     if len(design.document.sections) == 1:
         return "The document has no headings and no file list: it is not a design."
+    if is_chat_reply(design.document):
+        return "The document is a reply from a chat: it is not a design."
+    if design.profile.is_plan:
+        return "The document is only a stub: it has hardly any text, and names no file."
     return "The document has no file list."
 
 
@@ -62,8 +106,9 @@ RULE = Rule(
     Page(
         summary="The document has no readable file list.",
         why="The file list is what ties a design to the repository; without it there is nothing to check. "
-        "This also catches an empty file, and a chat reply that was saved in place of the design. "
-        "A table inside a code fence or a comment does not count.",
+        "This also catches an empty file, a stub, and a chat reply that was saved in place of the design. "
+        "A table inside a code fence or a comment does not count. Under the profile `plan`, a real design "
+        "that names no files gets only a notice, unless it announces a list and has none.",
         failing="Certainly! I have revised the design as you asked.\n",
         passing=files(CART),
     ),

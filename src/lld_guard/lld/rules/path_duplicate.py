@@ -10,7 +10,7 @@ from lld_guard.lld.rules.examples import CART, files
 
 def check(design: Design) -> Iterator[Problem]:
     first_lines: dict[str, int] = {}
-    for row in design.rows:
+    for row in design.listed:
         # The tasks of a plan each list their own files, and may well share some.
         # Declaring a directory again does no harm, and two pieces of our advice may each declare it.
         is_counted = row.path and row.layout.columns and not (row.is_directory and row.creates)

@@ -12,6 +12,8 @@ from lld_guard.repo.tree import parent_of
 
 
 def check(design: Design) -> Iterator[Problem]:
+    if design.profile.is_plan and not design.tree.has_source:
+        return  # A first plan is free to choose its roots.
     by_root: dict[str, list[tuple[Row, str]]] = {}
     for row, directory in design.directories.undeclared():
         if root := design.directories.placeholder(row.path):
@@ -20,14 +22,18 @@ def check(design: Design) -> Iterator[Problem]:
         row = needs[0][0]
         candidates = _real_places(design, row.path)
         place = f"Did you mean {listing(candidates, 'or')}?" if candidates else layout_near(design, row.path)
+        declarations = "\n".join(directory_row(design, row, directory) for _, directory in needs)
+        if_new = "insert this above the row"
+        if design.profile.is_plan:
+            declarations, if_new = "", f"say so first, as in: Create {quote(root + '/')}"
         yield Problem(
             f"{show(row.path)} starts with {quote(root + '/')}, which this repository does not have.",
-            f"{place} If {quote(root + '/')} is meant to be new, insert this above the row.",
+            f"{place} If {quote(root + '/')} is meant to be new, {if_new}.",
             row.line,
             key=root,
             subject=row.path,
             candidates=candidates,
-            replacement="\n".join(directory_row(design, row, directory) for _, directory in needs),
+            replacement=declarations,
         )
 
 

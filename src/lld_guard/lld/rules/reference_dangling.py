@@ -16,7 +16,7 @@ def check(design: Design) -> Iterator[Problem]:
         if cited.family in families and cited not in citations.requirements:
             yield _undefined(line, written, "requirement")
     for number, (line, written) in citations.cited_tests.items():
-        if citations.tests and number not in citations.tests:
+        if citations.tests and number not in citations.tests and number not in citations.tasks:
             yield _undefined(line, written, "test")
 
     plan, scenarios = citations.planned_tests, citations.scenarios

@@ -1,0 +1,50 @@
+"""Every form of claim. To add one, write a module in `forms/` with a `read(passage)`, and list it here."""
+
+from collections.abc import Callable, Iterable
+from itertools import islice
+
+from lld_guard.lld.claims.claim import Claim
+from lld_guard.lld.claims.forms import (
+    bullets,
+    commands,
+    headings,
+    labels,
+    sentences,
+    tables,
+    task_blocks,
+    trees,
+)
+from lld_guard.lld.claims.outline import Passage, passages
+from lld_guard.lld.claims.paths import is_glob
+from lld_guard.lld.markdown.document import Document
+from lld_guard.lld.markdown.parser import UnreadableError
+
+MAX_ROWS = 5000
+MAX_GLOBS = 2000  # Each may cost a pass over every path of the repository.
+
+# A passage belongs to the first form that finds a claim in it, so the loosest comes last.
+FORMS: tuple[Callable[[Passage], Iterable[Claim]], ...] = (
+    tables.read,
+    task_blocks.read,
+    trees.read,
+    commands.read,
+    labels.read,
+    headings.read,
+    bullets.read,
+    sentences.read,
+)
+
+
+def read_claims(document: Document) -> list[Claim]:
+    """In the order of their lines. Raises UnreadableError past a limit."""
+    claims: list[Claim] = []
+    for passage in passages(document):
+        for read in FORMS:
+            if found := list(islice(read(passage), MAX_ROWS + 1)):
+                claims += found
+                break
+        if len(claims) > MAX_ROWS:
+            raise UnreadableError(f"lists more than {MAX_ROWS:,} rows")
+    if len({claim.path for claim in claims if is_glob(claim.path)}) > MAX_GLOBS:
+        raise UnreadableError(f"lists more than {MAX_GLOBS:,} globs")
+    return sorted(claims, key=lambda claim: claim.line)

@@ -1,0 +1,1 @@
+"""Decides what each written path means in this repository, for every rule."""

@@ -1,0 +1,49 @@
+"""What a document creates as it goes, and what it may therefore modify."""
+
+from lld_guard.lld.claims.change_types import ChangeType
+from lld_guard.lld.claims.claim import Claim, Strength
+from lld_guard.lld.claims.paths import is_glob
+from lld_guard.repo.tree import Tree, ancestors, matching, name_in
+
+
+class Creations:
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self._certain: set[str] = set()
+        """With the directories above them."""
+        self._possible: set[str] = set()
+        """From words such as "Implement the totals in PATH", which are as often said of an old file."""
+        self._directories: set[str] = set()
+        """New ones, which a generator or a copy may fill with files that nobody lists."""
+        self._moved: dict[str, str] = {}
+
+    def add(self, claim: Claim) -> None:
+        if not claim.path or not claim.creates:
+            return
+        is_certain = claim.change is not ChangeType.EITHER or claim.strength is Strength.DECLARED
+        (self._certain if is_certain else self._possible).update((claim.path, *ancestors(claim.path)))
+        if claim.renamed_from and self._tree.is_directory(claim.renamed_from.path):
+            self._moved[claim.path] = claim.renamed_from.path
+        elif is_certain and claim.is_directory and not self._tree.exists(claim.path):
+            self._directories.add(claim.path)
+
+    def holds(self, path: str, claim: Claim, *, is_plan: bool) -> bool:
+        """Whether what was added so far makes the path, for the purposes of this claim."""
+        if _is_among(path, self._certain):
+            return True
+        if claim.strength is Strength.STATED and _is_among(path, self._possible):
+            return True
+        if is_plan and not self._directories.isdisjoint(ancestors(path)):
+            return True
+        moved = next(filter(self._moved.__contains__, ancestors(path)), None) if self._moved else None
+        today = self._moved[moved] + path[len(moved) :] if moved else ""
+        return bool(today) and (self._tree.has_match(today) if is_glob(today) else self._tree.exists(today))
+
+    def holds_at_all(self, claim: Claim) -> bool:
+        """A sentence may speak of a file before the task that creates it. A declared row may not."""
+        return claim.strength is Strength.STATED and _is_among(claim.subject, self._certain)
+
+
+def _is_among(path: str, created: set[str]) -> bool:
+    """A file that was created by its bare name may be in any directory."""
+    return path in created or name_in(path) in created or (is_glob(path) and any(matching(path, created)))

@@ -1,0 +1,177 @@
+"""Where a path is, when it may start from a package or folder and not from the root."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from lld_guard.lld.claims.paths import NamedPath, has_extension, is_glob
+from lld_guard.lld.claims.scope import Scope
+from lld_guard.lld.resolve.endings import Endings
+from lld_guard.lld.resolve.repository import Repository
+from lld_guard.repo.tree import ancestors, matching, name_in, parent_of
+
+# A namesake in here is seldom the file that a design means.
+_OUT_OF_THE_WAY = re.compile(
+    r"(?:^|/)(?:examples?|samples?|_*fixtures_*|testdata|vendor|third_party|node_modules|archived?)(?:/|$)"
+)
+_ELLIPSIS = re.compile(r"(?<![^/])(?:\.\.\.|…)(?=/)")
+_MAX_PACKAGES = 8
+_MAX_ELSEWHERE = 2000
+
+
+class Location(NamedTuple):
+    path: str
+    """From the root. Where it is missing, this is where it was most likely meant to be."""
+    is_missing: bool = False
+    fits: tuple[str, ...] = ()
+    """The real paths that it could mean, where nothing tells them apart."""
+    unchecked: str = ""
+    """Why the tree cannot say whether it exists."""
+
+
+class Places:
+    """For one document, whose plainer paths show what it is about."""
+
+    def __init__(self, repository: Repository, folder: str, paths: Sequence[tuple[NamedPath, Scope]]) -> None:
+        self._repository = repository
+        self._tree = tree = repository.tree
+        self._folder = folder
+        self._about = set(ancestors(f"{folder}/."))
+        """The directories that hold the document, or a file that it surely means."""
+        self._listed = Endings(())
+        self._packages: list[str] = []
+        """Those that its paths were seen to start from, the most used first."""
+        self._found: dict[tuple[NamedPath, Scope], Location] = {}
+        packages: Counter[str] = Counter()
+        for named, scope in paths:
+            if self._starts_at_root(named.path) and (
+                tree.exists(named.path) or tree.exists(parent_of(named.path))
+            ):
+                self._about.update(ancestors(named.path))
+            elif "/" in named.path and not is_glob(named.path) and not named.is_doubtful:
+                found = self.find(named, scope)
+                if not found.is_missing and found.path.endswith(f"/{named.path}"):
+                    packages[found.path[: -len(named.path) - 1]] += 1
+                    self._about.update(ancestors(found.path))
+        self._found.clear()
+        tops = sorted((folder for folder in self._about if folder.count("/") < 2), key=lambda f: (len(f), f))
+        self._packages = list(dict.fromkeys([*(name for name, _ in packages.most_common()), *tops]))[
+            :_MAX_PACKAGES
+        ]
+        self._listed = Endings({self.place(named, scope) for named, scope in paths if "/" in named.path})
+
+    def find(self, named: NamedPath, scope: Scope) -> Location:
+        """Where something that may exist is."""
+        if (named, scope) not in self._found:
+            self._found[named, scope] = self._find(named, scope)
+        return self._found[named, scope]
+
+    def place(self, named: NamedPath, scope: Scope) -> str:
+        """Where something that is not there would be."""
+        path, tree = named.path, self._tree
+        first = path.partition("/")[0]
+        if "/" not in path and len(listed := self._listed.ending_in(path)) == 1:
+            return listed[0]
+        for folder in self._folders(scope):
+            is_inside = tree.is_directory(f"{folder}/{first}") or not tree.exists(first)
+            if is_inside and not f"{path}/".startswith((f"{folder}/", f"{name_in(folder)}/")):
+                return f"{folder}/{path}"
+        if self._starts_at_root(path):
+            return path
+        if named.variant and ("/" not in path or self._starts_at_root(named.variant)):
+            return self.place(NamedPath(named.variant, named.written), scope)
+        if "/" not in path:
+            return path
+        if len(listed := self._listed.ending_in(path)) == 1:
+            return listed[0]
+        places = [
+            f"{package}/{path}" for package in self._packages if tree.is_directory(f"{package}/{first}")
+        ]
+        if not places and path.count("/") > 1:
+            parents = self._narrowed(
+                self._repository.endings.ending_in(parent_of(path)), parent_of(path), scope
+            )
+            places = [f"{parents[0]}/{name_in(path)}"] if len(parents) == 1 else []
+        # The one in which the least is new.
+        return min(places, key=lambda p: p.count("/") - tree.nearest_directory(p).count("/"), default=path)
+
+    def _find(self, named: NamedPath, scope: Scope) -> Location:
+        path, tree = named.path, self._tree
+        folders = self._folders(scope)
+        plain = [*(f"{folder}/{path}" for folder in folders), path, named.variant, f"{self._folder}/{path}"]
+        if real := next(filter(tree.exists, plain), None):
+            return Location(real)
+        if is_glob(path) or _ELLIPSIS.search(path):
+            return self._matched(named, scope)
+        if len(listed := self._listed.ending_in(path)) == 1:
+            return Location(listed[0], is_missing=not tree.exists(listed[0]))
+
+        fits = self._repository.endings.ending_in(path)
+        if not fits and named.variant and "/" in path:
+            fits = self._repository.endings.ending_in(named.variant) if "/" in named.variant else []
+        if "/" in path and (hinted := [f for f in folders if tree.is_directory(f"{f}/{parent_of(path)}")]):
+            fits = [fit for fit in fits if fit.startswith(f"{hinted[0]}/")]
+        elif tree.is_directory(parent_of(path)):
+            # It reads well from the root, so only a package that the document is about can overrule that.
+            fits = [fit for fit in fits if self._is_about(fit[: -len(path) - 1], scope)]
+        inside = [fit for fit in fits if any(fit.startswith(f"{folder}/") for folder in folders)]
+        fits = self._narrowed(inside or fits, path, scope)
+        if fits:
+            return Location(fits[0]) if len(fits) == 1 else Location(path, fits=tuple(fits))
+        placed = self.place(named, scope)
+        return Location(module) if (module := self._module(placed)) else Location(placed, is_missing=True)
+
+    def _matched(self, named: NamedPath, scope: Scope) -> Location:
+        """A glob, or a path whose middle is left out, as in `src/.../Cart.java`."""
+        pattern = _ELLIPSIS.sub("**", named.path)
+        if pattern != named.path and not is_glob(name_in(pattern)):
+            namesakes = self._repository.endings.ending_in(name_in(pattern))
+            fits = self._narrowed(list(matching(f"**/{pattern}", namesakes)), name_in(pattern), scope)
+            return Location(fits[0]) if len(fits) == 1 else Location(named.path, not fits, tuple(fits))
+        placed = self.place(NamedPath(pattern, named.written), scope)
+        patterns = (pattern, placed) if self._starts_at_root(pattern) else (pattern, placed, f"**/{pattern}")
+        real = next(filter(self._tree.has_match, patterns), None)
+        return Location(real or placed, is_missing=not real)
+
+    def _module(self, path: str) -> str:
+        """The file that an import path such as `shop/cart` names."""
+        if has_extension(path) or "/" not in path:
+            return ""
+        inside = self._tree.directories.get(parent_of(path), [])[:_MAX_ELSEWHERE]
+        return next((other for other in inside if other.startswith(f"{path}.")), "")
+
+    def _narrowed(self, fits: Iterable[str], ending: str, scope: Scope) -> list[str]:
+        """Those in the package that the words above name, and then those nearest to its other files."""
+        ranks = {}
+        for fit in fits:
+            start = fit[: -len(ending) - 1]
+            nearest = next((folder for folder in ancestors(fit) if folder in self._about), "")
+            if not _OUT_OF_THE_WAY.search(start) or start in self._about or "/" not in ending:
+                is_usual = not _OUT_OF_THE_WAY.search(start)
+                ranks[fit] = (_is_topic(start, scope), len(nearest.split("/")) if nearest else 0, is_usual)
+        best = max(ranks.values(), default=None)
+        return [fit for fit, rank in ranks.items() if rank == best]
+
+    def _is_about(self, package: str, scope: Scope) -> bool:
+        return package in self._about or _is_topic(package, scope)
+
+    def _starts_at_root(self, path: str) -> bool:
+        return self._tree.exists(path.partition("/")[0])
+
+    def _folders(self, scope: Scope) -> list[str]:
+        """The scope's folders from the root. One may be relative to the next, or about to be made."""
+        found: list[str] = []
+        for folder in reversed(scope.folders):
+            inside = [f"{outer}/{folder}" for outer in found]
+            real = next(filter(self._tree.is_directory, [*inside, folder]), None)
+            if not real and len(fits := self._repository.endings.ending_in(folder)) == 1:
+                real = fits[0] if self._tree.is_directory(fits[0]) else None
+            if real or ("/" in folder and self._starts_at_root(folder)):
+                found.insert(0, real or folder)
+        return found
+
+
+def _is_topic(package: str, scope: Scope) -> bool:
+    words = re.findall(r"[\w-]+", scope.topic)
+    return name_in(package).lower() in words or package.partition("/")[0].lower() in words

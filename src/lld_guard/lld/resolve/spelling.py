@@ -1,0 +1,76 @@
+"""Brings links, absolute paths and aliases into the repository, where they plainly lead there."""
+
+import posixpath
+import re
+from dataclasses import replace
+from urllib.parse import unquote
+
+from lld_guard.lld.claims.paths import NamedPath, likely_relative, slot_in
+from lld_guard.repo.tree import Tree, name_in, parent_of
+
+_ADDRESS = re.compile(r"[a-z]+://")
+# A checkout does not lie in a system folder, or in a hidden one right under the home folder.
+_NO_CHECKOUT = re.compile(
+    r"/(?:etc|usr(?!/src)|var(?!/www)|bin|lib|dev|proc|sys|tmp/[^/]+$)\b|[a-z]+://(?!/)|\.\./|%\w+%"
+    r"|(?:~|\$\{?HOME\}?|(?:[A-Za-z]:)?/(?:home|Users)/[^/]+|/root)/(?:\.|Library/|AppData/|[^/]+$)"
+)
+_ALIAS = re.compile(r"[@~]/|\$lib/")
+
+
+def in_repository(named: NamedPath, folder: str, tree: Tree) -> NamedPath:
+    """`folder` is the document's own, which its links start from. An absolute path stays outside."""
+    if named.written != named.path and tree.exists(named.written):
+        # What the repository holds under that very name is never taken apart.
+        return NamedPath(named.written, named.written)
+    if named.link and (path := _link_target(named, folder, tree)):
+        return replace(named, path=path, is_outside=False, slot=slot_in(path, tree.exists), variant="")
+    if named.is_outside and tree.exists(posixpath.normpath(named.path).partition("/")[0] or "/"):
+        return replace(named, path=posixpath.normpath(named.path), is_outside=False)
+    if named.path.endswith("/...") and tree.exists(named.path[:-4]):
+        # Go's way to name a directory with all that is in it.
+        return replace(named, path=named.path[:-4], is_directory=True, slot="")
+    return (
+        replace(named, slot=slot_in(named.path, tree.exists))
+        if named.slot.count(",") < 1 and named.slot
+        else named
+    )
+
+
+def tail_of(named: NamedPath, folder: str, tree: Tree) -> NamedPath:
+    """An outside path as one from the root, if its end runs into a directory of the repository."""
+    path = named.path if "://" in named.path else posixpath.normpath(named.path)
+    if path.startswith("../"):
+        tail = posixpath.normpath(posixpath.join(folder, path))
+        is_plain = tree.exists(tail) or (tree.is_directory(parent_of(tail)) and path.startswith("../../"))
+    else:
+        tail = likely_relative(path, tree.exists)
+        is_from_root = path.count("/") == 1 and path.startswith("/") and not named.is_doubtful
+        is_plain = is_from_root or (tree.exists(tail.partition("/")[0]) and not _NO_CHECKOUT.match(path))
+    return replace(named, path=tail, is_outside=False, slot=slot_in(tail, tree.exists)) if is_plain else named
+
+
+def without_alias(named: NamedPath) -> str:
+    """What an import such as `@/ui/card.tsx`, or a path such as `/ui/card.tsx`, may be the end of."""
+    if alias := _ALIAS.match(named.path):
+        return named.path[alias.end() :]
+    return named.path[1:] if named.path.startswith("/") and not named.is_doubtful else ""
+
+
+def _link_target(named: NamedPath, folder: str, tree: Tree) -> str:
+    """Empty if the link's text says more than its target does."""
+    target = unquote(named.link)
+    if "/" in named.path and tree.exists(named.path):
+        return ""
+    if _ADDRESS.match(target):
+        # An address may lead anywhere, so it only gives its directory to the file that the text names.
+        path = likely_relative(target, tree.exists)
+    else:
+        path = posixpath.normpath(posixpath.join(folder, target)).lstrip("/")
+        if path.startswith("..") or (target.startswith("/") and not tree.exists(path)):
+            path = likely_relative(path, tree.exists)
+        elif not target.startswith("../") and not tree.exists(path):
+            path = posixpath.normpath(target)  # Written from the root, as if it were no link.
+    if unquote(named.link) == named.written:
+        return path
+    is_fuller = path.endswith(f"/{named.path}") and ("/" not in named.path or tree.exists(parent_of(path)))
+    return path if is_fuller or (tree.exists(path) and name_in(path) == name_in(named.path)) else ""

@@ -1,0 +1,38 @@
+"""Tells a design from what is saved in its place by mistake: nothing, a stub, or a reply from a chat."""
+
+import re
+
+from lld_guard.lld.claims.languages import UNSPACED
+from lld_guard.lld.markdown.document import Document
+
+_MIN_WORDS = 25
+_MIN_WORDS_WITHOUT_HEADINGS = 60
+_WORD = re.compile(rf"[{UNSPACED}]{{1,2}}|[^\W\d_]{{2,}}")
+_FILLER = re.compile(r"<!--.*?-->|\{[^{}]*\}|\[[^\[\]]*\](?!\()|\b(?:TODO|TBD|WIP)\b|(?i:lorem ipsum.*)")
+_REPLY_START = re.compile(
+    r"\W*(?:(?:sure|certainly|of course|absolutely|okay|ok|done|great|perfect|got it|understood|sorry)[!,.:]"
+    r"|i(?:'ve| have|'m sorry| am sorry| apologi[sz]e| can(?:no|')t| don't have"
+    r"| need)\b|as an ai\b|you're right"
+    r"|here(?:'s| is) (?:the|your|a) |the (?:\w+ )?(?:plan|design|lld|document) (?:has been|is now|was) )",
+    re.IGNORECASE,
+)
+_MAX_REPLY_HEADINGS = 2
+
+
+def is_chat_reply(document: Document) -> bool:
+    """It opens as one does, and no design with sections of its own follows."""
+    opening = document.sections[0].blocks[:1]
+    is_reply = opening and _REPLY_START.match(opening[0].lines[0].replace("\u2019", "'"))
+    has_title = any(section.level == 1 for section in document.sections)
+    return bool(is_reply) and not has_title and len(document.sections) - 1 <= _MAX_REPLY_HEADINGS
+
+
+def is_stub(document: Document) -> bool:
+    """It has hardly any words besides its headings and its placeholders."""
+    blocks = [block for block in document.sections[0].all_blocks() if block.kind != "html"]
+    lines = [*document.front_matter, *(line for block in blocks for line in block.lines)]
+    words = sum(len(_WORD.findall(_FILLER.sub("", line[:1000]))) for line in lines[:1000])
+    items = sum(block.kind == "item" for block in blocks)
+    if items >= 3 and words >= 3 * items:
+        return False  # A short list of tasks.
+    return words < (_MIN_WORDS if document.sections[1:] else _MIN_WORDS_WITHOUT_HEADINGS)
