@@ -4,45 +4,33 @@ import re
 from collections.abc import Sequence
 
 from lld_guard.errors import UsageError
-from lld_guard.logs.parsers import (
+from lld_guard.logs.parsers.api import openapi, redocly, spectral
+from lld_guard.logs.parsers.formats import (
     annotations,
-    ava,
-    cargo,
-    cargo_test,
     checkstyle,
-    eslint,
-    flake8,
-    gcc,
-    go,
-    go_json,
-    go_test,
-    jasmine,
-    java,
-    jest,
-    jest_json,
     json_lines,
     json_lists,
     json_reports,
     junit,
+    sarif,
+    tap,
+)
+from lld_guard.logs.parsers.javascript import (
+    ava,
+    eslint,
+    jasmine,
+    jest,
+    jest_json,
     mocha,
-    mypy,
     node_crash,
     node_test,
-    openapi,
     playwright,
-    pyright,
-    pytest,
-    python,
-    redocly,
-    ruff,
-    sarif,
-    spectral,
-    surefire,
-    tap,
     tsc,
-    unittest,
     vitest,
 )
+from lld_guard.logs.parsers.jvm import javac, surefire
+from lld_guard.logs.parsers.native import cargo, cargo_test, gcc, go, go_json, go_test
+from lld_guard.logs.parsers.python import flake8, interpreter, mypy, pyright, pytest, ruff, unittest
 from lld_guard.logs.scan.parser import Parser
 from lld_guard.wording import did_you_mean
 
@@ -71,12 +59,12 @@ PARSERS = (
     tap.PARSER,
     pytest.PARSER,
     unittest.PARSER,
-    python.PARSER,
+    interpreter.PARSER,
     ruff.PARSER,
     flake8.PARSER,
     mypy.PARSER,
     pyright.PARSER,
-    java.PARSER,
+    javac.PARSER,
     surefire.PARSER,
     cargo.PARSER,
     cargo_test.PARSER,

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from lld_guard.findings import Severity
-from lld_guard.logs.parsers import node_crash
+from lld_guard.logs.parsers.javascript import node_crash
 from lld_guard.logs.parsers.shared import js_errors, rerun
 from lld_guard.logs.scan.cursor import Cursor
 from lld_guard.logs.scan.parser import LOCATION, Failure, Parser, Place, Room, Standing, Target

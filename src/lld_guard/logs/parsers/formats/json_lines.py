@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 
-from lld_guard.logs.parsers import cargo
+from lld_guard.logs.parsers.native import cargo
 from lld_guard.logs.parsers.shared import json_entries
 from lld_guard.logs.parsers.shared.json_stream import lines, text
 from lld_guard.logs.scan.cursor import Cursor

@@ -19,13 +19,13 @@ _MOST_HEADS = 10_000
 
 
 @dataclass
-class _Run:
+class _VitestRun:
     directory: str = ""
     namesakes: Namesakes = field(default_factory=Namesakes)
 
 
 def read(cursor: Cursor) -> Iterator[Failure]:
-    run = cursor.state(_Run)
+    run = cursor.state(_VitestRun)
     if banner := cursor.take_if(_BANNER):
         run.directory = banner["directory"]
         return

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from lld_guard.logs.input.cleaning import clean
 from lld_guard.logs.input.lines import cut_line
-from lld_guard.logs.parsers import surefire
+from lld_guard.logs.parsers.jvm import surefire
 from lld_guard.logs.parsers.shared import js_errors, python_errors, xml_stream
 from lld_guard.logs.scan.cursor import Cursor
 from lld_guard.logs.scan.parser import NUMBER, Failure, Parser, Place, number

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from lld_guard.logs.parsers import node_crash
+from lld_guard.logs.parsers.javascript import node_crash
 from lld_guard.logs.parsers.shared import js_errors, rerun
 from lld_guard.logs.scan.cursor import Cursor
 from lld_guard.logs.scan.parser import LOCATION, Failure, Parser, Place, Standing, Target

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import Any
 
-from lld_guard.logs.parsers import jest
+from lld_guard.logs.parsers.javascript import jest
 from lld_guard.logs.parsers.shared import js_errors
 from lld_guard.logs.parsers.shared.json_stream import JsonStream, each, lines, text
 from lld_guard.logs.scan.cursor import Cursor

@@ -19,12 +19,12 @@ _THROWN = re.compile(r"  (?:[A-Z]\w*)?Error(?: \[\w+\])?: ")
 
 
 @dataclass
-class _Run:
+class _AvaRun:
     failed: bool = False
 
 
 def read(cursor: Cursor) -> Iterator[Failure]:
-    run = cursor.state(_Run)
+    run = cursor.state(_AvaRun)
     if cursor.take_if(_FAILED):
         run.failed = True
     elif uncaught := cursor.take_if(_UNCAUGHT):

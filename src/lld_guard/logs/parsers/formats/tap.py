@@ -4,7 +4,7 @@ import re
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from lld_guard.logs.parsers import node_test
+from lld_guard.logs.parsers.javascript import node_test
 from lld_guard.logs.parsers.shared import js_errors
 from lld_guard.logs.scan.cursor import Cursor
 from lld_guard.logs.scan.parser import NUMBER, Failure, Parser, Place, Standing, number

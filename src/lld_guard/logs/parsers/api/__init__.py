@@ -1,0 +1,1 @@
+"""Linters of API descriptions."""

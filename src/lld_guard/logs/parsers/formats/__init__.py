@@ -1,0 +1,1 @@
+"""Formats that many tools write."""

@@ -1,0 +1,1 @@
+"""Tools for Java, Kotlin and Scala."""

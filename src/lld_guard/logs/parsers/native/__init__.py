@@ -1,0 +1,1 @@
+"""Tools for C, C++, Go and Rust."""
