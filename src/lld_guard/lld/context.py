@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from lld_guard.findings import Fix, Severity
+from lld_guard.lld.advice.missing import Adviser
 from lld_guard.lld.advice.suggestions import Suggester
 from lld_guard.lld.citations import Citations, read_citations
 from lld_guard.lld.claims.rows import Row
@@ -49,6 +50,10 @@ class Design:
     @cached_property
     def directories(self) -> Directories:
         return Directories(self.rows if self.profile.is_plan else self.listed, self.tree)
+
+    @cached_property
+    def adviser(self) -> Adviser:
+        return Adviser(self.document, self.rows, self.suggester, self.contents)
 
     @cached_property
     def citations(self) -> Citations:

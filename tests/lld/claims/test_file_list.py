@@ -140,7 +140,7 @@ def test_prose_among_types_is_no_fault():
 
 
 def test_a_kind_of_file_is_no_type():
-    table = "| File | Type |\n|-|-|\n| shop/a.py | Source |\n| tests/test_a.py | Test |"
+    table = "| File | Type |\n|-|-|\n| shop/cart.py | Source |\n| tests/test_cart.py | Test |"
     assert codes(check(with_list(table), profile="feature")) == ["change-type-absent"]
 
 

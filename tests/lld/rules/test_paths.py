@@ -188,9 +188,8 @@ def test_a_second_fault_of_a_row_is_told_and_rules_out_the_fix():
 
 
 def test_the_table_offered_for_an_untyped_list_passes():
-    [finding] = check(
-        with_list("- `shop/cart.py`\n- `new/a.py`\n- `new/b.py`\n- `other/`"), profile="feature"
-    ).findings
+    result = check(with_list("- `shop/cart.py`\n- `new/a.py`\n- `new/b.py`\n- `other/`"), profile="feature")
+    [finding] = (finding for finding in result.findings if finding.code == "change-type-absent")
     assert codes(check(with_list(finding.replacement))) == []
 
 

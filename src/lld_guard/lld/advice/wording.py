@@ -1,10 +1,10 @@
-"""Wording and rows that several rules offer."""
+"""Sentences and rows that several rules offer."""
 
 import re
 from collections.abc import Sequence
 
 from lld_guard.findings import quote
-from lld_guard.lld.claims.change_types import ChangeType
+from lld_guard.lld.claims.change_types import ChangeType, read_type
 from lld_guard.lld.claims.rows import Layout, Row
 from lld_guard.lld.context import Design
 from lld_guard.repo.tree import name_in
@@ -13,6 +13,9 @@ from lld_guard.wording import shorten
 TABLE_HEAD = "| File | Change Type | Description |\n|---|---|---|"
 TABLE = Layout(columns=3, type_column=1)
 MAX_LISTED = 6
+# As in `Modify:`, `**Modify**:`, `[MODIFY]` or `(modify)`. Code spans are matched only to pass over them.
+_TYPE_MARK = re.compile(r"`[^`]*`|(?<![\w/.-])([^\W\d_]+)(?=[*_]*[:\])]|[*_\s]*$)")
+_PATH_ALONE = re.compile(r"[\s>]*(?:[-*+]|\d+[.)]|#+)\s+\S+\s*")
 
 
 def show(value: str) -> str:
@@ -28,7 +31,7 @@ def listing(values: Sequence[str], joint: str = "and", total: int = 0, limit: in
 
 
 def layout_near(design: Design, path: str) -> str:
-    """A sentence on what is really there."""
+    """A sentence on what the repository holds near a path that it lacks."""
     tree = design.tree
     if obstacle := tree.obstacle(path):
         return f"{show(obstacle[0])} is a {obstacle[1]}, and nothing is looked up through it."
@@ -36,7 +39,7 @@ def layout_near(design: Design, path: str) -> str:
     if not directory and "/" in path and tree.source_roots:
         return f"The code here is in {listing([f'{root}/' for root in tree.source_roots])}."
     wrong = path[len(directory) :].lstrip("/").partition("/")[0]
-    alike = design.suggester.most_alike(directory, wrong)
+    alike = design.suggester.index.most_alike(directory, wrong)
     names = [name_in(other) + "/" * tree.is_directory(other) for other in alike]
     place = show(f"{directory}/") if directory else "The root"
     return f"{place} holds {listing(names, total=len(tree.directories[directory])) if names else 'nothing'}."
@@ -57,27 +60,47 @@ def directory_row(design: Design, beside: Row, directory: str) -> str:
 
 
 def rows_to_add(design: Design, path: str, change: str, beside: Row | None = None) -> str:
-    """The row for a path, to stand in place of `beside`, or else at the end of the list."""
+    """A new row, and its directory's if needed, to replace `beside` or else to end the list."""
     like = beside or design.last_row or Row(1, TABLE, "")
     written = like.layout.write(design.document.line(like.line), path, change)
     return under_directory(design, like, path, change, written, like.line + (beside is None))
 
 
 def retyped(design: Design, row: Row, change: str) -> str:
-    """The row with another type; empty if its line has other paths, which that type may not suit."""
-    if design.paths_on_line[row.line] > 1 or not row.path:
+    """The row's line with another type and all its other words; empty if that cannot be written."""
+    if design.paths_on_line[row.line] > 1 or not row.path or not row.is_listed:
         return ""
-    path, column = row.path + "/" * row.is_directory, row.layout.type_column
-    cells = re.split(r"(?<!\\)\|", design.document.line(row.line))
-    index = -1 if column is None else column + (not cells[0].strip(" \t>"))
+    path, line = row.path + "/" * row.is_directory, design.document.line(row.line)
+    if row.layout.columns:
+        written = _with_type_cell(line, row.layout, change + " (Directory)" * row.is_directory)
+        is_cut_short = not written and row.layout.takes_any_type
+    else:
+        written = _with_type_word(line, row, change)
+        is_cut_short = bool(_PATH_ALONE.fullmatch(line))
+    if is_cut_short and not written:
+        return rows_to_add(design, path, change, row)
+    return written and under_directory(design, row, path, change, written, row.line)
+
+
+def _with_type_cell(line: str, layout: Layout, change: str) -> str:
+    cells = re.split(r"(?<!\\)\|", line)
+    index = -1 if layout.type_column is None else layout.type_column + (not cells[0].strip(" \t>"))
     if not 0 <= index < len(cells) - (not cells[-1].strip()):
-        return rows_to_add(design, path, change, row) if row.layout.takes_any_type else ""
-    cells[index] = f" {change}{' (Directory)' * row.is_directory} "
-    return under_directory(design, row, path, change, "|".join(cells), row.line)
+        return ""
+    cells[index] = f" {change} "
+    return "|".join(cells)
+
+
+def _with_type_word(line: str, row: Row, change: str) -> str:
+    for mark in _TYPE_MARK.finditer(line):
+        word = mark[1] or ""
+        if word == row.unknown_type or (word and row.change and read_type(word).change is row.change):
+            return line[: mark.start()] + (change.upper() if word.isupper() else change) + line[mark.end() :]
+    return ""
 
 
 def under_directory(design: Design, like: Row, path: str, change: str, written: str, line: int) -> str:
-    """Put its directory's row above a written row that needs one."""
+    """The row `written`, below a row for its directory if that must be declared at this line."""
     is_new_file = change in ("Add", "Add/Modify") and not path.endswith("/")
     directory = design.directories.to_declare(path, line) if is_new_file else ""
     return f"{directory_row(design, like, directory)}\n{written}" if directory else written

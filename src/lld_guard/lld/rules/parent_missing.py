@@ -11,23 +11,23 @@ from lld_guard.lld.rules.examples import files
 
 
 def check(design: Design) -> Iterator[Problem]:
-    leaves_placeholders = "placeholder-prefix" in design.profile.severities
+    has_placeholder_rule = "placeholder-prefix" in design.profile.severities
     needs = (
         (row, directory)
         for row, directory in design.directories.undeclared()
-        if not (leaves_placeholders and design.directories.placeholder(row.path))
+        if not (has_placeholder_rule and design.directories.placeholder(row.path))
     )
     for _, group in groupby(needs, key=lambda need: need[0].line):
-        # A path that no directory row can mend speaks for the whole row.
+        # A path under a file or symlink is reported first, since no directory row can mend it.
         ranked = sorted(group, key=lambda need: not design.tree.obstacle(need[0].path))
         rows, directories = zip(*ranked, strict=True)
         yield _problem(design, rows[0], directories)
 
 
 def _problem(design: Design, row: Row, directories: tuple[str, ...]) -> Problem:
-    """A row with several paths may need several directories."""
+    """`directories` has several where the line names several paths."""
     directory = directories[0]
-    # Its problem stays the same one while any of them is undeclared.
+    # Such a line is known by its cell, so that declaring one of its directories makes no new problem.
     key = directory if design.paths_on_line[row.line] == 1 else row.cell
     message = f"{show(row.path)} goes in {show(directory + '/')}, which does not exist and is not declared."
     if design.tree.obstacle(row.path):

@@ -1,0 +1,89 @@
+"""How alike two names or paths are."""
+
+import re
+from functools import lru_cache
+from itertools import takewhile
+
+from rapidfuzz.distance import OSA
+
+from lld_guard.repo.tree import name_in
+
+STEMS_IN_EVERY_DIRECTORY = ("init", "index", "mod", "readme", "gitkeep", "gitignore", "page", "route")
+_RELATED_EXTENSIONS = [
+    group.split(" ")
+    for group in (
+        "py pyi pyx sh bash ps1 bat",
+        "js jsx ts tsx mjs cjs mts vue svelte",
+        "json jsonl jsonc yml yaml toml ini cfg",
+        "md mdx markdown rst txt adoc ",
+        "c h cc cpp hpp",
+        "css scss less",
+        "java kt",
+    )
+]
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\W\x00-\x7f]+")
+_ENDING = re.compile(r"(?<=[a-z]{4})(?:(?:ing|ion|[eo]r|e)s?|ed|ies|y)$|(?<=[a-z]{2}[^su])s$")
+_NUMBER = re.compile(r"\d+")
+
+
+def fold(text: str) -> str:
+    """Without the differences of letter case and word separators."""
+    return text.lower().replace("_", "").replace("-", "").replace(" ", "")
+
+
+def stem_and_extension(path: str) -> tuple[str, str]:
+    """Both folded. A dotfile such as `.gitignore` is all stem."""
+    stem, _, extension = name_in(path).rpartition(".")
+    return (fold(stem), extension.lower()) if stem else (fold(extension), "")
+
+
+def words_in(text: str) -> list[str]:
+    """Lower-case and without endings, so that `TaxValidators` and `tax_validation` give the same."""
+    return [_without_ending(word.lower()) for word in _WORD.findall(text)]
+
+
+def words_of_name(path: str) -> list[str]:
+    """Those of the file's name, without its extension."""
+    name = name_in(path)
+    return words_in(name.rpartition(".")[0] or name)
+
+
+@lru_cache(maxsize=20_000)
+def _without_ending(word: str) -> str:
+    return _ENDING.sub("", word)
+
+
+def shared_head(path: str, other: str) -> int:
+    """How many names the two paths have in common at their start."""
+    return _shared(path.split("/"), other.split("/"))
+
+
+def shared_tail(path: str, other: str) -> int:
+    """How many names the two paths have in common at their end, however those are spelt."""
+    return _shared(fold(path).split("/")[::-1], fold(other).split("/")[::-1])
+
+
+def _shared(names: list[str], others: list[str]) -> int:
+    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(names, others, strict=False)))
+
+
+def is_typo(name: str, other: str) -> bool:
+    """One letter is wrong, or two in a long name."""
+    length = min(len(name.partition(".")[0] or name), len(other.partition(".")[0] or other))
+    allowed = 0 if length < 3 else 1 if length < 10 else 2
+    if not 0 < OSA.distance(name, other, score_cutoff=allowed) <= allowed:
+        return False
+    if length == 3 and len(name) == len(other) and sorted(name) != sorted(other):
+        return False  # `api` and `app` are two words.
+    return not differ_in_number(name, other)
+
+
+def differ_in_number(name: str, other: str) -> bool:
+    """`schema_v1` and `schema_v2` name different things, however alike they look."""
+    return _NUMBER.findall(name) != _NUMBER.findall(other)
+
+
+def are_related_extensions(extension: str, other: str) -> bool:
+    """Whether one is easily written for the other, as `js` for `ts`. No extension may stand for any."""
+    is_related = not extension or any(extension in group and other in group for group in _RELATED_EXTENSIONS)
+    return extension != other and is_related
