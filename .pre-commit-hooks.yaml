@@ -1,8 +1,9 @@
 # No file names are passed: the settings say which files are LLDs, and git says which of them changed.
+# Under `pre-commit run --all-files` nothing is staged, and then every LLD is checked.
 - id: lld-guard
   name: lld-guard
-  description: Check the Low-Level Designs that this branch changes against the repository.
-  entry: lld-guard check
+  description: Check the designs that this branch changes, as they are staged, against the repository.
+  entry: lld-guard check --staged
   language: python
   types: [markdown]
   pass_filenames: false

@@ -1,20 +1,18 @@
 """The Python API, for agent frameworks. Only the names here are public."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
 from pathlib import Path
 
 from lld_guard.breaker.history import History, Reason
 from lld_guard.breaker.verdict import Verdict, judge
-from lld_guard.config.loading import load_settings
 from lld_guard.config.settings import Settings
 from lld_guard.errors import CouldNotCheckError, GuardError, UsageError
 from lld_guard.findings import Finding, Fix, Severity, quote
+from lld_guard.git.settings import read_settings
 from lld_guard.git.worktree import open_worktree
 from lld_guard.lld.design import check_design
 from lld_guard.logs.results import Source
 from lld_guard.logs.summary import summarize
-from lld_guard.repo.proposal import Change, Entry, Proposal, Unread
 from lld_guard.report.formats import LOG_FORMATS, Style
 from lld_guard.report.formats import render as _render
 from lld_guard.report.model import Report, Status
@@ -57,13 +55,10 @@ def check_document(
         raise CouldNotCheckError(f"the directory {quote(str(root))} does not exist")
     worktree = open_worktree(Path(root), base)
     name = worktree.name(Path(root, path))
-    proposal: Proposal = worktree
     if text is not None:
-        proposal = _WithDraft(
-            worktree, name, text.encode(errors="replace") if isinstance(text, str) else text
-        )
-    settings = settings or load_settings(None, worktree.root)
-    return Report.of(check_design(proposal, settings, named=[name], profile=profile))
+        worktree.drafts[name] = text.encode(errors="replace") if isinstance(text, str) else text
+    settings = settings or read_settings(worktree)
+    return Report.of(check_design(worktree, settings, named=[name], profile=profile))
 
 
 def summarize_log(
@@ -103,32 +98,3 @@ def render(report: Report, format: str = "text") -> str:
     if format not in LOG_FORMATS:
         raise UsageError(f"there is no format {quote(format)}; choose from prompt, {', '.join(LOG_FORMATS)}")
     return _render(report, format, Style())
-
-
-@dataclass(frozen=True)
-class _WithDraft:
-    """A checkout in which one file reads as something else."""
-
-    checkout: Proposal
-    name: str
-    content: bytes
-    description: str = ""
-
-    @property
-    def base(self) -> Mapping[str, Entry]:
-        return self.checkout.base
-
-    @property
-    def changes(self) -> Sequence[Change]:
-        return self.checkout.changes
-
-    @property
-    def branch(self) -> str:
-        return self.checkout.branch
-
-    def read(self, paths: Collection[str], max_bytes: int) -> Mapping[str, bytes | Unread]:
-        draft = self.content if len(self.content) <= max_bytes else Unread("too-large")
-        return {**self.checkout.read(paths, max_bytes), self.name: draft}
-
-    def read_before(self, paths: Collection[str], max_bytes: int) -> Mapping[str, bytes | Unread]:
-        return self.checkout.read_before(paths, max_bytes)

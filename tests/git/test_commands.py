@@ -2,6 +2,7 @@ import pytest
 
 from lld_guard.errors import CouldNotCheckError, UsageError
 from lld_guard.git import commands as git
+from lld_guard.git.base import find_base
 
 ODD_NAMES = ["a b.md", "-rf", "résumé, 2.md", "[x].md", "日本/語.md"]
 
@@ -53,7 +54,7 @@ def test_an_empty_repository(repo):
     assert git.current_branch(repo.path) == "main"
     assert git.tracked_files(repo.path) == []
     assert git.find_commit(repo.path, "HEAD") is None
-    assert git.default_branch(repo.path) is None
+    assert find_base(repo.path, None).tip is None
 
 
 def test_a_detached_head_has_no_branch(repo):
@@ -85,14 +86,14 @@ def test_a_tag_resolves_to_its_commit(repo):
 
 def test_the_remote_knows_the_default_branch_best(repo):
     sha = repo.commit()
-    assert git.default_branch(repo.path) == "main"
+    assert find_base(repo.path, None).name == "main"
     repo.git("update-ref", "refs/remotes/origin/master", sha)
-    assert git.default_branch(repo.path) == "origin/master"
+    assert find_base(repo.path, None).name == "origin/master"
     repo.git("update-ref", "refs/remotes/origin/develop", sha)
     repo.git("symbolic-ref", "refs/remotes/origin/HEAD", "refs/remotes/origin/develop")
-    assert git.default_branch(repo.path) == "origin/develop"
+    assert find_base(repo.path, None).name == "origin/develop"
     repo.git("update-ref", "-d", "refs/remotes/origin/develop")
-    assert git.default_branch(repo.path) == "origin/master"
+    assert find_base(repo.path, None).name == "origin/master"
 
 
 def test_a_range_leaves_out_what_a_merge_brought_in(repo):

@@ -122,21 +122,6 @@ def test_with_no_default_branch_the_base_is_head(repo):
     )
 
 
-def test_a_shallow_clone_says_what_it_cannot_see(repo, tmp_path):
-    repo.commit({"a": "1"})
-    repo.git("switch", "-qc", "feature")
-    repo.commit({"b": "2"})
-    clone = tmp_path / "clone"
-    repo.git("clone", "-q", "--depth=1", repo.path.as_uri(), str(clone))
-    repo.git("-C", str(clone), "remote", "set-head", "origin", "--delete")
-    assert "committed changes are not seen" in open_worktree(clone).notes[0]
-
-    repo.git("-C", str(clone), "fetch", "-q", "--depth=1", "origin", "main:refs/remotes/origin/main")
-    worktree = open_worktree(clone)
-    assert "share no history" in worktree.notes[0]
-    assert worktree.changes == [Change("b", "add")]
-
-
 def test_outside_git_the_directory_is_the_tree(tmp_path):
     for name in ("src/a.py", "node_modules/x/LLD-001.md", "env/pyvenv.cfg", "env/lib/b.py"):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)

@@ -5,39 +5,49 @@ With no PATH, it checks the LLDs that changed since the base, uncommitted and un
 
 import argparse
 import os
-from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+import sys
+from collections.abc import Sequence
 from pathlib import Path
 
-from lld_guard.cli import output, tracking
-from lld_guard.config.loading import load_settings
+from lld_guard.cli import fixing, output, tracking
 from lld_guard.config.settings import DEFAULT_SETTINGS_PATH, Settings
 from lld_guard.errors import CouldNotCheckError, UsageError
-from lld_guard.files import write_atomically
-from lld_guard.findings import Finding, plural, quote
+from lld_guard.findings import quote
+from lld_guard.git import changes
 from lld_guard.git import commands as git
+from lld_guard.git.settings import read_settings
 from lld_guard.git.worktree import Worktree, open_worktree
 from lld_guard.lld import profiles
 from lld_guard.lld.design import check_design
-from lld_guard.lld.fixes import apply_fixes
+from lld_guard.lld.markdown.document import MAX_BYTES
 from lld_guard.lld.results import DesignResult
 from lld_guard.lld.selection import is_lld
 from lld_guard.report.formats import FORMATS
 from lld_guard.report.model import Report
 
 EXAMPLES = """\
-  lld-guard check                                  the LLDs you changed
-  lld-guard check --fix docs/lld/LLD-012.md        one LLD, applying the fixes that are certain
-  lld-guard check --all .                          every LLD, and every finding
-  lld-guard check --implements docs/lld/LLD-012.md compare your changes with that design
-  lld-guard check --base origin/release --format json"""
-MAX_FIX_ROUNDS = 10
+  lld-guard check                                   the LLDs you changed
+  lld-guard check --fix docs/lld/LLD-012.md         one LLD, applying the fixes that are certain
+  lld-guard check --all .                           every LLD, and every finding
+  lld-guard check --staged                          what you are about to commit
+  lld-guard check --implements docs/lld/LLD-012.md  compare your changes with that design
+  lld-guard check --base origin/release             against another branch
+  lld-guard check - --stdin-filename plans/cart.md  a draft on standard input"""
+_STDIN = Path("-")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("paths", nargs="*", type=Path, metavar="PATH", help="an LLD, or a directory: the LLDs under it")
-    add("--base", metavar="REV", help="what the change is against (default: the default branch, else HEAD)")
+    add(
+        "paths",
+        nargs="*",
+        type=Path,
+        metavar="PATH",
+        help="an LLD, a directory of them, or - for standard input",
+    )
+    add("--base", metavar="REV", help="what the change is against (default: the default branch)")
+    add("--staged", action="store_true", help="judge the index; with nothing staged, every LLD in it")
+    add("--stdin-filename", type=Path, metavar="PATH", help="where the draft that - reads would be saved")
     add("--fix", action="store_true", help="apply the fixes that are certain, then check again")
     add(
         "--implements",
@@ -58,26 +68,33 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _report(arguments: argparse.Namespace) -> Report:
-    for path in arguments.paths + arguments.implements:
-        if not os.path.lexists(path):
-            raise CouldNotCheckError(f"{quote(str(path))} does not exist")
-    if folder := next(filter(Path.is_dir, arguments.implements), None):
-        raise UsageError(f"--implements takes an LLD, and {quote(str(folder))} is a directory")
-    worktree = open_worktree(_start(arguments.paths), arguments.base)
-    settings = load_settings(arguments.config, worktree.root)
+    draft = _read_draft(arguments)
+    paths = [path for path in arguments.paths if path != _STDIN]
+    worktree = open_worktree(_start(paths), arguments.base, staged=arguments.staged)
+    if draft is not None:
+        worktree.drafts[worktree.name(arguments.stdin_filename)] = draft
+    settings = read_settings(worktree, arguments.config)
     if arguments.profile is not None:
         profiles.resolve(arguments.profile, settings)
-    # Outside git nothing is known to have changed, so every LLD is checked.
-    paths = arguments.paths or ([worktree.root] if worktree.base_name is None else [])
-    implements = [worktree.name(path) for path in arguments.implements]
-    named = _documents(worktree, paths, settings) or (implements if paths else [])
+    notes = list(worktree.notes)
+    if not arguments.paths and worktree.base_name is None:
+        # Outside git nothing is known to have changed, so every LLD is checked.
+        paths = [worktree.root]
+    elif not arguments.paths and _stands_for_all_files(worktree):
+        paths = [worktree.root]
+        notes.append("Nothing is staged, so every LLD in the index was checked.")
+    is_named = bool(paths or worktree.drafts)
+    needs_base = bool(arguments.implements) or not (is_named or arguments.staged)
+    notes += _about_unknown_base(worktree, needs_base)
+    implements = [_implemented(worktree, path) for path in arguments.implements]
+    named = [*worktree.drafts, *_documents(worktree, paths, settings)] or (implements if is_named else [])
 
-    def check() -> DesignResult:
-        if paths and not named:
+    def check(checkout: Worktree) -> DesignResult:
+        if is_named and not named:
             return DesignResult()
         with output.progress(None, "LLD") as show:
             return check_design(
-                worktree,
+                checkout,
                 settings,
                 named=named,
                 implements=implements,
@@ -85,18 +102,70 @@ def _report(arguments: argparse.Namespace) -> Report:
                 on_document=show,
             )
 
-    result, fixed = _fix(worktree, check) if arguments.fix else (check(), [])
-    report = Report.of(result).with_notes(*worktree.notes, *fixed)
+    result, fixed = fixing.fix(worktree, check) if arguments.fix else (check(worktree), [])
+    notes += fixed
     if arguments.config is None and _changes_settings(worktree):
-        report = report.with_notes(
+        notes.append(
             f"This check used your changed {quote(DEFAULT_SETTINGS_PATH)}. "
             "A pull request is checked with the base branch's."
         )
     if not result.documents:
-        where = "was found there" if paths else f"has changed since {quote(worktree.base_name or '')}"
-        globs = ", ".join(map(quote, settings.paths))
-        report = report.with_notes(f"No file that matches {globs} {where}.")
-    return tracking.track(report, arguments, settings, "design")
+        where = "was found there" if is_named else f"has changed since {quote(worktree.base_name or '')}"
+        notes.append(f"No file that matches {', '.join(map(quote, settings.paths))} {where}.")
+    return tracking.track(Report.of(result).with_notes(*notes), arguments, settings, "design")
+
+
+def _about_unknown_base(worktree: Worktree, needs_base: bool) -> list[str]:
+    why = worktree.why_base_unknown
+    if why and needs_base:
+        raise CouldNotCheckError(f"cannot tell what has changed: {why}")
+    return [f"`HEAD` was taken for the base, since {why}"] if why else []
+
+
+def _read_draft(arguments: argparse.Namespace) -> bytes | None:
+    name = arguments.stdin_filename
+    if _STDIN not in arguments.paths:
+        if name is not None:
+            raise UsageError("--stdin-filename names what `-` reads: lld-guard check - --stdin-filename PATH")
+        return None
+    if name is None:
+        raise UsageError(
+            "`-` needs --stdin-filename PATH, since a design's paths and profile depend on its place"
+        )
+    if name.is_dir():
+        raise UsageError(f"--stdin-filename takes a file's name, and {quote(str(name))} is a directory")
+    if arguments.fix:
+        raise UsageError("--fix cannot rewrite standard input; save the draft, and name the file")
+    if sys.stdin is None or sys.stdin.isatty():
+        raise UsageError("`-` reads a draft from standard input, and none is piped in")
+    return sys.stdin.buffer.read(MAX_BYTES + 1)
+
+
+def _stands_for_all_files(worktree: Worktree) -> bool:
+    """`pre-commit run --all-files` stages nothing. Nor may `git commit --amend`, but git names its index."""
+    if not worktree.is_staged or "GIT_INDEX_FILE" in os.environ:
+        return False
+    head = git.find_commit(worktree.root, "HEAD")
+    return head is not None and not changes.in_index(worktree.root, head)
+
+
+def _implemented(worktree: Worktree, path: Path) -> str:
+    if _is_directory(worktree, path):
+        raise UsageError(f"--implements takes an LLD, and {quote(str(path))} is a directory")
+    return worktree.name(path)
+
+
+def _is_directory(worktree: Worktree, path: Path) -> bool:
+    """Raises if the path is neither on disk nor, as in a sparse checkout, known to git."""
+    if os.path.lexists(path) and (path.is_dir() or not worktree.is_staged):
+        return path.is_dir()
+    name, known = worktree.name(path), worktree.paths()
+    if name in known:
+        return False
+    if any(each.startswith(f"{name}/") for each in known):
+        return True
+    why = "is not in the index; `git add` it" if os.path.lexists(path) else "does not exist"
+    raise CouldNotCheckError(f"{quote(str(path))} {why}")
 
 
 def _changes_settings(worktree: Worktree) -> bool:
@@ -115,7 +184,7 @@ def _documents(worktree: Worktree, paths: Sequence[Path], settings: Settings) ->
     names, folders = [], []
     for path in paths:
         name = worktree.name(path)
-        if not path.is_dir():
+        if not _is_directory(worktree, path):
             names.append(name)
         elif name in worktree.elsewhere or (name and path.is_symlink()):
             raise CouldNotCheckError(
@@ -127,50 +196,3 @@ def _documents(worktree: Worktree, paths: Sequence[Path], settings: Settings) ->
         prefixes = tuple(folders)
         names += [name for name in worktree.paths() if name.startswith(prefixes) and is_lld(name, settings)]
     return list(dict.fromkeys(names))
-
-
-def _fix(worktree: Worktree, check: Callable[[], DesignResult]) -> tuple[DesignResult, list[str]]:
-    """One fix can make room for another, so this goes on until nothing changes."""
-    result = check()
-    fixed: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    unwritable: set[str] = set()
-    for _ in range(MAX_FIX_ROUNDS):
-        fixable: defaultdict[str, list[Finding]] = defaultdict(list)
-        for finding in result.findings:
-            if finding.fix and finding.file:
-                fixable[finding.file].append(finding)
-        rewritten = {name: _rewrite(worktree.locate(name), findings) for name, findings in fixable.items()}
-        unwritable.update(name for name, outcome in rewritten.items() if outcome is None)
-        changed = [name for name, outcome in rewritten.items() if outcome]
-        if not changed:
-            break
-        result = check()
-        left = {(finding.file, finding.fingerprint) for finding in result.findings}
-        for name in changed:
-            fixed[name].update(_label(f) for f in fixable[name] if (name, f.fingerprint) not in left)
-    return result, [
-        f"Fixed {plural(labels.total(), 'finding')} in {quote(name)}: {', '.join(labels)}."
-        for name, labels in fixed.items()
-    ] + [
-        f"{quote(name)} was not fixed, since its encoding would not keep every byte. Save it as UTF-8."
-        for name in sorted(unwritable)
-    ]
-
-
-def _label(finding: Finding) -> str:
-    return f"{finding.code} {quote(finding.subject)}" if finding.subject else finding.code
-
-
-def _rewrite(path: Path, findings: Sequence[Finding]) -> bool | None:
-    """Whether the file changed; None if it cannot be written back exactly."""
-    content = path.read_bytes()
-    mended = apply_fixes(content, findings)
-    if mended is None or mended == content:
-        return None if mended is None else False
-    try:
-        write_atomically(path, mended)
-    except OSError as error:
-        raise CouldNotCheckError(
-            f"cannot fix {quote(str(path))}, which is unchanged: {error.strerror}"
-        ) from error
-    return True

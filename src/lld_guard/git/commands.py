@@ -10,7 +10,6 @@ from lld_guard.errors import CouldNotCheckError, UsageError
 from lld_guard.findings import quote
 from lld_guard.repo.proposal import ChangeKind, Entry, EntryKind
 
-USUAL_DEFAULT_BRANCHES = ("main", "master", "trunk")
 # English messages, since we read one; paths that are never patterns; no lock that would block the user's git.
 _ENVIRONMENT = {"LC_ALL": "C", "GIT_LITERAL_PATHSPECS": "1", "GIT_OPTIONAL_LOCKS": "0"}
 _ENTRY_KINDS: dict[str, EntryKind] = {"120000": "symlink", "160000": "submodule"}
@@ -46,7 +45,7 @@ def run(
             cwd=root,
             input=stdin,
             capture_output=True,
-            env={**os.environ, **_ENVIRONMENT, **(environment or {})},
+            env={**_inherited(root), **_ENVIRONMENT, **(environment or {})},
         )
     except OSError as error:
         if not root.is_dir():
@@ -58,6 +57,22 @@ def run(
     return done.stdout
 
 
+def _inherited(folder: Path) -> dict[str, str]:
+    """Our environment, without the variables that would mislead a git that runs in `folder`."""
+    variables = dict(os.environ)
+    if variables.get("GIT_DIR") and "GIT_WORK_TREE" in variables:
+        variables |= {name: str(Path(variables[name]).absolute()) for name in ("GIT_DIR", "GIT_WORK_TREE")}
+    elif "GIT_DIR" in variables and _is_in_checkout(folder):
+        # Hooks in a linked worktree get this one alone, and git then takes any folder for the top.
+        del variables["GIT_DIR"]
+    return variables
+
+
+def _is_in_checkout(folder: Path) -> bool:
+    folder = folder.absolute()
+    return any((each / ".git").exists() for each in (folder, *folder.parents))
+
+
 def decode(output: bytes) -> str:
     """Git keeps paths as bytes, which need not be UTF-8."""
     return output.decode(errors="surrogateescape")
@@ -65,6 +80,15 @@ def decode(output: bytes) -> str:
 
 def encode(text: str) -> bytes:
     return text.encode(errors="surrogateescape")
+
+
+def from_disk(name: str) -> str:
+    """The name as git would give it, whatever the locale."""
+    return decode(os.fsencode(name))
+
+
+def to_disk(name: str) -> str:
+    return os.fsdecode(encode(name))
 
 
 def _line(root: Path, *words: str) -> str:
@@ -80,10 +104,8 @@ def find_root(start: Path) -> Path | None:
     try:
         return Path(os.fsdecode(run(start, "rev-parse", "--show-toplevel").removesuffix(b"\n")))
     except GitError as error:
-        start = start.absolute()
-        has_marker = any((folder / ".git").exists() for folder in (start, *start.parents))
         # A checkout that git cannot read must not be taken for a plain directory.
-        if start.is_dir() and ("not a git repository (or any" in str(error) or not has_marker):
+        if start.is_dir() and ("not a git repository (or any" in str(error) or not _is_in_checkout(start)):
             return None
         raise
 
@@ -109,13 +131,15 @@ def current_branch(root: Path) -> str:
     return _line(root, "symbolic-ref", "--quiet", "HEAD").removeprefix("refs/heads/")
 
 
-def default_branch(root: Path) -> str | None:
-    """The branch that pull requests go to, as `origin` last had it if there is such a remote."""
-    wanted = [f"refs/remotes/origin/{name}" for name in ("HEAD", *USUAL_DEFAULT_BRANCHES)]
-    wanted += [f"refs/heads/{name}" for name in USUAL_DEFAULT_BRANCHES]
-    listing = _line(root, "for-each-ref", "--format=%(refname) %(symref:short) %(refname:short)", *wanted)
-    found = {name: short for name, short, *_ in map(str.split, listing.splitlines())}
-    return next((found[name] for name in wanted if name in found), None)
+def remotes(root: Path) -> list[str]:
+    return _line(root, "remote").split()
+
+
+def branches(root: Path) -> dict[str, str]:
+    """The short name of each local and remote branch, by its ref. `origin/HEAD` gives what it points to."""
+    layout = "--format=%(refname) %(symref:short) %(refname:short)"
+    listing = _line(root, "for-each-ref", layout, "refs/heads", "refs/remotes")
+    return {ref: short for ref, short, *_ in map(str.split, listing.splitlines())}
 
 
 def find_commit(root: Path, revision: str) -> str | None:
@@ -140,6 +164,16 @@ def merge_base(root: Path, first: str, second: str) -> str | None:
     return first if first == second else _line(root, "merge-base", first, second) or None
 
 
+def recorded_parents(root: Path, sha: str) -> list[str]:
+    """Those that the commit itself names, whether or not this clone has them."""
+    header = _line(root, "cat-file", "commit", sha).partition("\n\n")[0]
+    return [line.removeprefix("parent ") for line in header.splitlines() if line.startswith("parent ")]
+
+
+def is_sparse(root: Path) -> bool:
+    return _line(root, "config", "--type=bool", "core.sparseCheckout") == "true"
+
+
 def is_shallow(root: Path) -> bool:
     return _line(root, "rev-parse", "--is-shallow-repository") == "true"
 
@@ -157,6 +191,22 @@ def tree(root: Path, sha: str) -> dict[str, Entry]:
         mode, _, blob = about.split(" ")
         entries[path] = Entry(_ENTRY_KINDS.get(mode, "file"), blob)
     return entries
+
+
+def index(root: Path, *, only_left_out: bool = False) -> dict[str, Entry]:
+    """The staged files, or only those among them that a sparse checkout keeps off the disk."""
+    entries = {}
+    for record in _records(run(root, "ls-files", "-z", "--stage", "-t")):
+        about, _, path = record.partition("\t")
+        tag, mode, blob, _ = about.split(" ")
+        if tag == "S" or not only_left_out:
+            entries[path] = Entry(_ENTRY_KINDS.get(mode, "file"), blob)
+    return entries
+
+
+def conflicted_files(root: Path) -> list[str]:
+    records = _records(run(root, "ls-files", "-z", "--unmerged"))
+    return list(dict.fromkeys(record.partition("\t")[2] for record in records))
 
 
 def differences(root: Path, *words: str, environment: Mapping[str, str] | None = None) -> list[Difference]:

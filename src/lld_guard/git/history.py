@@ -2,7 +2,6 @@
 
 import functools
 import itertools
-import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -92,9 +91,7 @@ class GitHistory:
     def _read_patches(
         self, before: str, after: str, wanted: Sequence[git.Difference]
     ) -> dict[tuple[str, str], str]:
-        paths = [
-            os.fsdecode(git.encode(path)) for each in wanted for path in (each.path, each.old_path) if path
-        ]
+        paths = [git.to_disk(path) for each in wanted for path in (each.path, each.old_path) if path]
         words = ("diff-tree", "-r", "-p", "-M", "--full-index", before, after, "--")
         output = git.run(self._root, *words, *(paths if len(paths) <= MAX_PATHS_NAMED else ()))
         patches = {}

@@ -1,20 +1,22 @@
-"""The files on disk as a proposal: what a pull request would hold if all of it were committed."""
+"""A checkout as a proposal: what a pull request would hold if its files, or its index, were committed."""
 
 import os
-import shutil
 import stat
-import tempfile
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from lld_guard.errors import CouldNotCheckError
 from lld_guard.findings import quote
+from lld_guard.git import changes
 from lld_guard.git import commands as git
+from lld_guard.git.base import find_base
 from lld_guard.repo.proposal import Change, Entry, Unread
 
 # Outside git, nothing says what is ignored. These are never a project's own files.
 _FOREIGN_FOLDERS = frozenset({".git", ".hg", ".svn", "node_modules", "__pycache__"})
+_ABSENT = Unread("absent")
 
 
 @dataclass
@@ -33,6 +35,12 @@ class Worktree:
     notes: Sequence[str] = ()
     elsewhere: dict[str, Path] = field(default_factory=dict)
     """Files outside the root that the user named. No other path may lead out of it."""
+    why_base_unknown: str = ""
+    """Set when `HEAD` only stands in for the real base, so that `changes` lacks what is committed."""
+    is_staged: bool = False
+    """Whether files are read from the index and not from the disk."""
+    drafts: dict[str, bytes] = field(default_factory=dict)
+    """Unsaved contents, which are read in place of the files of those names."""
 
     def paths(self) -> list[str]:
         """Every path that the working tree holds, ignored ones aside."""
@@ -50,25 +58,45 @@ class Worktree:
         for candidate in (typed, typed.parent.resolve() / typed.name):
             for folder in reversed((candidate, *candidate.parents)):
                 if folder.exists() and folder.samefile(self.root):
-                    return _from_disk("/".join(candidate.relative_to(folder).parts))
-        name = _from_disk(typed.as_posix())
+                    return git.from_disk("/".join(candidate.relative_to(folder).parts))
+        name = git.from_disk(typed.as_posix())
         self.elsewhere[name] = typed
         return name
 
     def locate(self, name: str) -> Path:
-        return self.elsewhere.get(name) or self.root / _to_disk(name)
+        return self.elsewhere.get(name) or self.root / git.to_disk(name)
 
     def read(self, paths: Collection[str], max_bytes: int) -> Mapping[str, bytes | Unread]:
-        return {path: self._read(path, max_bytes) for path in paths}
+        found: dict[str, bytes | Unread] = {
+            path: draft if len(draft) <= max_bytes else Unread("too-large")
+            for path, draft in self.drafts.items()
+            if path in paths
+        }
+        for path in paths:
+            if path not in found and (not self.is_staged or path in self.elsewhere):
+                found[path] = self._read(path, max_bytes)
+        wanted = [path for path in paths if found.get(path, _ABSENT) == _ABSENT]
+        return found | self._read_objects(wanted, self._index if wanted else {}, max_bytes)
 
     def read_before(self, paths: Collection[str], max_bytes: int) -> Mapping[str, bytes | Unread]:
         if self.base_name is None:
             return self.read(paths, max_bytes)
-        before = self._before() if paths else {}
-        found = {path: before[path] for path in paths if path in before}
+        return self._read_objects(paths, self._before() if paths else {}, max_bytes)
+
+    @cached_property
+    def _index(self) -> Mapping[str, Entry]:
+        """The files that are read from git's objects."""
+        if self.is_staged or (self.base_name is not None and git.is_sparse(self.root)):
+            return git.index(self.root, only_left_out=not self.is_staged)
+        return {}
+
+    def _read_objects(
+        self, paths: Collection[str], entries: Mapping[str, Entry], max_bytes: int
+    ) -> dict[str, bytes | Unread]:
+        found = {path: entries[path] for path in paths if path in entries}
         sizes = git.blob_sizes(self.root, [entry.blob for entry in found.values() if entry.kind == "file"])
         blobs = git.blobs(self.root, [blob for blob, size in sizes.items() if size <= max_bytes])
-        result: dict[str, bytes | Unread] = dict.fromkeys(paths, Unread("absent"))
+        result: dict[str, bytes | Unread] = dict.fromkeys(paths, _ABSENT)
         for path, (kind, blob, _) in found.items():
             result[path] = blobs.get(blob, Unread("too-large")) if kind == "file" else Unread(kind)
         return result
@@ -94,91 +122,46 @@ class Worktree:
             raise CouldNotCheckError(f"cannot read {quote(name)}: {error.strerror}") from error
         except (OSError, ValueError):
             # A document may name a path that no file can have: too long, or with a forbidden character.
-            return Unread("absent")
+            return _ABSENT
         return content if len(content) <= max_bytes else Unread("too-large")
 
     def _obstacle(self, name: str) -> Unread | None:
         """What, on the way to a path, would lead out of the working tree."""
         path = self.locate(name)
         if not path.is_relative_to(self.root) or {"..", ".git"} & set(path.relative_to(self.root).parts):
-            return Unread("absent")
+            return _ABSENT
         for folder in path.relative_to(self.root).parents[:-1]:
             if (self.root / folder).is_symlink():
                 return Unread("symlink")
         return None
 
 
-def open_worktree(start: Path, base: str | None = None) -> Worktree:
-    """The checkout around the directory `start`, against `base`, else the default branch, else HEAD."""
+def open_worktree(start: Path, base: str | None = None, *, staged: bool = False) -> Worktree:
+    """The checkout around the directory `start`, against `base` or else the branch that it seems to go to."""
     root = git.find_root(start)
     if root is None:
-        if base is not None:
-            raise CouldNotCheckError(f"cannot compare with {quote(base)}: this is not a git repository")
+        if base is not None or staged:
+            task = "read the index" if base is None else f"compare with {quote(base)}"
+            raise CouldNotCheckError(f"cannot {task}: this is not a git repository")
         root = start.absolute()
         return Worktree(root, dict(_walk(root)))
+    if staged and (conflicts := git.conflicted_files(root)):
+        raise CouldNotCheckError(f"{quote(conflicts[0])} has a merge conflict; resolve it and `git add` it")
 
-    branch, head = git.current_branch(root), git.find_commit(root, "HEAD")
-    name = base if base is not None else git.default_branch(root)
-    tip = head if name is None else git.resolve(root, name)
-    if tip is None:
-        return Worktree(root, {}, _changes(root, git.empty_tree(root)), branch, base_name="HEAD")
-
-    notes = []
-    fork_point = git.merge_base(root, tip, head) if head else None
-    if fork_point is None:
-        notes.append(
-            f"{quote(name or '')} and `HEAD` share no history in this clone, "
-            "so everything that differs between them counts as changed."
-        )
-    elif name is None and git.is_shallow(root):
-        notes.append(
-            "This clone is shallow and has no default branch, so committed changes are not seen. "
-            "Fetch the base branch, and name it with `--base`."
-        )
-    fork_point = fork_point or tip
-    changes = _changes(root, fork_point)
-    return Worktree(root, git.tree(root, tip), changes, branch, "", name or "HEAD", tip, fork_point, notes)
-
-
-def _changes(root: Path, since: str) -> list[Change]:
-    untracked = git.untracked_files(root)
-    changes = _diff(root, since)
-    deleted = {path for path, change in changes.items() if change.kind == "delete"}
-    if untracked and deleted:
-        changes = _diff_with_untracked(root, since, untracked)
-    # What was only dropped from the index is both deleted and untracked, and may not have changed at all.
-    for path in set(untracked) - deleted:
-        changes.setdefault(path, Change(path, "add"))
-    return [changes[path] for path in sorted(changes)]
-
-
-def _diff(root: Path, since: str, environment: Mapping[str, str] | None = None) -> dict[str, Change]:
-    # Without the setting, a file that was only touched would count as modified.
-    words = ("-c", "diff.autoRefreshIndex=true", "diff", "--raw", "-z", "-M", "--ignore-submodules=dirty")
-    found = git.differences(root, *words, since, "--", environment=environment)
-    return {each.path: Change(each.path, each.kind, each.old_path) for each in found}
-
-
-def _diff_with_untracked(root: Path, since: str, untracked: Sequence[str]) -> dict[str, Change]:
-    """Git sees a plain `mv` as a rename only once the new name is in the index, so it gets a copy of that."""
-    repositories = [path for path in untracked if (root / _to_disk(path) / ".git").exists()]
-    # Naming each file would take git quadratic time.
-    pathspecs = [".", *(f":(exclude,literal){path}" for path in repositories)]
-    index = Path(os.environ.get("GIT_INDEX_FILE") or git.git_directory(root) / "index")
-    with tempfile.TemporaryDirectory() as scratch:
-        copy = Path(scratch, "index")
-        if (root / index).exists():
-            shutil.copy2(root / index, copy)
-        environment = {"GIT_INDEX_FILE": str(copy)}
-        git.run(
-            root,
-            *("-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false", "add", "--intent-to-add"),
-            *("--pathspec-from-file=-", "--pathspec-file-nul"),
-            stdin=git.encode("\0".join(pathspecs)),
-            # Even an intent to add stores an empty blob, and the repository may be read-only.
-            environment={**environment, "GIT_OBJECT_DIRECTORY": scratch, "GIT_LITERAL_PATHSPECS": "0"},
-        )
-        return _diff(root, since, {**environment, "GIT_ALTERNATE_OBJECT_DIRECTORIES": scratch})
+    found = find_base(root, base)
+    since = found.fork_point or git.empty_tree(root)
+    return Worktree(
+        root,
+        git.tree(root, found.tip) if found.tip else {},
+        changes.in_index(root, since) if staged else changes.on_disk(root, since),
+        git.current_branch(root),
+        base_name=found.name,
+        base_tip=found.tip,
+        fork_point=found.fork_point,
+        notes=[found.note] if found.note else [],
+        why_base_unknown=found.why_unknown,
+        is_staged=staged,
+    )
 
 
 def _walk(root: Path) -> Iterator[tuple[str, Entry]]:
@@ -191,13 +174,4 @@ def _walk(root: Path) -> Iterator[tuple[str, Entry]]:
         prefix = "".join(f"{part}/" for part in Path(folder).relative_to(root).parts)
         links = [name for name in folders if Path(folder, name).is_symlink()]
         for name in files + links:
-            yield _from_disk(prefix + name), symlink if Path(folder, name).is_symlink() else file
-
-
-def _from_disk(name: str) -> str:
-    """The name as git would give it, whatever the locale."""
-    return git.decode(os.fsencode(name))
-
-
-def _to_disk(name: str) -> str:
-    return os.fsdecode(git.encode(name))
+            yield git.from_disk(prefix + name), symlink if Path(folder, name).is_symlink() else file

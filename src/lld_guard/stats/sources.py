@@ -73,7 +73,7 @@ def _branch(root: Path) -> tuple[list[Source], list[str]]:
 
 
 def _remotes(root: Path) -> list[str]:
-    return sorted(git.decode(git.run(root, "remote")).split(), key=lambda remote: remote != "origin")
+    return sorted(git.remotes(root), key=lambda remote: remote != "origin")
 
 
 def _fetch_command(remotes: Sequence[str]) -> str:

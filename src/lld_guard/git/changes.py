@@ -1,0 +1,69 @@
+"""What a checkout changes, compared with a commit."""
+
+import json
+import os
+import shutil
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from lld_guard.git import commands as git
+from lld_guard.repo.proposal import Change
+
+
+def on_disk(root: Path, since: str) -> list[Change]:
+    """Committed, staged, unstaged and untracked."""
+    untracked = git.untracked_files(root)
+    changes = _diff(root, since)
+    deleted = {path for path, change in changes.items() if change.kind == "delete"}
+    if untracked and deleted:
+        changes = _diff_with_untracked(root, since, untracked)
+    # What was only dropped from the index is both deleted and untracked, and may not have changed at all.
+    for path in set(untracked) - deleted:
+        changes.setdefault(path, Change(path, "add"))
+    return [changes[path] for path in sorted(changes)]
+
+
+def in_index(root: Path, since: str) -> list[Change]:
+    """Committed and staged."""
+    return list(_diff(root, "--cached", since).values())
+
+
+def unstaged(root: Path) -> set[str]:
+    """The files that differ between the index and the disk."""
+    return set(_diff(root))
+
+
+def _diff(root: Path, *sides: str, environment: Mapping[str, str] | None = None) -> dict[str, Change]:
+    # Without the setting, a file that was only touched would count as modified.
+    words = ("-c", "diff.autoRefreshIndex=true", "diff", "--raw", "-z", "-M", "--ignore-submodules=dirty")
+    found = git.differences(root, *words, *sides, "--", environment=environment)
+    return {each.path: Change(each.path, each.kind, each.old_path) for each in found}
+
+
+def _diff_with_untracked(root: Path, since: str, untracked: Sequence[str]) -> dict[str, Change]:
+    """Git sees a plain `mv` as a rename only once the new name is in the index, so it gets a copy of that."""
+    repositories = [path for path in untracked if (root / git.to_disk(path) / ".git").exists()]
+    # Naming each file would take git quadratic time.
+    pathspecs = [".", *(f":(exclude,literal){path}" for path in repositories)]
+    index = Path(os.environ.get("GIT_INDEX_FILE") or git.git_directory(root) / "index")
+    objects = git.decode(git.run(root, "rev-parse", "--git-path", "objects")).removesuffix("\n")
+    with tempfile.TemporaryDirectory() as scratch:
+        copy = Path(scratch, "index")
+        if (root / index).exists():
+            shutil.copy2(root / index, copy)
+        environment = {
+            "GIT_INDEX_FILE": str(copy),
+            # Even an intent to add stores an empty blob, and the repository may be read-only.
+            "GIT_OBJECT_DIRECTORY": scratch,
+            # In quotes, the path may hold the separator of this list.
+            "GIT_ALTERNATE_OBJECT_DIRECTORIES": json.dumps(objects, ensure_ascii=False),
+        }
+        git.run(
+            root,
+            *("-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false", "add", "--intent-to-add"),
+            *("--pathspec-from-file=-", "--pathspec-file-nul"),
+            stdin=git.encode("\0".join(pathspecs)),
+            environment={**environment, "GIT_LITERAL_PATHSPECS": "0"},
+        )
+        return _diff(root, since, environment=environment)
