@@ -29,7 +29,7 @@ def test_junit_without_a_stack_uses_the_attributes_and_later_output_still_counts
 
 
 def test_junit_of_a_passing_run_passes_whatever_its_tests_printed():
-    log = '<testsuite><testcase name="a"><flakyFailure/>'
+    log = '<testsuite><testcase name="a">'
     log += "<system-err>\nError: x\n</system-err></testcase></testsuite>"
     assert result(log, name="junit.xml").findings == ()
 

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 
 from lld_guard.errors import UsageError
 from lld_guard.logs.parsers.api import openapi, redocly, spectral
+from lld_guard.logs.parsers.dotnet import nunit, trx, xunit
 from lld_guard.logs.parsers.formats import (
     annotations,
     checkstyle,
+    dart_json,
     json_lines,
     json_lists,
     json_reports,
@@ -36,6 +38,10 @@ from lld_guard.wording import did_you_mean
 
 PARSERS = (
     junit.PARSER,
+    trx.PARSER,
+    nunit.PARSER,
+    xunit.PARSER,
+    dart_json.PARSER,
     checkstyle.PARSER,
     sarif.PARSER,
     json_lists.PARSER,

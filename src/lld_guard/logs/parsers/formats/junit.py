@@ -1,12 +1,13 @@
 """JUnit XML, from any test runner or linter."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
+from lld_guard.findings import Severity, plural
 from lld_guard.logs.input.cleaning import clean
 from lld_guard.logs.input.lines import cut_line
 from lld_guard.logs.parsers.jvm import surefire
-from lld_guard.logs.parsers.shared import js_errors, python_errors, xml_stream
+from lld_guard.logs.parsers.shared import js_errors, python_errors, retries, xml_stream
 from lld_guard.logs.scan.cursor import Cursor
 from lld_guard.logs.scan.parser import NUMBER, Failure, Parser, Place, number
 
@@ -14,18 +15,63 @@ _PYTHON = re.compile(r"(?m)^E  |^\S.*\.py:\d+: |^(?: *\+ Exception Group )?Trace
 _THROWN = re.compile(r"\s*(?:cause: )?\w*Error(?: \[\w+\])?: ")
 _LINTED = re.compile(rf"line (?P<line>{NUMBER}), col (?P<column>{NUMBER})")
 _ANY_PLACE = re.compile(rf"(?<![\w./\\-])(?P<file>[\w./\\-]+\.[a-z]{{1,5}}):(?P<line>{NUMBER})")
+# JUnit 5 names the cases of every parameterised method alike, so these names do not tell tests apart.
+_NUMBERED = re.compile(r"\[\d+\] |repetition \d+ of ")
+_OUTCOMES = ("failure", "error", "skipped", "flakyFailure", "flakyError")
 
 
 def read(cursor: Cursor) -> Iterator[Failure]:
-    settled = None  # A test case counts once, and not at all if it is still to do.
-    for problem in xml_stream.elements(cursor, "testsuites?", ("failure", "error", "skipped"), "JUnit"):
-        case, kind = problem.parent, problem.attributes.get("type")
-        if not case or case is settled or (problem.tag == "skipped" and kind != "todo"):
-            continue
-        settled = case
-        if kind not in ("todo", "subtestsFailed"):
-            suite = case.parent.attributes if case.parent else {}
-            yield _failure(suite, case.attributes, problem.attributes, clean(problem.text))
+    return retries.settled(_attempts(cursor))
+
+
+def _attempts(cursor: Cursor) -> Iterator[retries.Attempt]:
+    problem = stack = None
+    has_cases = False
+    wanted = ("testsuite", "testcase", "stackTrace", *_OUTCOMES)
+    for element in xml_stream.elements(cursor, "testsuites?", wanted, "JUnit"):
+        if element.tag == "stackTrace":
+            stack = element
+        elif element.tag in _OUTCOMES:
+            if stack and stack.parent is element:
+                element.text = stack.text
+            if element.parent and element.parent.tag != "testcase":
+                yield from _attempt(element.parent, element)
+                has_cases = True
+            else:  # A test case counts once, by its weightiest outcome.
+                problem = max(problem or element, element, key=_weight)
+        elif element.tag == "testcase":
+            yield from _attempt(element, problem) if problem else _by_status(element)
+            has_cases, problem = True, None
+        elif not has_cases and (count := number(element.attributes.get("failures"))):
+            message = f"the report counts {plural(count, 'failure')}, but lists no test"
+            yield retries.Attempt(None, Failure("junit", message, "empty-report", Severity.WARNING))
+
+
+def _by_status(case: xml_stream.Element) -> Iterator[retries.Attempt]:
+    status = case.attributes.get("status", "").lower()
+    if status in ("fail", "failed", "failure", "error"):
+        yield from _attempt(case, case)
+    elif status not in ("notrun", "disabled", "skipped"):
+        yield retries.Attempt(_key(case), None)
+
+
+def _weight(outcome: xml_stream.Element) -> int:
+    if outcome.tag == "skipped":
+        return 3 if outcome.attributes.get("type") == "todo" else 0
+    return 1 if outcome.tag.startswith("flaky") else 2
+
+
+def _key(case: xml_stream.Element) -> Hashable:
+    name, owner, file, line = map(case.attributes.get, ("name", "classname", "file", "line"))
+    return (case.parent, name, owner, file, line) if name and not _NUMBERED.match(name) else None
+
+
+def _attempt(case: xml_stream.Element, problem: xml_stream.Element) -> Iterator[retries.Attempt]:
+    if problem.tag == "skipped" or problem.attributes.get("type") in ("todo", "subtestsFailed"):
+        return
+    suite = case.parent.attributes if case.parent else {}
+    failure = _failure(suite, case.attributes, problem.attributes, clean(problem.text))
+    yield retries.Attempt(_key(case), retries.flaky(failure) if problem.tag.startswith("flaky") else failure)
 
 
 def _failure(suite: dict[str, str], case: dict[str, str], problem: dict[str, str], text: str) -> Failure:

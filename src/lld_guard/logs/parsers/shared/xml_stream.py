@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from xml.parsers import expat
 
+from lld_guard.logs.input.cleaning import clean
+from lld_guard.logs.input.lines import cut_line
 from lld_guard.logs.scan.cursor import Cursor
 from lld_guard.logs.scan.parser import UnreadableError
 
@@ -22,10 +24,17 @@ class Element:
     parent: "Element | None"
     text: str = ""
     """Of a very long text, only the start and the end."""
+    fields: dict[str, str] = field(default_factory=dict)
+    """The texts that `records` has found inside it so far, by tag."""
+
+    def ancestors(self) -> Iterator["Element"]:
+        element = self
+        while element.parent:
+            yield (element := element.parent)
 
 
 def root_trigger(tag: str) -> str:
-    return rf"<{tag}|<\?xml[^\n]{{0,2000}}?<{tag}|<!DOCTYPE[^\n]{{0,2000}}?<{tag}"
+    return rf"<{tag}|<[?!][^\n]{{0,2000}}?<{tag}"
 
 
 class _EndOfReportError(Exception):
@@ -86,3 +95,19 @@ def elements(cursor: Cursor, root: str, wanted: tuple[str, ...], kind: str) -> I
         if fed - parser.CurrentByteIndex > _LARGEST_TAG:
             raise UnreadableError(f"its {kind} XML has a tag of more than 4 MB")
     raise UnreadableError(f"its {kind} XML is cut off")
+
+
+def records(
+    cursor: Cursor, root: str, tags: tuple[str, ...], fields: tuple[str, ...], kind: str
+) -> Iterator[Element]:
+    """Each element with one of `tags`, holding the first of each of its `fields`, however deep it lies."""
+    for element in elements(cursor, root, (*tags, *fields), kind):
+        if element.tag in tags:
+            yield element
+        elif record := next((each for each in element.ancestors() if each.tag in tags), None):
+            record.fields.setdefault(element.tag, element.text)
+
+
+def lines(record: Element, tag: str) -> list[str]:
+    """A field's lines that are not blank, as a cursor would give them."""
+    return [cut_line(line) for line in clean(record.fields.get(tag, "")).split("\n") if line.strip()]

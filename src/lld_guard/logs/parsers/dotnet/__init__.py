@@ -1,0 +1,1 @@
+"""Tools for C#, F# and Visual Basic."""

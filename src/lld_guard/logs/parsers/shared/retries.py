@@ -1,0 +1,53 @@
+"""A test that failed and then passed is a warning: it does not block, and it is not hidden."""
+
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from lld_guard.findings import Severity
+from lld_guard.logs.scan.parser import Failure, Room, UnreadableError
+
+_ADVICE = "It failed, then passed on retry. Find what makes it unsteady, such as timing or shared state."
+_MOST_HELD = 1000
+
+
+class Attempt(NamedTuple):
+    test: Hashable
+    """The same for every attempt of one test; None where the report does not tell tests apart."""
+    failure: Failure | None
+    """None if it passed."""
+
+
+def flaky(failure: Failure) -> Failure:
+    message = f"passed on retry, after: {failure.message}" if failure.message.strip() else "passed on retry"
+    return replace(failure, message=message, code="flaky", severity=Severity.WARNING, guidance=_ADVICE)
+
+
+def settled(attempts: Iterable[Attempt]) -> Iterator[Failure]:
+    """The failures of a report that lists every attempt. One that recurs in the same place counts once."""
+    held: list[Failure] = []
+    unsettled: dict[Hashable, dict[Hashable, int]] = {}
+    room = Room()
+    try:
+        for test, failure in attempts:
+            if failure is None:
+                for index in unsettled.pop(test, {}).values():
+                    held[index] = flaky(held[index])
+            elif len(held) >= _MOST_HELD or not room.admits(failure.message, *failure.detail):
+                yield from held
+                held, unsettled = [], {}
+                yield failure
+            else:
+                by_place = unsettled.setdefault(test, {})
+                _hold(failure, held, by_place.setdefault(tuple(failure.places), len(held)))
+    except UnreadableError:
+        yield from held
+        raise
+    yield from held
+
+
+def _hold(failure: Failure, held: list[Failure], index: int) -> None:
+    if index == len(held):
+        held.append(failure)
+    elif failure.message != held[index].message:
+        held[index].detail = [*held[index].detail, f"also: {failure.message}"]
