@@ -37,6 +37,8 @@ def settled(attempts: Iterable[Attempt]) -> Iterator[Failure]:
                 yield from held
                 held, unsettled = [], {}
                 yield failure
+            elif test is None or failure.severity is not Severity.ERROR:
+                held.append(failure)
             else:
                 by_place = unsettled.setdefault(test, {})
                 _hold(failure, held, by_place.setdefault(tuple(failure.places), len(held)))
