@@ -3,13 +3,12 @@
 Usage: python -m scripts.check_api NODE_MODULES/@octokit
 
 It records what the host's tests send and what the fake answers. The fake may leave out fields, but may not
-invent any. GitHub's examples must also parse with our models. GraphQL is not covered.
+invent any. GitHub's example events must also parse. GraphQL is not covered.
 """
 
 import json
 import re
 import sys
-from collections import Counter
 from functools import partial
 from pathlib import Path
 
@@ -18,36 +17,13 @@ from jsonschema import Draft7Validator
 from jsonschema.exceptions import best_match
 
 from lld_guard.errors import GuardError
-from lld_guard.hosts.github import client, events, replies
-from lld_guard.hosts.github.transport import Reply
+from lld_guard.hosts.github import events
 from tests.support.fake_github.github import ROUTES, FakeGitHub
 
 PREFIX = "/repos/{owner}/{repo}/"
 MAY_HOLD_SLASHES = ("basehead", "path", "ref")
 # The description of the webhook allows a deleted fork this null, so the host is tested with it.
 ON_PURPOSE = {"pulls/get reply: $.head.repo: None is not of type 'object'"}
-MODELS = {
-    "actions/list-jobs-for-workflow-run-attempt": replies.Jobs,
-    "checks/create": replies.CheckRun,
-    "checks/list-for-ref": replies.CheckRuns,
-    "git/create-commit": replies.Object,
-    "git/create-tree": replies.Object,
-    "git/get-blob": replies.Blob,
-    "git/get-ref": replies.Ref,
-    "git/get-tree": replies.Tree,
-    "issues/create-comment": replies.Comment,
-    "issues/list-comments": list[replies.Comment],
-    "issues/list-events": list[replies.IssueEvent],
-    "pulls/get": replies.Pull,
-    "pulls/list": list[replies.ListedPull],
-    "pulls/list-files": list[replies.File],
-    "pulls/list-review-comments": list[replies.Comment],
-    "repos/compare-commits": replies.Comparison,
-    "repos/get-collaborator-permission-level": replies.Permission,
-    "repos/get-commit": replies.Commit,
-    "repos/get-content": replies.Content | list[dict],
-    "repos/list-commits": list[replies.Commit],
-}
 
 
 def record_traffic():
@@ -130,28 +106,15 @@ def exchange_problems(operation, request, response):
         yield from (f"reply: {p}" for p in mismatches(response.body, described, may_omit=True))
 
 
-def examples(operation):
-    for status in ("200", "201"):
-        media = operation["responses"].get(status, {}).get("content", {}).get("application/json", {})
-        yield from (example["value"] for example in media.get("examples", {}).values())
-
-
-def example_parsings(operations, hooks):
-    for name, model in MODELS.items():
-        for example in examples(operations[name]):
-            yield "replies", name, partial(client.parse, model, Reply(name, 200, {}, json.dumps(example)))
+def example_parsings(hooks):
     for hook in hooks:
         for example in hook["examples"] if hook["name"] in events.EVENTS else ():
-            yield (
-                "events",
-                hook["name"],
-                partial(events.parse_event, hook["name"], json.dumps(example).encode()),
-            )
+            yield hook["name"], partial(events.parse_event, hook["name"], json.dumps(example).encode())
 
 
 def main(folder):
     description = json.loads((folder / "openapi/generated/api.github.com.deref.json").read_bytes())
-    exchanges, operations, problems, counts = record_traffic(), {}, set(), Counter()
+    exchanges, operations, problems = record_traffic(), {}, set()
     for request, response in exchanges:
         if not (operation := find_operation(description, request)):
             problems.add(f"{request}: no such operation")
@@ -169,14 +132,14 @@ def main(folder):
 
     problems -= ON_PURPOSE
     hooks = json.loads((folder / "webhooks-examples/api.github.com/index.json").read_bytes())
-    for kind, name, parse in example_parsings(operations, hooks):
-        counts[kind] += 1
+    parsings = list(example_parsings(hooks))
+    for name, parse in parsings:
         try:
             parse()
         except GuardError as error:
             problems.add(f"{name} example: {error}")
     print(f"{len(exchanges)} exchanges with {len(operations)} operations;", end=" ")
-    print(f"{counts['replies']} example replies; {counts['events']} example events; {len(problems)} problems")
+    print(f"{len(parsings)} example events; {len(problems)} problems")
     print(*sorted(problems), sep="\n")
     return bool(problems)
 

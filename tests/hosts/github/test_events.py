@@ -77,7 +77,7 @@ def test_merge_group(github):
             b'{"pull_request": {"number": 1, "head": {"sha": "../x"}}}',
             "pull_request.head.sha",
         ),
-        ("issue_comment", b'{"action": "created", "issue": {"number": 1}, "comment": {}}', "comment.id"),
+        ("issue_comment", b'{"action": "created", "issue": {"number": 1}, "comment": {}}', "no comment"),
     ],
 )
 def test_bad_events(name, payload, message):

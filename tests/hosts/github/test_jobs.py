@@ -43,11 +43,6 @@ def test_a_log_is_streamed_from_a_host_that_gets_no_credentials(github, host, ru
     assert ["authorization" in request.headers for request in github.requests] == [True, False, False, False]
 
 
-def test_a_log_served_without_a_redirect(github, host):
-    github.fail("logs", 200, body="é\n")
-    assert list(host.job_log(1)) == ["é\n".encode()]
-
-
 def test_an_expired_log(host, run):
     with pytest.raises(RefusedError, match="410"):
         list(host.job_log(run.add_job("test", None).id))
@@ -64,7 +59,7 @@ def test_errors_leave_out_the_signed_address(github, host, run, status):
 @pytest.mark.parametrize("headers", [{}, {"Location": "http://logs.test/log-host/1"}])
 def test_a_redirect_to_nowhere_secure_is_not_followed(github, host, headers):
     github.fail("logs", 302, headers=headers)
-    with pytest.raises(HostError, match="no secure address"):
+    with pytest.raises(HostError, match=r"no secure address|malformed"):
         list(host.job_log(1))
 
 

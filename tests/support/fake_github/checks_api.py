@@ -9,6 +9,7 @@ route = Routes()
 def _check_run(github, run):
     return {
         "id": run.id,
+        "url": f"{github.api_url}/repos/{github.repository}/check-runs/{run.id}",
         "name": run.name,
         "head_sha": run.sha,
         "external_id": run.external_id,

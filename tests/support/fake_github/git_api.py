@@ -85,7 +85,10 @@ def get_content(github, request, path):
         raise ApiError(404, f"No commit found for the ref {ref}")
     node = found(github.store.find(commit, path))
     if node.mode == FOLDER:
-        return [{"name": name, "sha": child.sha} for name, child in github.store.children(node.sha).items()]
+        return [
+            {"name": name, "sha": child.sha, "type": "dir" if child.mode == FOLDER else "file"}
+            for name, child in github.store.children(node.sha).items()
+        ]
     entry = {"path": path, "sha": node.sha}
     if node.mode in (SYMLINK, SUBMODULE):
         return entry | {"type": "symlink" if node.mode == SYMLINK else "submodule"}

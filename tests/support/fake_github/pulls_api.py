@@ -112,7 +112,7 @@ def create_label(github, request):
 @route("POST", r"issues/(\d+)/labels", PULLS)
 def add_labels(github, request, number):
     pull = _pull(github, number)
-    for name in request.body["labels"]:
+    for name in request.body:
         require(0 < len(name) <= MAX_LABEL_CHARACTERS, "name is invalid")
         require(github.creates_labels or name in github.labels, "Label does not exist")
         pull.label(name, by=github.login)

@@ -2,10 +2,12 @@
 
 import uuid
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
-from lld_guard.hosts.github import replies
-from lld_guard.hosts.github.client import Client, encoded, parse
+from github.CheckRun import CheckRun as GitHubCheckRun
+
+from lld_guard.hosts.github.client import Client
 from lld_guard.hosts.protocol import Annotation, CheckRun, HostError, RefusedError
 from lld_guard.report.budget import clip
 
@@ -22,33 +24,30 @@ def add_check_run(client: Client, check: CheckRun) -> str:
         {"output": {**output, "annotations": annotations[start : start + ANNOTATIONS_PER_REQUEST]}}
         for start in starts
     ]
-    verdict = {"status": "completed", "conclusion": "success" if check.passed else "failure"}
+    verdict: dict[str, Any] = {"status": "completed", "conclusion": "success" if check.passed else "failure"}
     # A failure is final from the first request, so it cannot hang. Success waits for the last.
     bodies[-1 if check.passed else 0] |= verdict
     is_left_open = "conclusion" not in bodies[0]
     external_id = uuid.uuid4().hex
-    opening = {"name": check.name, "head_sha": check.sha, "external_id": external_id, "status": "in_progress"}
+    opening: dict[str, Any] = {"external_id": external_id, "status": "in_progress"} | bodies[0]
     run = None
     try:
-        run = parse(replies.CheckRun, client.write("POST", "check-runs", "checks", opening | bodies[0]))
+        create = partial(client.repo.create_check_run, check.name, check.sha, **opening)
+        run = client.write("create a check run", "checks", create)
         for body in bodies[1:]:
-            client.write("PATCH", f"check-runs/{run.id}", "checks", body)
+            client.write("update a check run", "checks", partial(run.edit, **body))
     except HostError as error:
         if is_left_open and (run or not isinstance(error, RefusedError)):
             with suppress(HostError):
                 if run := run or _find(client, check, external_id):
                     # Without annotations: an update appends them, and the failed batch may have landed.
-                    client.write("PATCH", f"check-runs/{run.id}", "checks", verdict)
+                    client.write("finish a check run", "checks", partial(run.edit, **verdict))
         raise
     return run.html_url or ""
 
 
 def finished_checks(client: Client, sha: str) -> list[CheckRun]:
-    pages = client.pages(replies.CheckRuns, f"commits/{encoded(sha)}/check-runs", "checks")
-    newest = {
-        run.name: run
-        for run in sorted((run for page in pages for run in page.check_runs), key=lambda r: r.id)
-    }
+    newest = {run.name: run for run in sorted(_runs(client, sha), key=lambda run: run.id)}
     return [
         CheckRun(name, sha, run.conclusion == "success", run.output.title or name, run.output.summary or name)
         for name, run in newest.items()
@@ -56,11 +55,15 @@ def finished_checks(client: Client, sha: str) -> list[CheckRun]:
     ]
 
 
-def _find(client: Client, check: CheckRun, external_id: str) -> replies.CheckRun | None:
+def _find(client: Client, check: CheckRun, external_id: str) -> GitHubCheckRun | None:
     """The run that a request made although its answer was lost."""
-    path = f"commits/{encoded(check.sha)}/check-runs"
-    pages = client.pages(replies.CheckRuns, path, "checks", check_name=check.name, filter="all")
-    return next((run for page in pages for run in page.check_runs if run.external_id == external_id), None)
+    runs = _runs(client, check.sha, check_name=check.name, filter="all")
+    return next((run for run in runs if run.external_id == external_id), None)
+
+
+def _runs(client: Client, sha: str, **query: str) -> list[GitHubCheckRun]:
+    listing = client.repo.get_commit(sha).get_check_runs(**query)
+    return client.items(f"list the check runs of {sha}", "checks", listing, lambda run: run)
 
 
 def _annotation(annotation: Annotation) -> dict[str, str | int]:

@@ -1,73 +1,136 @@
-"""One repository's REST and GraphQL endpoints: addresses, paging, and replies checked against models."""
+"""PyGithub, set up for one repository. Each use of it is retried within a bound, or raises a HostError."""
 
-import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
+from itertools import islice
 from typing import Any, TypeVar
 from urllib.parse import quote, urlsplit
 
-from pydantic import TypeAdapter, ValidationError
+import requests
+from github import Auth, BadAttributeException, Github, GithubException
+from github.GithubObject import GithubObject
+from github.PaginatedList import PaginatedList
+from urllib3 import Retry
 
+from lld_guard import __version__
 from lld_guard.errors import UsageError
-from lld_guard.hosts.github import replies
-from lld_guard.hosts.github.transport import Reply, StatusError, Transport
+from lld_guard.hosts.github.retries import (
+    Retries,
+    StatusError,
+    TemporaryError,
+    network_failure,
+    status_failure,
+)
 from lld_guard.hosts.protocol import HostError
 
 T = TypeVar("T")
+Item = TypeVar("Item", bound=GithubObject)
 
+API_VERSION = "2022-11-28"
+TIMEOUT_SECONDS = 20
 PAGE_SIZE = 100
 MAX_PAGES = 200
+# PyGithub asks again without end after a 202, and takes a redirect that it does not follow for success.
+NOT_AN_ANSWER = (202, 302, 303, 307, 308)
+# What PyGithub raises for an answer of the wrong shape, or a link that leads to another host.
+MALFORMED = (
+    BadAttributeException,
+    AssertionError,
+    AttributeError,
+    LookupError,
+    RuntimeError,
+    TypeError,
+    ValueError,
+)
 
 
 class Client:
-    def __init__(self, transport: Transport, api_url: str, graphql_url: str, repository: str) -> None:
+    def __init__(self, api_url: str, graphql_url: str, repository: str, token: str, retries: Retries) -> None:
+        if not re.fullmatch(r"[!-~]+", token):
+            raise UsageError("the token is empty, or holds a character that no GitHub token has")
         if not re.fullmatch(r"[\w.-]+/[\w.-]+", repository, re.ASCII):
             raise UsageError(f"the repository must be given as owner/name, not {repository!r}")
-        self.transport = transport
         self.repository = repository
-        self.root = f"{web_address(api_url)}/repos/{repository}"
-        self._graphql_url = web_address(graphql_url)
+        self.retries = retries
+        self._token = token
+        self.github = _connect(web_address(api_url), token)
+        self.repo = self.github.get_repo(repository)
+        self.repo_for_logs = _connect(web_address(api_url), token, allowed=302).get_repo(repository)
+        self._graphql = _connect(web_address(graphql_url).removesuffix("/graphql"), token).requester
 
-    def get(self, path: str, scope: str, **query: str | int) -> Reply:
-        """`scope` is the permission that guards the path, such as `contents`."""
-        return self.transport.send("GET", f"{self.root}/{path}", query=query, permission=f"{scope}: read")
+    def known(self, kind: type[Item], **fields: str) -> Item:
+        """An object of which we know enough to use it, so that no request is spent on fetching it."""
+        return self.github.create_from_raw_data(kind, fields)
 
-    def write(self, verb: str, path: str, scope: str, body: Mapping[str, Any] | None = None) -> Reply:
-        return self.transport.send(verb, f"{self.root}/{path}", body=body, permission=f"{scope}: write")
+    def read(self, task: str, scope: str, call: Callable[[], T]) -> T:
+        """`task` names the call in messages, and `scope` is the permission that guards it, as `contents`.
 
-    def pages(self, shape: type[T], path: str, scope: str, **query: str | int) -> Iterator[T]:
-        # Counted here, not taken from the Link header, so that the token goes to no address but ours.
-        for page in range(1, MAX_PAGES + 1):
-            reply = self.get(path, scope, **query, per_page=PAGE_SIZE, page=page)
-            yield parse(shape, reply)
-            if not reply.has_next_page:
+        PyGithub's objects are lazy, so `call` must read from them all that it needs.
+        """
+        return self.retries.run(lambda: self._once(task, f"{scope}: read", call), is_repeatable=True)
+
+    def write(self, task: str, scope: str, call: Callable[[], T]) -> T:
+        return self.retries.run(lambda: self._once(task, f"{scope}: write", call), is_repeatable=False)
+
+    def pages(
+        self, task: str, scope: str, listing: PaginatedList[Item], convert: Callable[[Item], T]
+    ) -> Iterator[list[T]]:
+        def page() -> list[T]:
+            # The listing keeps the pages that it has, so a retry asks only for the one that failed.
+            return [convert(item) for item in next(islice(listing.pages(), index, None))]
+
+        for index in range(MAX_PAGES):  # noqa: B007
+            yield self.read(task, scope, page)
+            if not listing.has_unfetched_pages:
                 return
-        raise HostError(f"GitHub's list of {path} is longer than {MAX_PAGES} pages")
+        raise HostError(f"GitHub has more than {MAX_PAGES} pages when asked to {task}")
 
-    def items(self, shape: type[list[T]], path: str, scope: str, **query: str | int) -> list[T]:
-        return [item for page in self.pages(shape, path, scope, **query) for item in page]
+    def items(
+        self, task: str, scope: str, listing: PaginatedList[Item], convert: Callable[[Item], T]
+    ) -> list[T]:
+        return [item for page in self.pages(task, scope, listing, convert) for item in page]
 
-    def ask(self, query: str, **variables: str) -> replies.Graph:
-        body = {"query": query, "variables": variables}
-        return parse(replies.Graph, self.transport.send("POST", self._graphql_url, body=body, is_read=True))
+    def query(self, task: str, query: str, convert: Callable[[Any], T], **variables: str) -> T:
+        """GraphQL. An answer that holds errors is a StatusError, as in REST."""
+        return self.read(
+            task, "contents", lambda: convert(self._graphql.graphql_query(query, variables)[1]["data"])
+        )
+
+    def _once(self, task: str, permission: str, call: Callable[[], T]) -> T:
+        try:
+            return call()
+        except GithubException as error:
+            raise status_failure(task, error, permission, self._token) from None
+        except requests.exceptions.RetryError as error:
+            if "many 202" in str(error):
+                raise TemporaryError(f"GitHub answered 202, not ready, when asked to {task}") from None
+            raise HostError(
+                f"GitHub redirected the request to {task} (was the repository renamed or moved?)"
+            ) from None
+        except requests.RequestException as error:
+            raise network_failure(f"GitHub to {task}", error) from None
+        except MALFORMED:
+            raise HostError(f"GitHub's answer was malformed when asked to {task}") from None
 
 
-def parse(shape: type[T], reply: Reply) -> T:
-    try:
-        value: T = _adapter(shape).validate_python(json.loads(reply.text))  # type: ignore[arg-type]
-    except ValidationError as error:
-        problem = replies.first_problem(error)
-        raise HostError(f"GitHub's answer to {reply.request} is malformed ({problem})") from None
-    except (ValueError, RecursionError):
-        raise HostError(f"GitHub's answer to {reply.request} is not JSON") from None
-    return value
-
-
-@cache
-def _adapter(shape: type) -> TypeAdapter[Any]:
-    return TypeAdapter(shape)
+def _connect(url: str, token: str, allowed: int | None = None) -> Github:
+    """With PyGithub's own retries and pauses off: they repeat writes, and may sleep for an hour."""
+    errors = set(NOT_AN_ANSWER) - {allowed}
+    return Github(
+        base_url=url,
+        auth=Auth.Token(token),
+        user_agent=f"lld-guard/{__version__}",
+        api_version=API_VERSION,
+        timeout=TIMEOUT_SECONDS,
+        per_page=PAGE_SIZE,
+        lazy=True,
+        retry=Retry(
+            0, read=False, allowed_methods=None, status_forcelist=errors, respect_retry_after_header=False
+        ),
+        seconds_between_requests=None,
+        seconds_between_writes=None,
+    )
 
 
 @contextmanager

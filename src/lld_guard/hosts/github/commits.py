@@ -2,9 +2,15 @@
 
 from collections.abc import Iterator, Mapping
 
-from lld_guard.hosts.github import replies
-from lld_guard.hosts.github.client import Client, encoded, ignoring, parse
-from lld_guard.hosts.github.transport import StatusError
+from github import InputGitTreeElement
+from github.GitCommit import GitCommit
+from github.GithubObject import NotSet
+from github.GitRef import GitRef
+from github.GitTree import GitTree
+
+from lld_guard.hosts.github.client import Client, encoded, ignoring
+from lld_guard.hosts.github.conversions import as_commit
+from lld_guard.hosts.github.retries import StatusError
 from lld_guard.hosts.protocol import BranchMovedError, Commit, HostError
 
 MAX_LISTED_FILES = 300
@@ -14,54 +20,54 @@ REF_REJECTED = (404, 409, 422)
 
 
 def read_commit(client: Client, sha: str) -> Commit:
-    reply = client.get(f"commits/{encoded(sha)}", "contents")
-    commit = parse(replies.Commit, reply)
-    if commit.files is None or reply.has_next_page or len(commit.files) >= MAX_LISTED_FILES:
-        return _commit(commit)
-    paths = (path for file in commit.files for path in (file.filename, file.previous_filename) if path)
-    return _commit(commit, tuple(paths))
+    def read() -> Commit:
+        commit = client.repo.get_commit(sha, commit_files_per_page=MAX_LISTED_FILES).complete()
+        files = commit.files
+        if files.has_unfetched_pages or len(list(files)) >= MAX_LISTED_FILES:
+            return as_commit(commit)
+        return as_commit(
+            commit, tuple(p for file in files for p in (file.filename, file.previous_filename) if p)
+        )
+
+    return client.read(f"read commit {sha}", "contents", read)
 
 
 def read_log(client: Client, ref: str) -> Iterator[list[Commit]]:
-    pages = client.pages(list[replies.Commit], "commits", "contents", sha=ref)
+    pages = client.pages(f"list the commits of {ref}", "contents", client.repo.get_commits(ref), as_commit)
     first = None
     with ignoring(UNKNOWN_BRANCH, EMPTY_REPOSITORY):
         first = next(pages)
     if first:
-        yield [_commit(commit) for commit in first]
-        yield from ([_commit(commit) for commit in page] for page in pages)
-
-
-def _commit(commit: replies.Commit, paths: tuple[str, ...] | None = None) -> Commit:
-    inner = commit.commit
-    parents = tuple(parent.sha for parent in commit.parents)
-    date = inner.committer.date if inner.committer else ""
-    return Commit(commit.sha, inner.tree.sha, parents, inner.message, date, paths)
+        yield first
+        yield from pages
 
 
 def add_commit(
     client: Client, branch: str, parent: Commit | None, files: Mapping[str, str], message: str
 ) -> str:
-    entries = [
-        {"path": path, "mode": "100644", "type": "blob", "content": text} for path, text in files.items()
-    ]
-    base = {"base_tree": parent.tree} if parent else {}
-    tree = parse(replies.Object, client.write("POST", "git/trees", "contents", {"tree": entries, **base}))
+    entries = [InputGitTreeElement(path, "100644", "blob", text) for path, text in files.items()]
+    base = client.known(GitTree, sha=parent.tree) if parent else NotSet
+    tree = client.write("create a tree", "contents", lambda: client.repo.create_git_tree(entries, base))
+    parents = [client.known(GitCommit, sha=parent.sha)] if parent else []
     # With no author or committer named, GitHub signs a bot's commit.
-    body = {"message": message, "tree": tree.sha, "parents": [parent.sha] if parent else []}
-    sha = parse(replies.Object, client.write("POST", "git/commits", "contents", body)).sha
+    sha = client.write(
+        "create a commit", "contents", lambda: client.repo.create_git_commit(message, tree, parents).sha
+    )
     _move_branch(client, branch, parent.sha if parent else None, sha)
     return sha
 
 
 def _move_branch(client: Client, branch: str, old: str | None, new: str) -> None:
+    # A lazy `get_git_ref` would send its edit to the address for reading, `git/ref/`.
+    ref = client.known(GitRef, url=f"{client.repo.url}/git/refs/heads/{encoded(branch)}")
     try:
         if old:
-            client.write(
-                "PATCH", f"git/refs/heads/{encoded(branch)}", "contents", {"sha": new, "force": False}
-            )
+            client.write(f"move the branch {branch}", "contents", lambda: ref.edit(new, force=False))
         else:
-            client.write("POST", "git/refs", "contents", {"ref": f"refs/heads/{branch}", "sha": new})
+            name = f"refs/heads/{branch}"
+            client.write(
+                f"create the branch {branch}", "contents", lambda: client.repo.create_git_ref(name, new)
+            )
     except HostError as error:
         is_refused = isinstance(error, StatusError)
         if isinstance(error, StatusError) and error.status not in REF_REJECTED:
@@ -78,5 +84,6 @@ def _move_branch(client: Client, branch: str, old: str | None, new: str) -> None
 
 def _tip(client: Client, branch: str) -> str | None:
     with ignoring(UNKNOWN_BRANCH, EMPTY_REPOSITORY):
-        return parse(replies.Ref, client.get(f"git/ref/heads/{encoded(branch)}", "contents")).object.sha
+        ref = client.repo.get_git_ref(f"heads/{branch}")
+        return client.read(f"read the branch {branch}", "contents", lambda: ref.object.sha)
     return None

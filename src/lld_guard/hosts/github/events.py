@@ -2,16 +2,33 @@
 
 import json
 import re
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import AliasPath, Field, ValidationError, field_validator
+from github import Github, GithubException
+from github.IssueComment import IssueComment
+from github.PullRequest import PullRequest
+from pydantic import (
+    AliasPath,
+    BaseModel,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationError,
+    field_validator,
+)
 
 from lld_guard.errors import UsageError
-from lld_guard.hosts.github import replies
-from lld_guard.hosts.github.replies import Model, Sha, User
+from lld_guard.hosts.github.client import MALFORMED
+from lld_guard.hosts.github.conversions import as_comment, as_pull, is_bot
 from lld_guard.hosts.protocol import Comment, Pull
 
+Sha = Annotated[str, StringConstraints(pattern=r"^(?:[0-9a-f]{40}|[0-9a-f]{64})$")]
 QUEUE_BRANCH = re.compile(r"/pr-(\d{1,10})-[0-9a-f]+$")
+
+
+class Model(BaseModel):
+    # A run uses one of these, so each is compiled when first needed.
+    model_config = ConfigDict(frozen=True, defer_build=True)
 
 
 def _at(*path: str, **options: Any) -> Any:
@@ -34,15 +51,15 @@ class PullRequestEvent(Model):
 
     @field_validator("pull", mode="plain")
     @classmethod
-    def _read_pull(cls, pull: object) -> Pull | None:
+    def _read_pull(cls, pull: Any) -> Pull | None:
         try:
-            return replies.Pull.model_validate(pull).as_pull()
-        except ValidationError:
+            return as_pull(Github().create_from_raw_data(PullRequest, pull))
+        except (GithubException, *MALFORMED):
             return None
 
     @property
     def sender_is_bot(self) -> bool:
-        return User(login=self.sender, type=self.sender_type).is_bot
+        return is_bot(self.sender, self.sender_type)
 
 
 class IssueCommentEvent(Model):
@@ -58,8 +75,11 @@ class IssueCommentEvent(Model):
 
     @field_validator("comment", mode="plain")
     @classmethod
-    def _read_comment(cls, comment: object) -> Comment:
-        return replies.Comment.model_validate(comment).as_comment()
+    def _read_comment(cls, comment: Any) -> Comment:
+        try:
+            return as_comment(Github().create_from_raw_data(IssueComment, comment))
+        except (GithubException, *MALFORMED):
+            raise ValueError("this is no comment") from None
 
 
 class WorkflowRunEvent(Model):
@@ -126,8 +146,9 @@ def parse_event(name: str, payload: bytes) -> Event:
     try:
         return EVENTS[name].model_validate(json.loads(payload))
     except ValidationError as error:
-        raise UsageError(
-            f"the {name} event's payload is malformed ({replies.first_problem(error)})"
-        ) from None
+        # Without the offending value, which is not ours to print.
+        problem = error.errors()[0]
+        place = ".".join(map(str, problem["loc"])) or "the whole"
+        raise UsageError(f"the {name} event's payload is malformed ({place}: {problem['msg']})") from None
     except (ValueError, RecursionError):
         raise UsageError(f"the {name} event's payload is not JSON") from None

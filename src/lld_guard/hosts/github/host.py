@@ -1,21 +1,22 @@
 """The Host protocol over GitHub's API. Each method costs one request in the usual case."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from typing import Any, Literal
+from functools import partial
+from typing import Literal
 
-from lld_guard.hosts.github import checks, commits, identity, jobs, objects, replies
-from lld_guard.hosts.github.client import Client, encoded, ignoring, parse, web_address
-from lld_guard.hosts.github.transport import Transport
+from github.IssueComment import IssueComment
+from github.IssueEvent import IssueEvent
+from github.PullRequest import PullRequest, ReviewComment
+from github.PullRequestComment import PullRequestComment
+
+from lld_guard.hosts.github import checks, commits, identity, jobs, objects
+from lld_guard.hosts.github.client import Client, encoded, ignoring, web_address
+from lld_guard.hosts.github.conversions import as_change, as_comment, as_pull, is_bot, is_in
+from lld_guard.hosts.github.retries import Retries
 from lld_guard.hosts.protocol import CheckRun, Comment, Commit, Comparison, Pull, Suggestion
-from lld_guard.repo.proposal import Change, ChangeKind, Entry
+from lld_guard.repo.proposal import Change, Entry
 
 PULLS = "pull-requests"
-CHANGE_KINDS: dict[str, ChangeKind] = {
-    "added": "add",
-    "copied": "add",
-    "removed": "delete",
-    "renamed": "rename",
-}
 LABEL_COLOUR = "d93f0b"
 
 
@@ -31,7 +32,8 @@ class GitHubHost:
         sleep: Callable[[float], None] | None = None,
     ) -> None:
         token = token.strip()
-        self._client = Client(Transport(token, sleep), api_url, graphql_url, repository)
+        self._client = Client(api_url, graphql_url, repository, token, Retries(sleep))
+        self._repo = self._client.repo
         self._web_root = f"{web_address(server_url)}/{repository}"
         self._is_installation = token.startswith(identity.INSTALLATION_TOKEN_PREFIX)
         self._login = ""
@@ -41,9 +43,12 @@ class GitHubHost:
         return f"{self._web_root}/{kind}/{encoded(ref)}" + (f"/{encoded(path)}" if path else "")
 
     def compare(self, base: str, head: str) -> Comparison:
-        reply = self._client.get(f"compare/{encoded(base)}...{encoded(head)}", "contents", per_page=1)
-        comparison = parse(replies.Comparison, reply)
-        return Comparison(comparison.base_commit.sha, comparison.merge_base_commit.sha)
+        found = self._repo.compare(base, head, comparison_commits_per_page=1)
+        return self._client.read(
+            f"compare {base} with {head}",
+            "contents",
+            lambda: Comparison(found.base_commit.sha, found.merge_base_commit.sha),
+        )
 
     def tree(self, commit: str) -> Mapping[str, Entry]:
         return objects.read_tree(self._client, commit)
@@ -64,31 +69,27 @@ class GitHubHost:
         return commits.add_commit(self._client, branch, parent, files, message)
 
     def pull(self, number: int) -> Pull:
-        return parse(replies.Pull, self._client.get(f"pulls/{number}", PULLS)).as_pull()
+        return self._client.read(
+            f"read pull request {number}", PULLS, lambda: as_pull(self._repo.get_pull(number))
+        )
 
     def find_pulls(
         self, head_owner: str, head_branch: str, head_repository_full_name: str, sha: str
     ) -> list[Pull]:
         """The open pull requests with this very head. Costs one more request for each that it finds."""
-        head = f"{head_owner}:{head_branch}"
-        return [
-            # The list leaves out how many files a pull request changes.
-            self.pull(pull.number)
-            for pull in self._client.items(list[replies.ListedPull], "pulls", PULLS, state="open", head=head)
-            if (pull.head.ref, pull.head.sha) == (head_branch, sha)
-            and pull.head.is_in(head_repository_full_name)
-        ]
+
+        def matching_number(pull: PullRequest) -> int | None:
+            is_match = (pull.head.ref, pull.head.sha) == (head_branch, sha)
+            return pull.number if is_match and is_in(pull.head, head_repository_full_name) else None
+
+        listing = self._repo.get_pulls(state="open", head=f"{head_owner}:{head_branch}")
+        numbers = self._client.items("list pull requests", PULLS, listing, matching_number)
+        # The list leaves out how many files a pull request changes.
+        return [self.pull(number) for number in numbers if number]
 
     def changes(self, number: int) -> Sequence[Change]:
-        return [
-            Change(
-                file.filename,
-                CHANGE_KINDS.get(file.status, "modify"),
-                file.previous_filename if file.status == "renamed" else None,
-                file.patch,
-            )
-            for file in self._client.items(list[replies.File], f"pulls/{number}/files", PULLS)
-        ]
+        files = self._repo.get_pull(number).get_files()
+        return self._client.items(f"list the files of pull request {number}", PULLS, files, as_change)
 
     def is_self(self, login: str) -> bool:
         if not login:
@@ -100,48 +101,60 @@ class GitHubHost:
         if login and login not in self._writers:
             role = "none"
             with ignoring(404):
-                reply = self._client.get(f"collaborators/{encoded(login, safe='')}/permission", "metadata")
-                role = parse(replies.Permission, reply).permission
+                ask = partial(self._repo.get_collaborator_permission, login)
+                role = self._client.read(f"read the access of {login}", "metadata", ask)
             self._writers[login] = role in ("admin", "write")
         return self._writers.get(login, False)
 
     def comments(self, number: int) -> Sequence[Comment]:
-        return self._comments(f"issues/{number}/comments")
+        return self._client.items(
+            "list comments", PULLS, self._repo.get_issue(number).get_comments(), as_comment
+        )
 
     def add_comment(self, number: int, body: str) -> Comment:
-        reply = self._client.write("POST", f"issues/{number}/comments", PULLS, {"body": body})
-        comment = parse(replies.Comment, reply).as_comment()
+        issue = self._repo.get_issue(number)
+        comment = self._client.write("add a comment", PULLS, lambda: as_comment(issue.create_comment(body)))
         self._login = comment.author or self._login
         return comment
 
     def edit_comment(self, comment_id: int, body: str) -> None:
-        self._client.write("PATCH", f"issues/comments/{comment_id}", PULLS, {"body": body})
+        self._client.write("edit a comment", PULLS, partial(self._comment(comment_id).edit, body))
 
     def delete_comment(self, comment_id: int) -> None:
-        self._delete(f"issues/comments/{comment_id}")
+        with ignoring(404):
+            self._client.write("delete a comment", PULLS, self._comment(comment_id).delete)
 
     def acknowledge(self, comment_id: int) -> None:
-        self._client.write("POST", f"issues/comments/{comment_id}/reactions", PULLS, {"content": "eyes"})
+        self._client.write(
+            "react to a comment", PULLS, partial(self._comment(comment_id).create_reaction, "eyes")
+        )
 
     def add_label(self, number: int, label: str) -> None:
-        path, body = f"issues/{number}/labels", {"labels": [label]}
+        add = partial(self._repo.get_issue(number).add_to_labels, label)
         # GitHub creates a missing label by itself, but does not promise to.
         with ignoring(404, 422):
-            self._client.write("POST", path, PULLS, body)
-            return
+            return self._client.write("add a label", PULLS, add)
         with ignoring(422):
-            self._client.write("POST", "labels", PULLS, {"name": label, "color": LABEL_COLOUR})
-        self._client.write("POST", path, PULLS, body)
+            self._client.write("create a label", PULLS, partial(self._repo.create_label, label, LABEL_COLOUR))
+        return self._client.write("add a label", PULLS, add)
 
     def remove_label(self, number: int, label: str) -> None:
-        self._delete(f"issues/{number}/labels/{encoded(label, safe='')}")
+        # PyGithub's `remove_from_labels` does not escape a slash in the name.
+        with ignoring(404):
+            self._send("remove a label", PULLS, "DELETE", f"issues/{number}/labels/{encoded(label, safe='')}")
 
     def label_remover(self, number: int, label: str) -> str | None:
-        remover = None
-        for event in self._client.items(list[replies.IssueEvent], f"issues/{number}/events", PULLS):
-            if event.label and event.label.name.casefold() == label.casefold():
-                remover = event.actor if event.event == "unlabeled" else None
-        return remover.login if remover and remover.login and not remover.is_bot else None
+        def remover(event: IssueEvent) -> str | None:
+            """None for an event about something else; empty unless a person removed the label."""
+            if event.event not in ("labeled", "unlabeled") or not event.label:
+                return None
+            if event.label.name.casefold() != label.casefold():
+                return None
+            actor = event.actor if event.event == "unlabeled" else None
+            return actor.login if actor and not is_bot(actor.login, actor.type) else ""
+
+        logins = self._client.items("list events", PULLS, self._repo.get_issue(number).get_events(), remover)
+        return next((login for login in reversed(logins) if login is not None), None) or None
 
     def add_check_run(self, check: CheckRun) -> str:
         return checks.add_check_run(self._client, check)
@@ -150,15 +163,20 @@ class GitHubHost:
         return checks.finished_checks(self._client, sha)
 
     def review_comments(self, number: int) -> Sequence[Comment]:
-        return self._comments(f"pulls/{number}/comments")
+        listing = self._repo.get_pull(number).get_review_comments()
+        return self._client.items("list review comments", PULLS, listing, as_comment)
 
     def add_review(self, number: int, sha: str, body: str, suggestions: Sequence[Suggestion]) -> None:
+        pull, commit = self._repo.get_pull(number), self._repo.get_commit(sha)
         comments = [_review_comment(suggestion) for suggestion in suggestions]
-        review = {"commit_id": sha, "event": "COMMENT", "body": body, "comments": comments}
-        self._client.write("POST", f"pulls/{number}/reviews", PULLS, review)
+        self._client.write(
+            "add a review", PULLS, partial(pull.create_review, commit, body, "COMMENT", comments)
+        )
 
     def delete_review_comment(self, comment_id: int) -> None:
-        self._delete(f"pulls/comments/{comment_id}")
+        comment = self._client.known(PullRequestComment, url=f"{self._repo.url}/pulls/comments/{comment_id}")
+        with ignoring(404):
+            self._client.write("delete a review comment", PULLS, comment.delete)
 
     def failed_jobs(self, run_id: int, attempt: int) -> list[jobs.Job]:
         return jobs.failed_jobs(self._client, run_id, attempt)
@@ -168,18 +186,19 @@ class GitHubHost:
         return jobs.job_log(self._client, job_id)
 
     def rerun_failed_jobs(self, run_id: int) -> None:
-        self._client.write("POST", f"actions/runs/{run_id}/rerun-failed-jobs", "actions", {})
+        # PyGithub's `rerun_failed_jobs` gives False for a refusal, without its reason.
+        self._send("run the failed jobs again", "actions", "POST", f"actions/runs/{run_id}/rerun-failed-jobs")
 
-    def _comments(self, path: str) -> list[Comment]:
-        return [comment.as_comment() for comment in self._client.items(list[replies.Comment], path, PULLS)]
+    def _comment(self, comment_id: int) -> IssueComment:
+        return self._client.known(IssueComment, url=f"{self._repo.url}/issues/comments/{comment_id}")
 
-    def _delete(self, path: str) -> None:
-        with ignoring(404):
-            self._client.write("DELETE", path, PULLS)
+    def _send(self, task: str, scope: str, verb: str, path: str) -> None:
+        send = partial(self._client.github.requester.requestJsonAndCheck, verb, f"{self._repo.url}/{path}")
+        self._client.write(task, scope, send)
 
 
-def _review_comment(suggestion: Suggestion) -> dict[str, Any]:
-    comment = {"path": suggestion.path, "body": suggestion.body, "line": suggestion.end, "side": "RIGHT"}
+def _review_comment(suggestion: Suggestion) -> ReviewComment:
+    comment = ReviewComment(path=suggestion.path, body=suggestion.body, line=suggestion.end, side="RIGHT")
     if suggestion.start < suggestion.end:
-        comment |= {"start_line": suggestion.start, "start_side": "RIGHT"}
+        comment.update({"start_line": suggestion.start, "start_side": "RIGHT"})
     return comment

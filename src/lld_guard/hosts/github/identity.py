@@ -1,24 +1,29 @@
 """The login under which a token's comments appear."""
 
-from lld_guard.hosts.github.client import Client, ignoring
-from lld_guard.hosts.protocol import HostError
+import re
+
+from lld_guard.hosts.github.client import Client
+from lld_guard.hosts.github.retries import StatusError
 
 DEFAULT_LOGIN = "github-actions[bot]"
 INSTALLATION_TOKEN_PREFIX = "ghs_"
-REFUSED_OR_UNSUPPORTED = (400, 403, 404, 405, 410, 422)
-REFUSAL_TYPES = ("FORBIDDEN", "INSUFFICIENT_SCOPES")
+REFUSED_OR_UNSUPPORTED = (403, 404, 405, 410, 422)
+# PyGithub reports every GraphQL error as a 400, an outage too.
+GRAPHQL_REFUSAL = re.compile(r"not accessible|required scopes|doesn't exist on type")
 
 
 def own_login(client: Client, *, is_installation: bool) -> str:
     """A wrong guess would post a second comment, so an outage is an error and never the default."""
-    # REST's `/user` is closed to installation tokens.
-    with ignoring(*REFUSED_OR_UNSUPPORTED):
-        answer = client.ask("query { viewer { login } }")
-        login = ((answer.data or {}).get("viewer") or {}).get("login")
-        if login and isinstance(login, str):
-            # REST puts the suffix on every App's login; GraphQL does not always.
-            is_app = is_installation or f"{login}[bot]" == DEFAULT_LOGIN
-            return f"{login.removesuffix('[bot]')}[bot]" if is_app else login
-        if not any(e.type in REFUSAL_TYPES or "doesn't exist on type" in e.message for e in answer.errors):
-            raise HostError("GitHub did not say whose token this is")
-    return DEFAULT_LOGIN
+    try:
+        # REST's `/user` is closed to installation tokens.
+        login: str = client.query(
+            "name the token's owner",
+            "query { viewer { login } }",
+            lambda data: data["viewer"]["login"].removesuffix("[bot]"),
+        )
+    except StatusError as error:
+        if error.status in REFUSED_OR_UNSUPPORTED or GRAPHQL_REFUSAL.search(str(error)):
+            return DEFAULT_LOGIN
+        raise
+    # REST puts the suffix on every App's login; GraphQL does not always.
+    return f"{login}[bot]" if is_installation or f"{login}[bot]" == DEFAULT_LOGIN else login

@@ -7,10 +7,11 @@ from urllib.parse import urlsplit
 
 import requests
 from github.Requester import Requester
+from github.WorkflowJob import WorkflowJob
+from github.WorkflowRun import WorkflowRun
 
-from lld_guard.hosts.github import replies
-from lld_guard.hosts.github.client import Client
-from lld_guard.hosts.github.transport import TIMEOUT_SECONDS, PassingError, network_failure
+from lld_guard.hosts.github.client import TIMEOUT_SECONDS, Client
+from lld_guard.hosts.github.retries import TemporaryError, network_failure
 from lld_guard.hosts.protocol import HostError
 
 FAILED = ("failure", "timed_out")
@@ -29,32 +30,33 @@ class Job:
 
 
 def failed_jobs(client: Client, run_id: int, attempt: int) -> list[Job]:
-    pages = client.pages(replies.Jobs, f"actions/runs/{run_id}/attempts/{attempt}/jobs", "actions")
+    run = client.known(
+        WorkflowRun, jobs_url=f"{client.repo.url}/actions/runs/{run_id}/attempts/{attempt}/jobs"
+    )
     return [
-        Job(job.id, job.name, job.html_url or "", _failed_step(job))
-        for page in pages
-        for job in page.jobs
-        if job.conclusion in FAILED
+        job
+        for job in client.items(f"list the jobs of run {run_id}", "actions", run.jobs(), _if_failed)
+        if job
     ]
 
 
-def _failed_step(job: replies.Job) -> str:
+def _if_failed(job: WorkflowJob) -> Job | None:
+    if job.conclusion not in FAILED:
+        return None
     # The step that a timeout stops is marked as cancelled.
-    return next((step.name for step in job.steps if step.conclusion in (*FAILED, "cancelled")), "")
+    step = next((step.name for step in job.steps or () if step.conclusion in (*FAILED, "cancelled")), "")
+    return Job(job.id, job.name, job.html_url or "", step)
 
 
 def job_log(client: Client, job_id: int) -> Iterator[bytes]:
-    reply = client.get(f"actions/jobs/{job_id}/logs", "actions")
-    if reply.status != 302:
-        yield reply.text.encode()
-        return
-    location = reply.headers.get("location", "")
-    if not location.startswith(("https://", f"{urlsplit(client.root).scheme}://")):
+    job = client.repo_for_logs.get_workflow_job(job_id)
+    location = client.read(f"find the log of job {job_id}", "actions", job.logs_url)
+    if not location.startswith(("https://", f"{urlsplit(client.github.requester.base_url).scheme}://")):
         raise HostError(f"GitHub gave no secure address for the log of job {job_id}")
     subject = f"the log of job {job_id}"
     deadline = time.monotonic() + MAX_LOG_SECONDS
     size = 0
-    with client.transport.retrying(lambda: _open(location, subject), is_read=True) as response:
+    with client.retries.run(lambda: _open(location, subject), is_repeatable=True) as response:
         try:
             for chunk in response.iter_content(CHUNK_BYTES):
                 size += len(chunk)
@@ -75,5 +77,5 @@ def _open(location: str, subject: str) -> requests.Response:
     if response.status_code == 200:
         return response
     response.close()
-    kind = PassingError if response.status_code >= 500 else HostError
+    kind = TemporaryError if response.status_code >= 500 else HostError
     raise kind(f"the host of {subject} answered {response.status_code}")

@@ -4,10 +4,12 @@ import base64
 import hashlib
 from collections.abc import Collection, Sequence
 from contextlib import suppress
+from functools import partial
 
-from lld_guard.hosts.github import replies
-from lld_guard.hosts.github.client import Client, encoded, parse
-from lld_guard.hosts.github.transport import StatusError
+from github.GitTreeElement import GitTreeElement
+
+from lld_guard.hosts.github.client import Client
+from lld_guard.hosts.github.retries import StatusError
 from lld_guard.hosts.protocol import HostError
 from lld_guard.repo.proposal import Entry
 
@@ -23,9 +25,10 @@ def read_tree(client: Client, commit: str) -> dict[str, Entry]:
     pending = [("", commit, True)]
     for _ in range(MAX_TREE_REQUESTS):
         prefix, sha, is_recursive = pending.pop()
-        query = {"recursive": 1} if is_recursive else {}
-        listing = parse(replies.Tree, client.get(f"git/trees/{encoded(sha)}", "contents", **query))
-        if listing.truncated:
+        listing = client.read(
+            f"list tree {sha}", "contents", partial(client.repo.get_git_tree, sha, is_recursive)
+        )
+        if listing.truncated is not False:
             if not is_recursive:
                 raise HostError(f"the folder {prefix or '/'} holds more entries than GitHub lists")
             pending.append((prefix, sha, False))
@@ -40,7 +43,7 @@ def read_tree(client: Client, commit: str) -> dict[str, Entry]:
     raise HostError(f"the repository's tree is too large to list in {MAX_TREE_REQUESTS} requests")
 
 
-def _leaf(entry: replies.TreeEntry) -> Entry:
+def _leaf(entry: GitTreeElement) -> Entry:
     if entry.type == "commit":
         return Entry("submodule", entry.sha)
     return Entry("symlink" if entry.mode == SYMLINK_MODE else "file", entry.sha, entry.size)
@@ -63,14 +66,15 @@ def _query_blobs(client: Client, ids: Sequence[str]) -> dict[str, bytes]:
     declared = "".join(f", ${alias}: GitObjectID!" for alias in aliases)
     fields = " ".join(f"{alias}: object(oid: ${alias}) {{ ... on Blob {{ text }} }}" for alias in aliases)
     owner, name = client.repository.split("/")
-    answer = client.ask(
+    objects = client.query(
+        "read files",
         f"query($owner: String!, $name: String!{declared}) "
         f"{{ repository(owner: $owner, name: $name) {{ {fields} }} }}",
+        lambda data: dict(data["repository"]),
         owner=owner,
         name=name,
         **aliases,
     )
-    objects = (answer.data or {}).get("repository") or {}
     found = {}
     for alias, sha in aliases.items():
         match objects.get(alias):
@@ -80,8 +84,9 @@ def _query_blobs(client: Client, ids: Sequence[str]) -> dict[str, bytes]:
 
 
 def _read_blob(client: Client, sha: str) -> bytes:
-    blob = parse(replies.Blob, client.get(f"git/blobs/{encoded(sha)}", "contents"))
-    content = _decoded(blob.content, sha)
+    content = client.read(
+        f"read blob {sha}", "contents", lambda: _decoded(client.repo.get_git_blob(sha).content, sha)
+    )
     if content is None:
         raise HostError(f"GitHub sent content that does not match blob {sha}")
     return content
@@ -92,16 +97,15 @@ def read_file(client: Client, commit: str, path: str) -> bytes | None:
         # No git path has such a part, and in a URL it would lead to another endpoint.
         return None
     try:
-        reply = client.get(f"contents/{encoded(path)}", "contents", ref=commit)
+        file = client.read(f"read {path}", "contents", lambda: client.repo.get_contents(path, commit))
     except StatusError as error:
         if error.status == 404 and "No commit found" not in str(error):
             return None
         raise
-    is_folder = reply.text.lstrip().startswith("[")
-    if is_folder or (file := parse(replies.Content, reply)).type != "file":
+    if isinstance(file, list) or file.type != "file":
         return None
     # Past 1 MB the answer holds no content.
-    content = _decoded(file.content, file.sha)
+    content = _decoded(file.content or "", file.sha)
     return _read_blob(client, file.sha) if content is None else content
 
 

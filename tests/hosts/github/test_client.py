@@ -5,7 +5,7 @@ import traceback
 import pytest
 
 from lld_guard.errors import UsageError
-from lld_guard.hosts.github import client, transport
+from lld_guard.hosts.github import client, retries
 from lld_guard.hosts.protocol import CheckRun, HostError, RefusedError
 from tests.support.fake_github.serving import on_loopback
 
@@ -76,7 +76,7 @@ def test_all_requests_share_one_allowance_for_waiting(github, host):
     for _ in range(3):
         with pytest.raises(HostError):
             host.pull(1)
-    assert sum(github.sleeps) == transport.MAX_TOTAL_WAIT_SECONDS
+    assert sum(github.sleeps) == retries.MAX_TOTAL_WAIT_SECONDS
 
 
 @pytest.mark.parametrize(
@@ -108,7 +108,7 @@ def test_a_missing_permission_is_named_and_not_retried(github, host, permission,
 @pytest.mark.parametrize("status", [200, 400])
 def test_a_malformed_answer(github, host, status, body):
     github.fail("pulls", status, body=body)
-    with pytest.raises(HostError, match="GET /repos/o/r/pulls/1"):
+    with pytest.raises(HostError, match="when asked to read pull request 1"):
         host.pull(1)
 
 
@@ -120,14 +120,35 @@ def test_a_redirect_to_another_host_is_not_followed(github, host, status):
     assert len(github.requests) == 1
 
 
-def test_paging_ends_and_ignores_the_address_in_the_link(github, host, monkeypatch):
-    monkeypatch.setattr(client, "MAX_PAGES", 3)
-    github.fail(
-        "comments", 200, body=[], headers={"Link": '<https://elsewhere.test/>; rel="next"'}, times=None
-    )
-    with pytest.raises(HostError, match="longer than 3 pages"):
+def test_paging_ends(github, host, pull, monkeypatch):
+    monkeypatch.setattr(client, "MAX_PAGES", 2)
+    for _ in range(201):
+        pull.comment("Text")
+    with pytest.raises(HostError, match="more than 2 pages"):
         host.comments(1)
-    assert {request.url for request in github.requests} == {f"{github.api_url}/repos/o/r/issues/1/comments"}
+
+
+def test_only_the_page_that_failed_is_asked_for_again(github, host, pull):
+    for _ in range(201):
+        pull.comment("Text")
+    github.fail(2)
+    assert len(host.comments(1)) == 201
+    assert [request.query.get("page") for request in github.requests] == [None, "2", "2", "3"]
+
+
+def test_a_next_page_on_another_host_is_not_asked_for(github, host, pull):
+    link = {"Link": '<https://elsewhere.test/>; rel="next"'}
+    github.fail("files", 200, body=[{"filename": "a", "status": "added"}], headers=link)
+    with pytest.raises(HostError, match="malformed"):
+        host.changes(1)
+    assert len(github.requests) == 1
+
+
+def test_events_without_a_label_cost_no_request_of_their_own(github, host):
+    github.fail(
+        "events", 200, body=[{"event": "closed", "url": f"{github.api_url}/repos/o/r/issues/events/1"}]
+    )
+    assert (host.label_remover(1, "stop"), len(github.requests)) == (None, 1)
 
 
 @pytest.mark.parametrize("status", [200, 401, 500])
@@ -170,7 +191,7 @@ def test_a_write_whose_connection_drops_is_not(github, pull):
 
 
 def test_a_silent_server_times_out(github, monkeypatch):
-    monkeypatch.setattr(transport, "TIMEOUT_SECONDS", 0.2)
+    monkeypatch.setattr(client, "TIMEOUT_SECONDS", 1)
     released = threading.Event()
     github.before("POST", released.wait)
     github.fail("POST", None)

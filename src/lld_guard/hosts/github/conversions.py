@@ -1,0 +1,70 @@
+"""PyGithub's objects as the host protocol's. Reading a field that GitHub left out would cost a request."""
+
+from datetime import datetime
+
+from github.Commit import Commit as GitHubCommit
+from github.File import File
+from github.IssueComment import IssueComment
+from github.PullRequest import PullRequest
+from github.PullRequestComment import PullRequestComment
+from github.PullRequestPart import PullRequestPart
+
+from lld_guard.hosts.protocol import Comment, Commit, Pull
+from lld_guard.repo.proposal import Change, ChangeKind
+
+CHANGE_KINDS: dict[str, ChangeKind] = {
+    "added": "add",
+    "copied": "add",
+    "removed": "delete",
+    "renamed": "rename",
+}
+
+
+def is_bot(login: str, kind: str) -> bool:
+    return kind == "Bot" or login.endswith("[bot]")
+
+
+def is_in(branch: PullRequestPart, repository: str) -> bool:
+    return branch.repo is not None and branch.repo.full_name.casefold() == repository.casefold()
+
+
+def as_pull(pull: PullRequest) -> Pull:
+    return Pull(
+        number=pull.number,
+        head=pull.head.sha,
+        base_branch=pull.base.ref,
+        head_branch=pull.head.ref,
+        body=pull.body or "",
+        labels=frozenset(label.name for label in pull.labels or ()),
+        # Raises if the count is missing: without it, a list of files that was cut would look whole.
+        changed_files=int(pull.changed_files),
+        created_at=as_text(pull.created_at),
+        is_fork=not (pull.base.repo and is_in(pull.head, pull.base.repo.full_name)),
+        is_open=pull.state == "open",
+        is_locked=bool(pull.locked),
+        review_comments=pull.review_comments or 0,
+    )
+
+
+def as_change(file: File) -> Change:
+    old_path = file.previous_filename if file.status == "renamed" else None
+    return Change(file.filename, CHANGE_KINDS.get(file.status, "modify"), old_path, file.patch)
+
+
+def as_comment(comment: IssueComment | PullRequestComment) -> Comment:
+    login, kind = (comment.user.login, comment.user.type) if comment.user else ("", "")
+    is_edited = comment.updated_at != comment.created_at
+    return Comment(
+        int(comment.id), login, comment.body or "", comment.html_url, is_bot(login, kind), is_edited
+    )
+
+
+def as_commit(commit: GitHubCommit, paths: tuple[str, ...] | None = None) -> Commit:
+    inner = commit.commit
+    parents = tuple(parent.sha for parent in commit.parents)
+    date = as_text(inner.committer.date if inner.committer else None)
+    return Commit(commit.sha, inner.tree.sha, parents, inner.message, date, paths)
+
+
+def as_text(time: datetime | None) -> str:
+    return f"{time:%Y-%m-%dT%H:%M:%SZ}" if time else ""

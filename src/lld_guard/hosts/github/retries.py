@@ -1,0 +1,109 @@
+"""What a failed request means, and the one bounded layer that sends it again."""
+
+import re
+import time
+from collections.abc import Callable
+from time import sleep as real_sleep
+from typing import TypeVar
+
+import requests
+from github import GithubException
+from urllib3.exceptions import ConnectTimeoutError
+
+from lld_guard.hosts.protocol import HostError, RefusedError
+from lld_guard.wording import shorten
+
+T = TypeVar("T")
+
+BACKOFF_SECONDS = (1, 2, 4)
+RATE_LIMIT_SECONDS = 60
+MAX_TOTAL_WAIT_SECONDS = 180
+# Refusals that come as a 403, and that no `permissions:` line would lift.
+NOT_A_PERMISSION = re.compile(
+    r"locked|archived|github app|saml|allow list|already running|be retried|month ago|blocked|disabled", re.I
+)
+
+
+class StatusError(RefusedError):
+    """A 4xx answer, for callers to whom some statuses mean something."""
+
+    def __init__(self, message: str, status: int, permission: str | None = None) -> None:
+        super().__init__(message, permission)
+        self.status = status
+
+
+class TemporaryError(HostError):
+    """A failure that may be over after a wait."""
+
+    def __init__(self, message: str, *, may_have_landed: bool = True, wait: float | None = None) -> None:
+        super().__init__(message)
+        self.may_have_landed = may_have_landed
+        self.wait = wait
+
+
+class Retries:
+    """All requests of a run share one allowance for waiting."""
+
+    def __init__(self, sleep: Callable[[float], None] | None = None) -> None:
+        self._sleep = sleep or real_sleep
+        self._waited = 0.0
+
+    def run(self, attempt: Callable[[], T], *, is_repeatable: bool) -> T:
+        """What is not repeatable is tried again only if it is certain that it did not land."""
+        for backoff in BACKOFF_SECONDS:
+            try:
+                return attempt()
+            except TemporaryError as failure:
+                wait = failure.wait or backoff
+                is_unsafe = failure.may_have_landed and not is_repeatable
+                if is_unsafe or self._waited + wait > MAX_TOTAL_WAIT_SECONDS:
+                    raise
+                self._waited += wait
+                self._sleep(wait)
+        return attempt()
+
+
+def status_failure(task: str, error: GithubException, permission: str | None, token: str) -> HostError:
+    """`permission` is what a 403 means that the token lacks."""
+    reason = shorten(" ".join(_reason(error.data).replace(token, "***").split()), 300)
+    message = f"GitHub answered {error.status} when asked to {task}" + (f": {reason}" if reason else "")
+    if (wait := _rate_limit_wait(error, reason)) is not None:
+        return TemporaryError(f"{message} (rate limited for {wait:.0f} s)", may_have_landed=False, wait=wait)
+    if error.status >= 500 or error.status == 408:
+        return TemporaryError(message)
+    if error.status == 403 and permission and not NOT_A_PERMISSION.search(reason):
+        return StatusError(f"{message} (the token needs `{permission}`)", 403, permission)
+    return StatusError(message, error.status)
+
+
+def network_failure(target: str, error: requests.RequestException) -> TemporaryError:
+    """Only the kind of error is named: its text may hold a header or a signed address."""
+    cause = getattr(error.args[0], "reason", None) if error.args else None
+    # urllib3 counts a refused connection and an unknown name as kinds of ConnectTimeoutError.
+    never_connected = isinstance(error, requests.ConnectTimeout) or isinstance(cause, ConnectTimeoutError)
+    return TemporaryError(
+        f"could not reach {target}: {type(error).__name__}", may_have_landed=not never_connected
+    )
+
+
+def _reason(data: object) -> str:
+    if not isinstance(data, dict):
+        return ""
+    errors = data["errors"] if isinstance(data.get("errors"), list) else []
+    details = [e.get("message") or e.get("code") if isinstance(e, dict) else e for e in errors]
+    return "; ".join(str(part) for part in (data.get("message"), *details) if part)
+
+
+def _rate_limit_wait(error: GithubException, reason: str) -> float | None:
+    if error.status not in (403, 429):
+        return None
+    headers = error.headers or {}
+    retry_after = headers.get("retry-after", "")
+    reset = headers.get("x-ratelimit-reset", "")
+    if retry_after.isdecimal():
+        return max(float(retry_after), 1)
+    if headers.get("x-ratelimit-remaining") == "0" and reset.isdecimal():
+        return max(float(reset) - time.time(), 0) + 1
+    if error.status == 429 or retry_after or re.search(r"rate limit|abuse detection", reason, re.I):
+        return RATE_LIMIT_SECONDS
+    return None
