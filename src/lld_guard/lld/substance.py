@@ -16,13 +16,17 @@ _REPLY_START = re.compile(
     r"|here(?:'s| is) (?:the|your|a) |the (?:\w+ )?(?:plan|design|lld|document) (?:has been|is now|was) )",
     re.IGNORECASE,
 )
+_REPLY_END = re.compile(r"\b(?:let me know|would you like|shall i|want me to|anything else)\b", re.IGNORECASE)
 _MAX_REPLY_HEADINGS = 2
 
 
 def is_chat_reply(document: Document) -> bool:
-    """It opens as one does, and no design with sections of its own follows."""
-    opening = document.sections[0].blocks[:1]
-    is_reply = opening and _REPLY_START.match(opening[0].lines[0].replace("\u2019", "'"))
+    """It opens or closes as one does, and no design with sections of its own follows."""
+    blocks = document.sections[0].blocks
+    is_reply = blocks and (
+        _REPLY_START.match(blocks[0].lines[0].replace("\u2019", "'"))
+        or _REPLY_END.search(blocks[-1].lines[-1])
+    )
     has_title = any(section.level == 1 for section in document.sections)
     return bool(is_reply) and not has_title and len(document.sections) - 1 <= _MAX_REPLY_HEADINGS
 

@@ -97,10 +97,11 @@ def _typed(blank: Claim, kind: TypeReading, remarks: list[TypeReading], words: l
     remarked = next((remark.plain_type for remark in remarks if remark.plain_type), None)
     may_be_new = any(map(suggests_new, words))
     change = kind.change or remarked or blank.scope.change
-    if change is ChangeType.MODIFY and not blank.layout.type_column and remarked is ChangeType.ADD:
+    if change is ChangeType.MODIFY and blank.layout.type_column is None and remarked is ChangeType.ADD:
         change = ChangeType.ADD  # "Modify: `a.py` (new)"
     if change is None:
-        is_changed = any(read_type(text).change is ChangeType.MODIFY for text in words if text)
+        described = (text for text in words if text and " if " not in text[:20])
+        is_changed = any(read_type(text).change is ChangeType.MODIFY for text in described)
         must_exist = (is_changed or blank.scope.is_affected) and not may_be_new
         return replace(blank, strength=Strength.STATED, must_exist=must_exist)
     if change is ChangeType.MODIFY and not (kind.change or remarked) and may_be_new:

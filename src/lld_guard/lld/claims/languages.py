@@ -94,3 +94,8 @@ def in_english(text: str) -> str:
     text = with_ascii_punctuation(text).lower()
     text = _PHRASE.sub(lambda phrase: f" {_ENGLISH[phrase[0]]} ", text)
     return " ".join(_WORD.sub(lambda word: _ENGLISH.get(word[0], word[0]), text).split())
+
+
+def is_foreign(text: str) -> bool:
+    """Whether it has a word that `in_english` translates."""
+    return in_english(text) != " ".join(with_ascii_punctuation(text).lower().split())

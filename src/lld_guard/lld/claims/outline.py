@@ -16,7 +16,9 @@ _LEAD_IN = re.compile(
     r"\*\*[^*]+\*\*(?: ?\(.*\))?:?|__.+__:?|.+:[*_]*|#+\S.*|.*<summary>.+", re.I | re.DOTALL
 )
 # Such a line starts anew, even with no blank line above it.
-_OWN_LINE = re.compile(r"\*\*[^*]{1,80}(?::\*\*|\*\* ?:|\*\*$)|_?[^\W\d][\w ]{0,24}:|\[[A-Z]+\]|[•✅☐]|\|")
+_OWN_LINE = re.compile(
+    r"\*\*[^*]{1,80}(?::\*\*|\*\* ?:|\*\*$)|_?[^\W\d][\w ]{0,24}:|\[[A-Z]+\]|[•✅☐]|\||\*\*`"
+)
 _PATH_ALONE = re.compile(r"`?[\w./-]+\.\w+`?(?:$| [-–—(])")
 _ALL_PATHS_FROM = re.compile(r"(?i:paths\b.{0,40}\brelative to|working directory\W)[^`\n]{0,30}`([\w./-]+)`")
 _CHECKBOX = re.compile(r"\[.?\]")

@@ -7,8 +7,9 @@ from lld_guard.repo.tree import Tree, ancestors, matching, name_in
 
 
 class Creations:
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: Tree, *, is_plan: bool) -> None:
         self._tree = tree
+        self._is_plan = is_plan
         self._certain: set[str] = set()
         """With the directories above them."""
         self._possible: set[str] = set()
@@ -27,21 +28,26 @@ class Creations:
         elif is_certain and claim.is_directory and not self._tree.exists(claim.path):
             self._directories.add(claim.path)
 
-    def holds(self, path: str, claim: Claim, *, is_plan: bool) -> bool:
-        """Whether what was added so far makes the path, for the purposes of this claim."""
-        if _is_among(path, self._certain):
+    def holds(self, claim: Claim) -> bool:
+        """Whether what was added so far makes the path that the claim needs."""
+        path = claim.subject
+        if _is_among(path, self._certain) or self._is_in_new_directory(path):
             return True
         if claim.strength is Strength.STATED and _is_among(path, self._possible):
-            return True
-        if is_plan and not self._directories.isdisjoint(ancestors(path)):
             return True
         moved = next(filter(self._moved.__contains__, ancestors(path)), None) if self._moved else None
         today = self._moved[moved] + path[len(moved) :] if moved else ""
         return bool(today) and (self._tree.has_match(today) if is_glob(today) else self._tree.exists(today))
 
-    def holds_at_all(self, claim: Claim) -> bool:
+    def holds_later(self, claim: Claim) -> bool:
         """A sentence may speak of a file before the task that creates it. A declared row may not."""
-        return claim.strength is Strength.STATED and _is_among(claim.subject, self._certain)
+        is_stated = claim.strength is Strength.STATED
+        return (is_stated and _is_among(claim.subject, self._certain)) or self._is_in_new_directory(
+            claim.subject
+        )
+
+    def _is_in_new_directory(self, path: str) -> bool:
+        return self._is_plan and not self._directories.isdisjoint(ancestors(path))
 
 
 def _is_among(path: str, created: set[str]) -> bool:

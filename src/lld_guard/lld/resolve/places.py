@@ -93,8 +93,12 @@ class Places:
                 self._repository.endings.ending_in(parent_of(path)), parent_of(path), scope
             )
             places = [f"{parents[0]}/{name_in(path)}"] if len(parents) == 1 else []
-        # The one in which the least is new.
-        return min(places, key=lambda p: p.count("/") - tree.nearest_directory(p).count("/"), default=path)
+
+        def remoteness(place: str) -> tuple[bool, int]:
+            new_folders = place.count("/") - tree.nearest_directory(place).count("/")
+            return not _is_topic(place.removesuffix(f"/{path}"), scope), new_folders
+
+        return min(places, key=remoteness, default=path)
 
     def _find(self, named: NamedPath, scope: Scope) -> Location:
         path, tree = named.path, self._tree

@@ -2,10 +2,14 @@
 
 import posixpath
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from urllib.parse import unquote
 
+from lld_guard.lld.claims.change_types import ChangeType
+from lld_guard.lld.claims.claim import Claim
 from lld_guard.lld.claims.paths import NamedPath, likely_relative, slot_in
+from lld_guard.lld.resolve.repository import Repository
 from lld_guard.repo.tree import Tree, name_in, parent_of
 
 _ADDRESS = re.compile(r"[a-z]+://")
@@ -17,8 +21,46 @@ _NO_CHECKOUT = re.compile(
 _ALIAS = re.compile(r"[@~]/|\$lib/")
 
 
-def in_repository(named: NamedPath, folder: str, tree: Tree) -> NamedPath:
-    """`folder` is the document's own, which its links start from. An absolute path stays outside."""
+class Speller:
+    """For one document. `folder` is its own, which its links start from."""
+
+    def __init__(self, repository: Repository, folder: str, *, is_plan: bool) -> None:
+        self._repository = repository
+        self._tree = repository.tree
+        self._folder = folder
+        self._is_plan = is_plan
+
+    def spelt(self, claims: Sequence[Claim]) -> list[Claim]:
+        return [self._claim(claim) for claim in claims]
+
+    def _claim(self, claim: Claim) -> Claim:
+        name = claim.cell.strip("`").replace("\\", "/")
+        if (claim.fault or "\\_" in claim.cell) and self._tree.exists(name):
+            # Only the tree shows that "Release Notes.md" is one name, or that a backslash is no escape.
+            must_exist = claim.change not in (None, ChangeType.ADD, ChangeType.EITHER)
+            return replace(claim, named=NamedPath(name, name), fault="", must_exist=must_exist)
+        named, source = (each and self._path(each, claim) for each in (claim.named, claim.renamed_from))
+        is_same = named is claim.named and source is claim.renamed_from
+        return claim if is_same else replace(claim, named=named, renamed_from=source)
+
+    def _path(self, named: NamedPath, claim: Claim) -> NamedPath:
+        named = _in_repository(named, self._folder, self._tree)
+        if not named.is_outside and not _ALIAS.match(named.path):
+            return named
+        tail = _tail(named, self._folder, self._tree) if named.is_outside else named
+        if claim.is_listed and not self._is_plan:
+            # `path-outside` asks for such a path to be rewritten, unless it is plainly wrong as well.
+            return tail if claim.must_exist and not self._tree.exists(tail.path) else named
+        ending = _without_alias(named)
+        if ending and (
+            not named.is_outside or (tail.is_outside and self._repository.endings.ending_in(ending))
+        ):
+            return replace(named, path=ending, is_outside=False)
+        return tail
+
+
+def _in_repository(named: NamedPath, folder: str, tree: Tree) -> NamedPath:
+    """An absolute path stays outside."""
     if named.written != named.path and tree.exists(named.written):
         # What the repository holds under that very name is never taken apart.
         return NamedPath(named.written, named.written)
@@ -36,7 +78,7 @@ def in_repository(named: NamedPath, folder: str, tree: Tree) -> NamedPath:
     )
 
 
-def tail_of(named: NamedPath, folder: str, tree: Tree) -> NamedPath:
+def _tail(named: NamedPath, folder: str, tree: Tree) -> NamedPath:
     """An outside path as one from the root, if its end runs into a directory of the repository."""
     path = named.path if "://" in named.path else posixpath.normpath(named.path)
     if path.startswith("../"):
@@ -49,7 +91,7 @@ def tail_of(named: NamedPath, folder: str, tree: Tree) -> NamedPath:
     return replace(named, path=tail, is_outside=False, slot=slot_in(tail, tree.exists)) if is_plain else named
 
 
-def without_alias(named: NamedPath) -> str:
+def _without_alias(named: NamedPath) -> str:
     """What an import such as `@/ui/card.tsx`, or a path such as `/ui/card.tsx`, may be the end of."""
     if alias := _ALIAS.match(named.path):
         return named.path[alias.end() :]

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from lld_guard.findings import Severity, quote
 from lld_guard.lld.advice.wording import TABLE, TABLE_HEAD, sample_path, show
 from lld_guard.lld.claims.claim import Strength
+from lld_guard.lld.claims.mentions import paths_in
 from lld_guard.lld.claims.scope import FILE_LIST, label_name
 from lld_guard.lld.context import Design, Page, Problem, Rule
 from lld_guard.lld.markdown.document import Section
@@ -15,7 +16,9 @@ from lld_guard.lld.substance import is_chat_reply, is_stub
 # A story's template has a list that is filled in once the work is done.
 _FOR_LATER = re.compile(r"\b(?:record|results?|completion|review|retrospective|outcomes?)\b")
 _SAYS_WHY = re.compile(
-    r"\W*(?:none|no (?:\w+ )?(?:files?|changes?))\b|.*\b(?:during|after) implementation", re.I
+    r"\W*(?:none|no (?:\w+ )?(?:files?|changes?))\b|.*\b(?:(?:during"
+    r"|after) implementation|(?:filled|populated)(?: in)? by)",
+    re.I,
 )
 
 
@@ -59,13 +62,17 @@ def _nothing_to_check(design: Design) -> Problem:
 
 def _announcement(design: Design) -> Section | None:
     """The heading that promises a file list."""
-    for section in design.document.sections:
-        if FILE_LIST.search(label_name(section.heading)):
-            says_why = section.blocks and _SAYS_WHY.match(section.blocks[0].lines[0][:200])
-            is_loose = section.within(_FOR_LATER) or section.name.startswith(("key ", "test ", "source "))
-            if not (design.profile.is_plan and (says_why or is_loose)):
-                return section
-    return None
+    sections = (s for s in design.document.sections if FILE_LIST.search(label_name(s.heading)))
+    return next((s for s in sections if not design.profile.is_plan or _is_broken_promise(s)), None)
+
+
+def _is_broken_promise(section: Section) -> bool:
+    """A plan is blocked only if the heading can mean nothing but a list, and nothing stands in for one."""
+    if len(section.name.split()) > 4 or section.name.startswith(("key ", "test ", "source ")):
+        return False
+    prose = [line for block in section.all_blocks() if block.kind in ("text", "item") for line in block.lines]
+    names_files = any(not found.named.is_doubtful for line in prose for found in paths_in(line))
+    return not (names_files or section.within(_FOR_LATER) or (prose and _SAYS_WHY.match(prose[0][:200])))
 
 
 def _is_binary(design: Design) -> bool:

@@ -54,7 +54,8 @@ def read_entry(passage: Passage, text: str) -> list[Claim]:
     remarks = [remark for group in cell.remarks.values() for remark in group]
     if any(read_type(remark).plain_type and is_usual_type(remark) for remark in remarks):
         return claims
-    return [] if passage.scope.is_reference else as_stated(claims)
+    # Here an arrow is more often a flow of data than a rename.
+    return [] if passage.scope.is_reference or cell.renamed_from else as_stated(claims)
 
 
 def _split_type(text: str, *, is_list: bool) -> tuple[str, str]:

@@ -7,54 +7,54 @@ Extend `shop/cart.py` with a coupon field.
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from lld_guard.lld.claims.change_types import ChangeType
 from lld_guard.lld.claims.claim import NO_COLUMNS, Claim, Strength
 from lld_guard.lld.claims.entries import without_lead
-from lld_guard.lld.claims.grammar import PATH, Meaning, meaning_of, words_of
+from lld_guard.lld.claims.grammar import PATH, Meaning, Sentence, meaning_of, qualified, sentence_around
 from lld_guard.lld.claims.mentions import PathInText, paths_in
 from lld_guard.lld.claims.outline import Passage
-from lld_guard.lld.claims.paths import beside
+from lld_guard.lld.claims.paths import NamedPath, beside
 from lld_guard.repo.tree import name_in
 
 _CODE = re.compile(r"`[^`]*`")
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!etc)[.!?;][*_]*(?:\s|$)|[。；]")
-_ONLY_JOINTS = re.compile(r"(?:[\s,、/&+*]|\b(?:and|or|plus|its|und|et|y|e)\b|[和及と]|\([^()]*\))*")
+_JOINTS = re.compile(r"(?:[\s,、/&+*和及と]|\b(?:and|or|plus|its|und|et|y|e)\b|\([^()]*\))*+")
 _TO = re.compile(r"[\s*]*(?:to|into|as|→|->|=>)[\s*]*")
+# A bare name of this kind is more often a file that the program writes than one of the repository.
+_DATA_FILE = re.compile(
+    r"(?!package|tsconfig|composer|requirements|CMake)[^/]*\.(?:jsonl?|csv|tsv|txt|lock|xml)"
+)
 _MAX_CONTEXT = 300
+_MAX_PATHS = 10_000
 
 
 def read(passage: Passage) -> Iterator[Claim]:
     if passage.kind not in ("item", "text", "heading"):
         return
     text = without_lead(passage.text)
-    found = list(paths_in(text))
-    if not found:
-        return
-    masked = _masked(text, found)
-    is_task = passage.kind == "item" and passage.text.startswith("[")
-    is_done = passage.text.startswith(("[x]", "[X]", "✅"))
+    found = list(islice(paths_in(text), _MAX_PATHS))
+    masked = _masked(text, found) if found else ""
     line, position = passage.line_at(len(passage.text) - len(text)), 0
     meaning: Meaning | None = None
-    for index, path in enumerate(found):
+    for previous, path, following in zip([None, *found], found, [*found[1:], None], strict=False):
         line, position = line + text.count("\n", position, path.start), path.start
-        previous = found[index - 1] if index else None
-        gap = masked[previous.end : path.start] if previous else ""
-        if previous and meaning and meaning.change is ChangeType.RENAME and _TO.fullmatch(gap):
-            yield _renamed(_claim(passage, line, path, meaning, is_done=is_done), previous)
+        if previous and _is_moved(meaning, masked, previous, path):
+            yield _renamed(_claim(passage, line, path.named, _RENAME), previous.named)
             meaning = None
             continue
-        before, after = _context(masked, path)
-        if previous and len(gap) < _MAX_CONTEXT and _ONLY_JOINTS.fullmatch(gap) and meaning:
-            meaning = meaning.continued(before, after)
+        sentence = _sentence(masked, path)
+        if meaning and previous and _JOINTS.fullmatch(masked, min(previous.end, path.start), path.start):
+            meaning = qualified(meaning, replace(sentence, before=sentence.before[-1:]))
         else:
-            meaning = meaning_of(before, after, path.named.path, is_task=is_task)
-        is_file = not (path.named.is_directory or path.named.is_doubtful or passage.scope.is_reference)
-        if not meaning and is_file and _is_its_subject(passage, before, after):
-            meaning = Meaning(None, must_exist=passage.scope.change is ChangeType.MODIFY)
-        is_source = found[index + 1 :][:1] and _TO.fullmatch(masked, path.end, found[index + 1].start)
-        if meaning and not (meaning.change is ChangeType.RENAME and is_source):
-            yield _claim(passage, line, path, meaning, is_done=is_done)
+            is_task = passage.kind == "item" and passage.text.startswith("[")
+            meaning = meaning_of(sentence, is_task=is_task) or _as_topic(passage, path.named, sentence)
+        if meaning and not (following and _is_moved(meaning, masked, path, following)):
+            yield _claim(passage, line, path.named, meaning)
+
+
+_RENAME = Meaning(ChangeType.RENAME, must_exist=True)
 
 
 def _masked(text: str, found: list[PathInText]) -> str:
@@ -65,39 +65,44 @@ def _masked(text: str, found: list[PathInText]) -> str:
             pieces += [text[position : path.start], PATH.ljust(path.end - path.start)]
             position = path.end
     masked = "".join([*pieces, text[position:]])
-    return _CODE.sub(lambda code: " code".ljust(len(code[0]))[: len(code[0])], masked)
+    return _CODE.sub(lambda code: " x".ljust(len(code[0])), masked)
 
 
-def _context(masked: str, path: PathInText) -> tuple[list[str], list[str]]:
-    """The words of its sentence before and after the path."""
+def _sentence(masked: str, path: PathInText) -> Sentence:
     before = _SENTENCE_END.split(masked[max(path.start - _MAX_CONTEXT, 0) : path.start])[-1]
     after = _SENTENCE_END.split(masked[path.end : path.end + _MAX_CONTEXT], maxsplit=1)[0]
-    return words_of(before), words_of(after)
+    return sentence_around(before, path.named.path, after)
 
 
-def _is_its_subject(passage: Passage, before: list[str], after: list[str]) -> bool:
-    """As in the heading "Totals (`shop/cart.py`)", or the task "`shop/cart.py` takes a coupon"."""
-    if passage.kind == "heading":
-        return "see" not in before
-    is_titled = (
-        passage.text.startswith("**") and before[-1:] == ["("] and len(before) < 6 and after[:1] == [")"]
+def _is_moved(meaning: Meaning | None, masked: str, source: PathInText, target: PathInText) -> bool:
+    is_rename = meaning and meaning.change is ChangeType.RENAME
+    return bool(is_rename and _TO.fullmatch(masked, source.end, target.start))
+
+
+def _as_topic(passage: Passage, named: NamedPath, sentence: Sentence) -> Meaning | None:
+    """The file that a heading, a bold title or a task is about, as in "Totals (`shop/cart.py`)"."""
+    before, scope = sentence.before, passage.scope
+    if named.is_directory or named.is_doubtful or scope.is_reference or "see" in before:
+        return None
+    is_in_title = passage.text.startswith("**") and before[-1:] == ["("] and len(before) < 6
+    leads_task = not before and (
+        passage.text.startswith("[") or (sentence.is_translated and passage.kind == "item")
     )
-    return is_titled or (passage.text.startswith("[") and not before)
+    if passage.kind == "heading" or is_in_title or leads_task:
+        return Meaning(None, must_exist=scope.change is ChangeType.MODIFY and "new" not in before)
+    return None
 
 
-def _claim(passage: Passage, line: int, path: PathInText, meaning: Meaning, *, is_done: bool) -> Claim:
+def _claim(passage: Passage, line: int, named: NamedPath, meaning: Meaning) -> Claim:
     # A ticked task has already taken its file away.
-    is_gone = is_done and meaning.change in (ChangeType.DELETE, ChangeType.RENAME)
-    named = (
-        replace(path.named, is_doubtful=True)
-        if passage.scope.is_reference and meaning.must_exist
-        else path.named
-    )
+    is_ticked = passage.text.startswith(("[x]", "[X]", "✅"))
+    is_gone = is_ticked and meaning.change in (ChangeType.DELETE, ChangeType.RENAME)
+    is_loose = passage.scope.is_reference or named.is_directory or _DATA_FILE.fullmatch(named.path)
     return Claim(
         line,
         NO_COLUMNS,
         named.written,
-        named,
+        replace(named, is_doubtful=True) if is_loose and meaning.must_exist else named,
         meaning.change,
         Strength.STATED,
         passage.scope,
@@ -107,11 +112,9 @@ def _claim(passage: Passage, line: int, path: PathInText, meaning: Meaning, *, i
     )
 
 
-def _renamed(claim: Claim, source: PathInText) -> Claim:
-    """Moving a file to a folder keeps its name."""
-    target = claim.named and beside(claim.named, source.named)
-    if target and target.is_directory and not source.named.is_directory:
-        target = replace(
-            target, path=f"{target.path}/{name_in(source.named.path)}", is_directory=False, variant=""
-        )
-    return replace(claim, named=target, renamed_from=source.named, is_directory=source.named.is_directory)
+def _renamed(claim: Claim, source: NamedPath) -> Claim:
+    """A file that is moved to a folder keeps its name, and one that gets a bare name keeps its folder."""
+    target = claim.named and beside(replace(claim.named, is_doubtful=False), source)
+    if target and target.is_directory and not source.is_directory:
+        target = NamedPath(f"{target.path}/{name_in(source.path)}", target.written)
+    return replace(claim, named=target, renamed_from=source, is_directory=source.is_directory)

@@ -60,7 +60,7 @@ def read(passage: Passage) -> list[Claim]:
     tops = {entry.path.partition("/")[0] for entry in entries}
     # The top line is often the repository's own name.
     top = "" if len(tops) != 1 or not tops.isdisjoint(_USUAL_ROOTS) else f"{tops.pop()}/"
-    lists_all = not any(entry.change for entry in entries) and _is_planned_layout(passage)
+    lists_all = not any(entry.is_marked for entry in entries) and _is_planned_layout(passage)
     claims: list[Claim] = []
     for entry in entries:
         is_leaf = entry.path.rstrip("/") not in folders and not entry.path.endswith("/")
@@ -129,6 +129,7 @@ def _entries(passage: Passage) -> Iterator[_Entry]:
 def _change(sign: str, note: str) -> tuple[ChangeType | None, bool]:
     """Also says whether it is a mark, as "# MODIFY" is, or only words, as in "# Update the totals"."""
     note = note.lstrip(" \t#/<-←–—*⭐")
+    note = re.sub(r"(?i)^existing\W+(?=extend|modif|updat)(\w+).*", r"\1", note)
     shouted = re.match(r"[A-Z]{3,8}\b", note)
     elsewhere = [match[1] or match[2] for match in _MARK_ANYWHERE.finditer(note)]
     for mark in (
