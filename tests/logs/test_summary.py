@@ -45,7 +45,6 @@ def test_encodings_and_line_ends(encoding, ending):
         "[2026-03-01T10:11:12.019Z] ",
         "#12 3.456 ",
         "@shop/web:typecheck: ",
-        "packages/web build: ",
         "50%\r",
         "50%\x1b[2K\x1b[1G\x1b]8;;file:///a\x07",
     ],
@@ -126,7 +125,7 @@ def test_only_failed_steps_of_a_job_are_blamed():
 
 def test_a_step_in_unknown_words_does_not_hide_behind_another():
     found = errors(job(("tsc", TSC, 2), ("./deploy", "", 7)))
-    assert [error.message for error in found][1:] == ["Exited with code 7, and the output does not say why."]
+    assert [error.message for error in found] == ["Exited with code 7, and the output does not say why."]
 
 
 def test_an_action_fails_through_its_error_marks():
@@ -185,7 +184,8 @@ def test_a_flood_is_counted_and_warnings_never_crowd_out_errors(monkeypatch):
     monkeypatch.setattr(collection, "LIMITS", dict.fromkeys(Severity, 5))
     lines = [f"a.c:{n}:1: {level}: x\n" for level in ("warning", "error") for n in range(1, 21)]
     flood = result("".join(lines))
-    assert [finding.severity for finding in flood.findings] == ["warning"] * 5 + ["error"] * 5
+    assert [finding.severity for finding in flood.findings] == ["warning"] * 5 + ["error"] * 6
+    assert flood.findings[-1].message == "At least 15 more errors did not fit in this list."
     assert "15 more warnings and 15 more errors" in flood.notes[0]
 
 
@@ -254,7 +254,7 @@ def test_a_flood_of_errors_is_read_to_its_end_but_not_parsed(monkeypatch, openin
     log = opening + "".join(map(failure.format, range(1, total)))
     summary = result(log)
     (note,) = summary.notes
-    assert (len(summary.findings), summary.log_bytes) == (3, len(log))
+    assert (len(summary.findings), summary.log_bytes) == (4, len(log))
     assert note.endswith("counted and left out, and the rest was not parsed.")
     assert int(note.partition(": ")[2].split()[0].replace(",", "")) < total * 0.7
 

@@ -8,6 +8,12 @@ from lld_guard.findings import Finding
 
 UNEXPLAINED = "step-failed"
 """The code of a failure that no parser explains."""
+TIMED_OUT = "job-timed-out"
+INTERRUPTED = "job-interrupted"
+"""The code of a job that was cancelled, lost its runner or never started."""
+OTHER_STEP = "other-step-failed"
+"""The code of a warning about a failed step that did not fail the job."""
+TOO_MANY = "too-many-errors"
 UNKNOWN_TOOL = "unknown"
 
 
@@ -45,3 +51,7 @@ class LogResult:
     log_bytes: int = 0
     notes: tuple[str, ...] = ()
     """Sentences on what was cut or passed over, with values marked by `quote`."""
+    command: str = ""
+    """What the failed step ran, if the log of a job says so."""
+    last_lines: str = ""
+    """Errors near the end of the failed step that no parser reported."""

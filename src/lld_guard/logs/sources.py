@@ -1,106 +1,198 @@
 """Takes each source through decoding, cleaning and scanning, step by step."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 
 from lld_guard.config.logs import LogPattern
-from lld_guard.findings import Finding
-from lld_guard.logs.findings import fallback
+from lld_guard.findings import Finding, Severity
+from lld_guard.logs.findings import blame, explanation
 from lld_guard.logs.findings.collection import Collection
-from lld_guard.logs.findings.fallback import Witness
+from lld_guard.logs.findings.explanation import StepOutput, explain
 from lld_guard.logs.findings.paths import Paths
 from lld_guard.logs.findings.tally import Tally
 from lld_guard.logs.input.cleaning import clean
+from lld_guard.logs.input.markers import Sign
+from lld_guard.logs.input.packages import Package, by_package
 from lld_guard.logs.input.reading import Text
 from lld_guard.logs.input.steps import Step, steps
-from lld_guard.logs.results import Source
+from lld_guard.logs.results import Ending, Source
 from lld_guard.logs.scan import patterns
 from lld_guard.logs.scan.cursor import Cursor
 from lld_guard.logs.scan.scanning import Scanner
 
 _REPORT_TOOLS = ("junit", "sarif")
-_REPORT_SUFFIXES = (".xml", ".sarif", ".json")
-_EMPTY_LIST = len("\ufeff[]\r\n".encode())
-_MOST_UNEXPLAINED = 5
+_REPORT_SUFFIXES = (".xml", ".sarif", ".json", ".trx")
+_XML_DOCUMENT = re.compile(r"<\?xml|<[A-Za-z][\w:.-]*(?: +[\w:]+=|/?>\s*(?:<|$))")
+_JSON_DOCUMENT = re.compile(r'(?:\[\s*)?\{\s*"')
+_MOST_STEPS = 6
+"""Of a job's failed steps, the first and the last few are explained."""
+_MOST_UNEXPLAINED = 20
 _COUNTED_PAST_LIMIT = 4_000_000
 """Characters. Once no more errors can be kept, parsing adds only to a count, and it is the slow part."""
+_ENDINGS = {
+    Ending.TIMED_OUT: "The job ran past its time limit.",
+    Ending.NEVER_STARTED: "The job never started.",
+    Ending.CANCELLED: "The job was cancelled.",
+}
 
 
 @dataclass(slots=True)
-class Reading:
+class SourceReading:
     """What is known of a source, apart from the parsers' findings."""
 
     name: str
-    suspect: Finding
-    """The best account of a failure, should the caller know of one that the output does not show."""
     size: int = 0
     has_errors: bool = False
     unreadable: str = ""
     abandoned: bool = False
     """Whether the end of a step went unparsed, as it had far more errors than can be kept."""
+    is_recognised: bool = False
+    """Whether any parser has found something of its own."""
     unexplained: list[Finding] = field(default_factory=list)
-    """One for each step that plainly failed, though no parser found an error in it."""
+    """What failed beside the errors that the parsers found."""
+    suspect: Finding | None = None
+    """The best account of a failure that the caller knows of, and the output does not show."""
+    failed_steps: list[Step] = field(default_factory=list)
+    last_lines: str = ""
 
 
-class Reader:
-    def __init__(
-        self, paths: Paths, scanner: Scanner, own: Sequence[LogPattern], tool: str, step: str
-    ) -> None:
-        self.found = Collection(paths)
-        self._paths = paths
-        self._scanner = scanner
-        self._patterns = own
-        self._tool = tool
-        self._step = step
+@dataclass(frozen=True, slots=True)
+class SourceReader:
+    paths: Paths
+    scanner: Scanner
+    patterns: Sequence[LogPattern]
+    tool: str
+    step: str
+    failed: bool | None
+    found: Collection
 
-    def read(self, source: Source) -> Reading:
-        text, reading = Text(source), Reading(source.name, fallback.silent(self._paths))
-        suspect, recognised = Witness(Step()), False
-        for step in steps(map(clean, text)):
-            witness, tally = Witness(step), Tally(self._paths, self._scanner.runners)
-            cursor = Cursor(self._watched(witness, tally, reading), f"{self._tool} {self._step} {step.name}")
-            tally.take(self._scanner.events(cursor))
-            found = tally.finish(step.passed)
-            self.found.absorb(found)
-            recognised |= cursor.recognised
-            reading.has_errors |= found.has_errors
-            if not reading.abandoned:
-                reading.unreadable = reading.unreadable or tally.unreadable
-            if found.has_errors or witness.is_blank or (cursor.streamed and not step.exit_code):
-                continue
-            if step.exit_code and len(reading.unexplained) < _MOST_UNEXPLAINED:
-                reading.unexplained.append(witness.finding(self._paths))
-            elif witness.suspicion >= suspect.suspicion:
-                suspect = witness
+    def read(self, source: Source) -> SourceReading:
+        text, reading = Text(source), SourceReading(source.name)
+        passed = Collection(self.paths)
+        likeliest = StepOutput(Step(), Collection(self.paths))
+        for _, job in groupby(steps(map(clean, text)), key=lambda step: step.job):
+            open_steps: list[StepOutput] = []
+            for output in (self._read_step(step, reading) for step in job):
+                likeliest = max(output, likeliest, key=_likelihood)
+                if output.step.passed:
+                    passed.absorb(output.found, as_warnings=True)
+                else:
+                    open_steps.append(output)
+                if len(open_steps) > _MOST_STEPS:
+                    self.found.absorb(open_steps.pop(_MOST_STEPS // 2).found)
+            self._judge_job(open_steps, source, reading)
         reading.size = text.size
-        if not reading.has_errors and not reading.unexplained:
-            self._conclude(reading, text, suspect, recognised)
+        if not reading.has_errors:
+            self._conclude(reading, source, likeliest, text.binary)
+        if not reading.has_errors:
+            self.found.absorb(passed)
         return reading
 
-    def _conclude(self, reading: Reading, text: Text, suspect: Witness, recognised: bool) -> None:
-        if text.binary and not recognised:
-            reading.unreadable = f"it is {text.binary}"
-            return
-        reading.suspect = suspect.finding(self._paths)
-        name = reading.name.lower()
-        is_report = self._tool in _REPORT_TOOLS or name.endswith(_REPORT_SUFFIXES)
-        if reading.unreadable:
-            return
-        if suspect.plainly_failed():
-            reading.unexplained.append(reading.suspect)
-        elif is_report and not recognised and not (name.endswith(".json") and 0 < text.size <= _EMPTY_LIST):
-            reading.unreadable = "it holds no report in a known format" if text.size else "it is empty"
+    def _judge_job(self, outputs: Sequence[StepOutput], source: Source, reading: SourceReading) -> None:
+        failed = [output for output in outputs if output.step.failed]
+        if reason := _reason(source):
+            # The host's word is about the step that was running, which is the last that did not pass.
+            last = next((each for each in reversed(outputs) if each.step.kind is not Sign.CLEANUP), None)
+            if last and (last.step.stopped or (last.step.kind and not last.step.exit_code)):
+                last.step.stopped = reason
+                failed = [output for output in outputs if output.step.failed]
+        if not failed and not reason and self.failed is not False:
+            failed = [output for output in outputs if output.shows_failure()]
+        for output in outputs if not failed else ():
+            self.found.absorb(output.found)
+        self._blame(failed, source, reading)
 
-    def _watched(self, witness: Witness, tally: Tally, reading: Reading) -> Iterator[str]:
-        past_limit = 0
-        for block in witness.step.blocks:
+    def _blame(self, failed: Sequence[StepOutput], source: Source, reading: SourceReading) -> None:
+        explanations = [explain(output, self.paths) for output in failed]
+        blamed = blame.blamed(explanations, source.failed_steps)
+        for each in blamed:
+            self.found.absorb(each.output.found)
+            reading.has_errors = True
+            reading.last_lines = each.last_lines
+        if len(reading.unexplained) < _MOST_UNEXPLAINED:
+            reading.failed_steps = [*reading.failed_steps, *(each.output.step for each in blamed)][
+                :_MOST_STEPS
+            ]
+            reading.unexplained += [finding for each in blamed for finding in each.findings]
+            reading.unexplained += [blame.as_warning(e, self.paths) for e in explanations if e not in blamed]
+
+    def _conclude(self, reading: SourceReading, source: Source, likeliest: StepOutput, binary: str) -> None:
+        """For a source in which no step has plainly failed."""
+        likeliest.step.stopped = _reason(source)
+        if binary and not reading.is_recognised:
+            reading.unreadable = f"it is {binary}"
+        elif likeliest.step.stopped or (self.failed and likeliest.found.has_errors):
+            self._blame([likeliest], source, reading)
+        else:
+            if self.failed:
+                reading.suspect = explain(likeliest, self.paths).findings[0]
+                reading.failed_steps = [likeliest.step]
+            if not reading.unreadable and self._is_unknown_report(reading, likeliest):
+                reading.unreadable = "it holds no report in a known format" if reading.size else "it is empty"
+
+    def _is_unknown_report(self, reading: SourceReading, output: StepOutput) -> bool:
+        start = output.evidence.start
+        if _XML_DOCUMENT.match(start):
+            return not output.is_report
+        if reading.is_recognised or start.strip() == "[]":
+            return False
+        # Several objects, each on a line of its own, are a program's log.
+        is_json = _JSON_DOCUMENT.match(start) and not re.search(r"\}\n+[^\s\]}]", output.evidence.text())
+        return bool(is_json) or self.tool in _REPORT_TOOLS or reading.name.lower().endswith(_REPORT_SUFFIXES)
+
+    def _read_step(self, step: Step, reading: SourceReading) -> StepOutput:
+        tally = Tally(self.paths, self.scanner.runners)
+        output = StepOutput(step, tally.found)
+        hint = f"{self.tool} {self.step} {step.title} {step.command.partition(chr(10))[0]}"
+        for package, pieces in groupby(by_package(step.blocks), key=lambda piece: piece[0]):
+            cursor = Cursor(
+                self._watched((text for _, text in pieces), package, output, tally, reading), hint
+            )
+            for event in self.scanner.events(cursor):
+                output.note(event, output.evidence.size - cursor.unread)
+                tally.take(event, package)
+            reading.is_recognised |= cursor.recognised
+            output.is_report |= cursor.streamed
+        # A step that was stopped from outside had carried on after the errors that it logged.
+        tally.finish(carried_on=step.passed or bool(step.stopped))
+        if not output.found.has_errors:
+            output.parsed_until = 0
+        if not reading.abandoned and not step.passed:
+            reading.unreadable = reading.unreadable or tally.unreadable
+        return output
+
+    def _watched(
+        self,
+        blocks: Iterable[str],
+        package: Package,
+        output: StepOutput,
+        tally: Tally,
+        reading: SourceReading,
+    ) -> Iterator[str]:
+        for block in blocks:
+            output.evidence.add(block)
             if tally.overflowed:
-                past_limit += len(block)
-            if past_limit > _COUNTED_PAST_LIMIT:
+                tally.past_limit += len(block)
+            if tally.past_limit > _COUNTED_PAST_LIMIT:
                 reading.abandoned = True
                 continue
-            witness.watch(block)
-            if self._patterns:
-                for failure in patterns.matches(self._patterns, block):
-                    tally.found.add(failure)
+            for failure in patterns.matches(self.patterns, block) if self.patterns else ():
+                output.has_only_logged_errors &= failure.severity is not Severity.ERROR
+                tally.take(failure, package)
             yield block
+
+
+def _reason(source: Source) -> str:
+    """How the host says that the job ended, unless it simply failed."""
+    if source.ending:
+        return f"{_ENDINGS[source.ending]} {source.reason}".strip()
+    return source.reason if explanation.is_interruption(source.reason) else ""
+
+
+def _likelihood(output: StepOutput) -> tuple[bool, ...]:
+    """Ranks the steps of a job that is known to have failed, though its log does not say where."""
+    step = output.step
+    is_work = step.kind is not Sign.CLEANUP and bool(output.evidence.start or step.command)
+    return is_work, bool(step.kind) and not step.passed, bool(step.marked), output.found.has_errors

@@ -6,16 +6,19 @@ from dataclasses import replace
 
 from lld_guard.config.logs import LogPattern, LogSettings
 from lld_guard.errors import CouldNotCheckError
-from lld_guard.findings import Finding, Severity, plural, quote
-from lld_guard.logs.findings import collection, fallback
+from lld_guard.findings import Finding, Severity, fingerprint, plural, quote
+from lld_guard.logs.findings import blame, collection, fallback
 from lld_guard.logs.findings.context import ReadFiles, with_context
 from lld_guard.logs.findings.guidance import guidance
 from lld_guard.logs.findings.paths import Paths
 from lld_guard.logs.parsers import registry
-from lld_guard.logs.results import LogResult, Source
+from lld_guard.logs.results import TOO_MANY, UNKNOWN_TOOL, LogResult, Source
 from lld_guard.logs.scan.scanning import Scanner
-from lld_guard.logs.sources import Reader, Reading
+from lld_guard.logs.sources import SourceReader, SourceReading
 from lld_guard.redact import redact
+from lld_guard.wording import shorten
+
+_LONGEST_TITLE = 200
 
 
 def summarize(
@@ -43,7 +46,7 @@ def summarize(
     paths = Paths(root, prefix, tracked)
     own = [pattern for pattern in settings.patterns if tool in (None, pattern.name)]
     scanner = Scanner(registry.select(tool, step or "", [pattern.name for pattern in settings.patterns]))
-    reader = Reader(paths, scanner, own, tool or "", step or "")
+    reader = SourceReader(paths, scanner, own, tool or "", step or "", failed, collection.Collection(paths))
     readings = [reader.read(source) for source in sources]
 
     findings = _without_overlap([entry.finding for entry in reader.found], own)
@@ -52,17 +55,22 @@ def summarize(
             replace(f, severity=Severity.WARNING) if f.severity is Severity.ERROR else f for f in findings
         ]
     else:
-        findings += _unexplained(readings, paths, failed, one_step)
-    findings = [replace(finding, guidance=guidance(finding, settings.guidance)) for finding in findings]
+        findings += _unexplained(readings, paths, failed, one_step) + _past_the_limit(reader.found)
+    findings = [f if f.category else replace(f, guidance=guidance(f, settings.guidance)) for f in findings]
+    failed_steps = [] if failed is False else [each for reading in readings for each in reading.failed_steps]
+    names = ", ".join(dict.fromkeys(filter(None, (blame.name_of(each, paths) for each in failed_steps))))
+    commands = dict.fromkeys(filter(None, (blame.command_of(each, paths) for each in failed_steps)))
     if read_files and context > 0:
         findings = with_context(findings, paths, read_files, context)
     return LogResult(
         findings=tuple(findings),
         tools=tuple(dict.fromkeys(finding.tool for finding in findings if finding.tool)),
-        step=step and redact(step),
+        step=redact(step) if step else shorten(names, _LONGEST_TITLE) or None,
         rerun=() if failed is False else tuple(map(redact, _rerun_commands(reader.found))),
         log_bytes=sum(reading.size for reading in readings),
         notes=tuple(_notes(readings, reader.found)),
+        command=shorten(", ".join(commands), _LONGEST_TITLE),
+        last_lines=next((reading.last_lines for reading in readings if reading.last_lines), ""),
     )
 
 
@@ -84,10 +92,10 @@ def _without_overlap(findings: list[Finding], own: Sequence[LogPattern]) -> list
 
 
 def _unexplained(
-    readings: Sequence[Reading], paths: Paths, failed: bool | None, one_step: bool
+    readings: Sequence[SourceReading], paths: Paths, failed: bool | None, one_step: bool
 ) -> list[Finding]:
     """Nothing that failed goes without an error, and nothing unreadable passes."""
-    explained = any(reading.has_errors or reading.unexplained for reading in readings)
+    explained = any(reading.has_errors for reading in readings)
     unreadable = next((reading for reading in readings if reading.unreadable), None)
     if unreadable and not failed and not explained:
         raise CouldNotCheckError(redact(f"cannot read {unreadable.name}: {unreadable.unreadable}"))
@@ -95,13 +103,28 @@ def _unexplained(
     findings = []
     for reading in readings:
         own = reading.unexplained
-        if each_failed and not own and not reading.has_errors:
-            own = [reading.suspect]
-        findings += [fallback.named(finding, reading.name) for finding in own] if len(readings) > 1 else own
+        if each_failed and not reading.has_errors:
+            own = [reading.suspect or fallback.silent(paths)]
+        findings += [fallback.named(f, reading.name, paths) for f in own] if len(readings) > 1 else own
     return [fallback.silent(paths)] if failed and not readings else findings
 
 
-def _notes(readings: Sequence[Reading], found: collection.Collection) -> Iterator[str]:
+def _past_the_limit(found: collection.Collection) -> list[Finding]:
+    """An error of its own, so that waiving all the listed ones does not hide the rest."""
+    count = found.dropped[Severity.ERROR]
+    finding = Finding(
+        TOO_MANY,
+        Severity.ERROR,
+        f"At least {plural(count, 'more error')} did not fit in this list.",
+        fingerprint(TOO_MANY),
+        guidance="Fix the listed errors, and the next run lists the rest.",
+        tool=UNKNOWN_TOOL,
+        shortfall=count,
+    )
+    return [finding] if count else []
+
+
+def _notes(readings: Sequence[SourceReading], found: collection.Collection) -> Iterator[str]:
     for reading in readings:
         if reading.unreadable:
             yield f"{quote(reading.name)} could not be read in full: {reading.unreadable}."

@@ -6,10 +6,13 @@ from collections.abc import Iterator, Sequence
 
 from lld_guard.findings import Finding, Severity, plural
 from lld_guard.logs.findings.grouping import SHOWN, Group, group, shown_findings
-from lld_guard.logs.results import UNKNOWN_TOOL, LogResult
+from lld_guard.logs.results import OTHER_STEP, UNKNOWN_TOOL, LogResult
 from lld_guard.report.colours import BOLD, DIM, GREEN, RED, paint
 from lld_guard.report.formats import Style
 from lld_guard.report.model import Report, Status
+
+_DETAILED_SIZE = 5000
+"""Characters. The failures after that many are listed without their details and source lines."""
 
 
 def render(report: Report, style: Style) -> str:
@@ -17,6 +20,7 @@ def render(report: Report, style: Style) -> str:
     # An agent that is told to stop must not be given something else to try.
     carry_on = report.status is Status.FAIL
     lines = [
+        *([_line(f"Command: {log.command}", style)] if log.command not in (log.step or "") else []),
         *failures(report, style),
         *(_line(advice, style) for advice in _guidance(report, style) if carry_on),
         *(_line(f"Rerun: {command}", style) for command in log.rerun if carry_on),
@@ -37,23 +41,32 @@ def headline(report: Report) -> str:
     outcome = "failed" if report.blocking else "passed"
     counts = [plural(count, severity) for severity in Severity if (count := report.count(severity))]
     title = f"{name} {outcome}" if name else outcome.capitalize()
+    if report.is_infrastructure:
+        return f"{title}: {', '.join(counts)}, caused by the infrastructure"
     return f"{title}: {', '.join(counts)}" if counts else title
 
 
 def failures(report: Report, style: Style) -> Iterator[str]:
     groups = _groups(report, style)
     limit = None if style.show_all else SHOWN
+    size = 0
     for each in groups[:limit]:
-        yield from _group(each, limit, style)
+        is_brief = limit and size > _DETAILED_SIZE and each.first.tool != UNKNOWN_TOOL
+        lines = list(_group(each, limit, style, with_detail=not is_brief))
+        size += sum(map(len, lines))
+        yield from lines
     if hidden := sum(len(each.findings) for each in groups[len(groups[:limit]) :]):
         yield _line(f"... and {hidden:,} more; --all shows them", style, BOLD)
+    if report.log and report.log.last_lines:
+        yield _line("Also near the end of the step:", style, BOLD)
+        yield from (_line(f"  {line}", style) for line in report.log.last_lines.split("\n"))
 
 
 def _guidance(report: Report, style: Style) -> list[str]:
     """Each piece of advice once. Where there are several, each names the codes that it is for."""
     codes: dict[str, dict[str, None]] = defaultdict(dict)
     for each in _groups(report, style)[: None if style.show_all else SHOWN]:
-        if each.first.guidance:
+        if each.first.guidance and each.first.code != OTHER_STEP:
             codes[each.first.guidance][each.first.code] = None
     return [
         f"Fix: {advice}" if len(codes) == 1 or len(names) > 2 else f"Fix {', '.join(names)}: {advice}"
@@ -65,13 +78,14 @@ def _groups(report: Report, style: Style) -> list[Group]:
     return group(report.findings if style.show_all else shown_findings(report.findings))
 
 
-def _group(each: Group, limit: int | None, style: Style) -> Iterator[str]:
+def _group(each: Group, limit: int | None, style: Style, *, with_detail: bool) -> Iterator[str]:
     first, members = each.first, each.findings[:limit]
     level = "" if first.severity in (Severity.ERROR, first.code) else f"{first.severity} "
     problem = f"{level}{first.code}: {first.message}"
     if len(each.findings) > 1:
         problem += f" ({len(each.findings):,} occurrences)"
-    where = _place(first)
+    is_placed = first.tool == UNKNOWN_TOOL and first.file and first.file in first.message
+    where = "" if is_placed else _place(first)
     yield (_line(where, style, BOLD) + " - " if where else "") + _line(problem, style)
     more = f", and {len(each.findings) - len(members):,} more" if len(members) < len(each.findings) else ""
     others = _other_places(members)
@@ -79,6 +93,8 @@ def _group(each: Group, limit: int | None, style: Style) -> Iterator[str]:
         yield _line(f"  also {others}{'' if first.test else more}", style)
     if first.test and (first.test != first.message or len(members) > 1):
         yield _line(f"  test: {_tests(members)}{more}", style)
+    if not with_detail:
+        return
     for line in first.detail.split("\n") if first.detail else ():
         yield _line(f"  {line}", style)
     width = len(str(first.excerpt[-1][0])) if first.excerpt else 0

@@ -1,12 +1,16 @@
 """Puts repeats of one problem together, for whatever is shown to a reader."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from lld_guard.findings import Finding, Severity
-from lld_guard.logs.results import UNEXPLAINED
+from lld_guard.logs.results import OTHER_STEP, UNEXPLAINED
 
 SHOWN = 10
+_ABOUT_WARNINGS = re.compile(
+    r"(?i)many warnings|max-warnings|warnings? (?:\w+ ){0,2}as errors?|Werror|\(0 errors"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,11 +23,15 @@ class Group:
 
 
 def shown_findings(findings: Sequence[Finding]) -> Sequence[Finding]:
-    """The errors. Warnings are only counted, unless no parser found an error: then they may be the cause."""
+    """The errors, and other steps that failed. Warnings are only counted, unless they may be the cause."""
     errors = [finding for finding in findings if finding.severity is Severity.ERROR]
-    if any(finding.code != UNEXPLAINED for finding in errors):
-        return errors
-    return [*errors, *(finding for finding in findings if finding.severity is not Severity.ERROR)]
+    may_be_cause = all(
+        error.code == UNEXPLAINED
+        and (not error.detail or _ABOUT_WARNINGS.search(error.message + error.detail))
+        for error in errors
+    )
+    milder = (finding for finding in findings if finding.severity is not Severity.ERROR)
+    return [*errors, *(finding for finding in milder if may_be_cause or finding.code == OTHER_STEP)]
 
 
 def group(findings: Iterable[Finding]) -> list[Group]:

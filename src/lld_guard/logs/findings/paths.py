@@ -7,20 +7,36 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 from urllib.parse import unquote
 
+from lld_guard.logs.input.packages import Package
 from lld_guard.logs.scan.parser import Place
 
 _WORKSPACE = (
-    r"(?:/(?:home|Users)/runner/work|(?:[A-Za-z]:|/[a-z])[/\\]a|/__w|(?:[A-Za-z]:)?(?:[/\\][\w.-]+){0,8}?[/\\]_work)"
-    r"[/\\](?P<repository>[\w.-]+)[/\\](?P=repository)|/github/workspace"
+    r"(?:/(?:home|Users)/runner/work|(?:[A-Za-z]:|/[a-z])[/\\]a|/__w"
+    r"|(?:[A-Za-z]:)?(?:[/\\][\w.-]+){0,8}?[/\\]_work)[/\\](?P<repository>[\w.-]+)[/\\](?P=repository)"
+    r"|/github/workspace|/(?:home|Users)/travis/build/[\w.-]+/[\w.-]+|/home/circleci/(?:project|repo)"
 )
 _IN_WORKSPACE = re.compile(rf"(?:{_WORKSPACE})(?:/|$)")
 _IDLE_START = re.compile(r"^/(?=[A-Za-z]:)|^/private(?=/(?:var|tmp)/)")
 _ABSOLUTE = re.compile(r"/|[A-Za-z]:/")
 _LIBRARY = re.compile(
     r"(?:^|/)(?:node_modules|site-packages|dist-packages|\.venv|\.tox|hostedtoolcache|\.rustup|\.yarn)/"
-    r"|/\.cargo/(?:registry|git)/|/pkg/mod/|/lib/python\d|/Python[\d.]*/Lib/|/go[\d.]*/src/(?:runtime|testing)/"
-    r"|^(?:node:|<|internal/.*\.js$|/rustc/|/usr/(?:include|lib|local/(?:include|lib|go))/|[a-z]+://|_testmain\.go)"
+    r"|/\.cargo/(?:registry|git)/|/pkg/mod/|/lib/python\d|/Python[\d.]*/Lib/"
+    r"|/go[\d.]*/src/(?:runtime|testing)/|^(?:node:|<|internal/.*\.js$|/rustc/"
+    r"|/usr/(?:include|lib|local/(?:include|lib|go))/|[a-z]+://|_testmain\.go)"
 )
+
+
+_LIBRARY_FRAME = re.compile(
+    r"node_modules|site-packages|dist-packages|hostedtoolcache|/lib/python\d|/gems/|/vendor/|/rustc/"
+    r"|/pkg/mod/|[( ](?:node:|internal/)|<anonymous>\)|<frozen |^\s*+(?:\.\.\. |\d+: +0x)"
+    r"|(?:^|[\s/])(?:worker\.)?(?:javax?|jdk|sun|junit|kotlinx?|scala|groovy|System"
+    r"|org\.(?:junit|testng|gradle|codehaus|apache\.(?:maven|tools)|springframework))\."
+)
+
+
+def is_library_frame(line: str) -> bool:
+    """Whether a line of a stack trace is in a library or the language's runtime."""
+    return bool(_LIBRARY_FRAME.search(line))
 
 
 def _plain(path: str) -> str:
@@ -71,6 +87,18 @@ class Paths:
             directory = posixpath.join(self._prefix, directory)
         joined = posixpath.normpath(posixpath.join(directory, path))
         return joined if self.is_tracked(joined) else self._completed(path, directory) or joined
+
+    def in_package(self, place: Place, package: Package) -> Place:
+        """A place that a task printed, which is most likely relative to the task's package."""
+        path, location = posixpath.normpath(_plain(place.file)), _plain(package.location)
+        if not place.file or place.within or _ABSOLUTE.match(path):
+            return place
+        if found := self._completed(path, location):
+            directory = f"/{found}".removesuffix(f"/{path}").strip("/") or "."
+            is_whole = f"/{found}".endswith(f"/{path}")
+            return place._replace(within=posixpath.relpath(directory, self._prefix)) if is_whole else place
+        is_relative_to_it = package.is_directory and not path.startswith(f"{location}/")
+        return place._replace(within=location) if is_relative_to_it else place
 
     def for_command(self, suite: str) -> str:
         """A test file as it is typed where the tool ran."""

@@ -1,10 +1,9 @@
 """Decides which of the things that parsers report in a step are failures."""
 
-from collections.abc import Iterable
-
 from lld_guard.findings import Severity
 from lld_guard.logs.findings.collection import Collection
 from lld_guard.logs.findings.paths import Paths
+from lld_guard.logs.input.packages import Package
 from lld_guard.logs.scan.parser import Failure, Standing, UnreadableError
 from lld_guard.logs.scan.scanning import Event, Run
 
@@ -15,6 +14,8 @@ class Tally:
     def __init__(self, paths: Paths, runners: set[str]) -> None:
         self.found = Collection(paths)
         self.unreadable = ""
+        self.past_limit = 0
+        """How many characters have been read since no more errors could be kept."""
         self._paths = paths
         self._runners = runners
         self._held = Collection(paths)
@@ -27,25 +28,26 @@ class Tally:
     def overflowed(self) -> bool:
         return bool(self.found.dropped[Severity.ERROR] or self._doubted.dropped[Severity.ERROR])
 
-    def take(self, events: Iterable[Event]) -> None:
-        for event in events:
-            if isinstance(event, Failure):
-                self._collection_for(event).add(event)
-            elif isinstance(event, UnreadableError):
-                self.unreadable = self.unreadable or str(event)
-            else:
-                self._enter(event)
+    def take(self, event: Event, package: Package) -> None:
+        if isinstance(event, Failure):
+            if package.location:
+                event.places = [self._paths.in_package(place, package) for place in event.places]
+            self._collection_for(event).add(event)
+        elif isinstance(event, UnreadableError):
+            self.unreadable = self.unreadable or str(event)
+        else:
+            self._enter(event)
 
-    def finish(self, passed: bool) -> Collection:
+    def finish(self, *, carried_on: bool) -> None:
+        """Move what was waiting into `found`. Logged errors are dropped if the step `carried_on`."""
         self.found.absorb(self._doubted)
         if not self.found.dropped[Severity.ERROR]:
             self._stubs.forget({entry.finding.test for entry in self.found})
             self.found.absorb(self._stubs)
         if not any(entry.target for entry in self.found):
             self.found.absorb(self._echoes)
-        if not passed:
+        if not carried_on:
             self.found.absorb(self._held)
-        return self.found
 
     def _enter(self, run: Run) -> None:
         self._run = run

@@ -4,8 +4,8 @@ import re
 import textwrap
 from collections.abc import Sequence
 
-from lld_guard.findings import Finding, plural
-from lld_guard.logs.findings import fingerprints
+from lld_guard.findings import Finding, Severity, plural
+from lld_guard.logs.findings import fingerprints, infrastructure
 from lld_guard.logs.findings.paths import Paths
 from lld_guard.logs.scan.parser import Failure, Place
 from lld_guard.redact import redact
@@ -19,9 +19,14 @@ _CHANGED = re.compile(r"\s*[-+](?!-)")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
+def safe_text(text: str, paths: Paths) -> str:
+    """Without secrets, the checkout's location, or characters that cannot be encoded."""
+    return redact(paths.shorten(_SURROGATE.sub("\ufffd", text)))
+
+
 def to_finding(failure: Failure, paths: Paths) -> Finding:
     def safe(text: str) -> str:
-        return redact(paths.shorten(_SURROGATE.sub("\ufffd", text)))
+        return safe_text(text, paths)
 
     places = paths.choose(failure.places)
     if not places and not failure.test and len(failure.places) == 1 and failure.places[0].file:
@@ -40,7 +45,7 @@ def to_finding(failure: Failure, paths: Paths) -> Finding:
     code = code or ("test-failed" if test else failure.severity.value)
     home = paths.for_command(failure.suite) if test and failure.suite else file
     identity = message if failure.shortfall is None else re.sub(r"\d[\d.,]*", "#", message)
-    return Finding(
+    finding = Finding(
         code=code,
         severity=failure.severity,
         message=message,
@@ -54,6 +59,7 @@ def to_finding(failure: Failure, paths: Paths) -> Finding:
         tool=shorten(safe(failure.tool), MAX_DETAIL_LINE),
         detail="\n".join(detail),
     )
+    return infrastructure.of_parsed(finding) if failure.severity is Severity.ERROR else finding
 
 
 def _detail(lines: Sequence[str]) -> list[str]:

@@ -13,16 +13,20 @@ _PREFIXES = tuple(
     re.compile(rf"\n{prefix}(?: |(?=\n))")
     for prefix in (
         rf"[^\t\n]{{1,200}}+\t[^\t\n]{{1,200}}+\t{_TIME}",  # gh run view --log
-        _TIME,  # GitHub Actions and Azure Pipelines
+        rf"{_TIME}(?: [0-9a-f]{{2}}[OE]\+?)?",  # GitHub Actions, Azure Pipelines and GitLab
         rf"\[{_TIME}\]",  # Jenkins
         r"#[0-9]++ [0-9]++\.[0-9]++",  # docker build
-        r"[@\w/-]++[: ](?:build|test|lint|check|type-?check)[\w-]*+:",  # Turborepo and pnpm
     )
 )
+# `gh run view --log` names the job and the step on every line. They are kept where a step starts.
+_NAMED_STEP = re.compile(rf"\n([^\t\n]{{1,200}}+)\t([^\t\n]{{1,200}}+)\t{_TIME} (?=##\[group\]Run )")
+_SPELLED_ESCAPE = re.compile(r"(?:\^\[|␛)(?=\[[0-9;]*+[mKG])")
 _SAMPLE = 4096
 
 
 def clean(block: str) -> str:
+    if ("^" in block and "^[[" in block) or "␛" in block:
+        block = _SPELLED_ESCAPE.sub("\x1b", block)
     if "\x1b" in block:
         block = _COLOUR.sub("", block)
         if "\x1b" in block:
@@ -34,6 +38,8 @@ def clean(block: str) -> str:
         # A lone carriage return redraws a progress line. What it drew stays, as a line of its own.
         block = block.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     block = "\n" + block
+    if "\t" in block and "Z ##[group]Run " in block:
+        block = _NAMED_STEP.sub(r"\n##[job]\1\n##[title]\2\n", block)
     for prefix in _PREFIXES:
         # A prefix is on every line of a stretch, so most blocks need only a look at their ends.
         if prefix.search(block, 0, 4 * _SAMPLE) or prefix.search(block, max(0, len(block) - _SAMPLE)):

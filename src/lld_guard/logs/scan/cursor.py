@@ -41,6 +41,11 @@ class Cursor:
     def offset(self) -> int:
         return self._passed + self._position
 
+    @property
+    def unread(self) -> int:
+        """How many characters were taken from the blocks and still lie ahead."""
+        return len(self._text) - self._position
+
     def peek(self) -> str | None:
         if self._position == len(self._text) and not self._fill():
             return None

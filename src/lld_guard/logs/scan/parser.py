@@ -13,6 +13,16 @@ NUMBER = r"[0-9]{1,9}"
 LOCATION = rf"(?P<file>\S.{{0,500}}?):(?P<line>{NUMBER})(?::(?P<column>{NUMBER}))?"
 """`file:line` or `file:line:column`, for `Place.of`."""
 
+_SEVERITIES = {
+    word: level
+    for level, words in (
+        (Severity.ERROR, "error err e fatal"),
+        (Severity.WARNING, "warning warn w"),
+        (Severity.NOTICE, "notice note n info information informational i hint help h none ignore"),
+    )
+    for word in words.split()
+}
+
 
 def after_file(ending: str) -> str:
     """The start of an `after_colon` trigger: a line, and perhaps a column, of a file with this ending."""
@@ -127,8 +137,6 @@ def number(value: object) -> int | None:
     return (int(text) or None) if text.isascii() and text.isdigit() and len(text) < 10 else None
 
 
-def severity(word: object) -> Severity:
-    word = str(word).lower()
-    if word.startswith("w"):
-        return Severity.WARNING
-    return Severity.NOTICE if word.startswith(("n", "i", "h")) else Severity.ERROR
+def severity(word: object, default: Severity = Severity.ERROR) -> Severity:
+    """What a tool's word for a level means, or `default` if the word is missing or unknown."""
+    return _SEVERITIES.get(word.strip().lower(), default) if isinstance(word, str) else default

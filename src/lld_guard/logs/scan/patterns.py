@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from lld_guard.config.logs import LogPattern
 from lld_guard.errors import UsageError
 from lld_guard.logs.input.lines import MAX_LINE, cut_line
-from lld_guard.logs.scan.parser import Failure, Place, number, severity
+from lld_guard.logs.scan.parser import Failure, Place, Standing, number, severity
 
 SECONDS_PER_BLOCK = 3.0
 
@@ -35,9 +35,10 @@ def _failure(pattern: LogPattern, match: re.Match[str]) -> Failure:
         pattern.name,
         groups.get("message") or match.string,
         groups.get("code", ""),
-        severity(groups.get("severity", pattern.severity)),
+        severity(groups.get("severity"), severity(pattern.severity)),
         [place],
         test=groups.get("test"),
+        standing=Standing.CERTAIN,
     )
 
 

@@ -1,0 +1,177 @@
+"""Explains a failed step: by what the parsers found, by its own lines, and by how it ended."""
+
+import re
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from itertools import islice
+
+from lld_guard.findings import Category, Finding, Severity
+from lld_guard.logs.findings import infrastructure, outcome
+from lld_guard.logs.findings.collection import Collection
+from lld_guard.logs.findings.evidence import Evidence
+from lld_guard.logs.findings.fallback import Excerpt
+from lld_guard.logs.findings.paths import Paths
+from lld_guard.logs.input.steps import Step
+from lld_guard.logs.results import INTERRUPTED, TIMED_OUT
+from lld_guard.logs.scan.parser import Failure, Standing
+from lld_guard.logs.scan.scanning import Event, Run
+
+_TIME_LIMIT = re.compile(
+    r"(?i)timed out|timeout|time limit|maximum (?:execution )?time|no output|took longer than"
+)
+_NOT_THE_AUTHORS = re.compile(
+    r"(?i)cancel|aborted by|\brunner\b|system failure|hearing from|not started|never started"
+)
+_SIGNALS = {"134": "an abort", "137": "a kill, often for lack of memory", "139": "a segmentation fault"}
+_CLOSING_BYTES = 300
+_CLOSING_TEXT = 1 << 16
+_CLOSING_LINES, _FATAL_WITHIN = 80, 40
+_COMPARED_FINDINGS = 200
+_BEFORE_TOTALS = 400
+_MOST_TEST_RUNS = 200
+
+
+@dataclass(slots=True)
+class StepOutput:
+    """What reading a step has found."""
+
+    step: Step
+    found: Collection
+    evidence: Evidence = field(default_factory=Evidence)
+    parsed_until: int = 0
+    """Where in the output the last error that a parser found ends."""
+    has_only_logged_errors: bool = True
+    """Whether each parsed error is of a kind that programs also print and then carry on."""
+    run: Run = Run.CLOSES
+    """The last sign of a test run."""
+    run_start: int = 0
+    is_report: bool = False
+    test_runs: deque[range] = field(default_factory=lambda: deque(maxlen=_MOST_TEST_RUNS))
+    """Where in the output the last test runs lie, up to their totals."""
+
+    def note(self, event: Event, position: int) -> None:
+        """Remember where in the output a parser saw something."""
+        if isinstance(event, Failure) and event.severity is Severity.ERROR:
+            self.parsed_until = position
+            self.has_only_logged_errors &= event.standing in (Standing.LOGGED, Standing.DOUBTFUL)
+        elif isinstance(event, Run):
+            if event is Run.CLOSES and self.run in (Run.OPENS, Run.AMID):
+                self.test_runs.append(range(self.run_start, position))
+            self.run, self.run_start = event, position
+
+    def is_unfinished(self) -> bool:
+        return not self.is_report and outcome.is_unfinished(self.evidence.text()[-_CLOSING_TEXT:], self.run)
+
+    def shows_failure(self) -> bool:
+        """For a step whose outcome the runner has not given. A report is the last word on its own."""
+        if self.found.has_errors or self.is_report:
+            return self.found.has_errors
+        is_marked = self.step.marked and self.step.lines_since_marked <= 1
+        # Tests print any words, but a coverage gate speaks just before their totals.
+        misses_threshold = (
+            outcome.THRESHOLD.search(self.evidence.text()[-_BEFORE_TOTALS:]) if self.test_runs else None
+        )
+        outside_tests = self.evidence.text_without(self.test_runs)
+        return (
+            bool(is_marked or misses_threshold)
+            or outcome.shows_failure(outside_tests)
+            or self.is_unfinished()
+        )
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Explanation:
+    output: StepOutput
+    findings: tuple[Finding, ...] = ()
+    """Errors beside those that the parsers found."""
+    last_lines: str = ""
+    """Errors near the step's end that no parser reported, and that may or may not be another failure."""
+
+    @property
+    def errors(self) -> list[Finding]:
+        parsed = (kept.finding for kept in self.output.found if kept.finding.severity is Severity.ERROR)
+        return [*parsed, *self.findings]
+
+
+def explain(output: StepOutput, paths: Paths) -> Explanation:
+    step = output.step
+    if step.stopped:
+        return Explanation(output, (_stopped(output, paths),))
+    if output.found.has_errors:
+        return Explanation(output) if output.is_report and not step.failed else _after_parsed(output, paths)
+    text = output.evidence.text()
+    excerpt = Excerpt(text, step, paths)
+    if output.is_unfinished() and not outcome.shows_failure(text):
+        signal = _signal(step)
+        said = (
+            f"The run never finished: {signal}." if signal else "The output ends before the run has finished."
+        )
+        if signal or not step.failed:
+            return Explanation(output, (excerpt.titled(said),))
+    return Explanation(output, (excerpt.finding(),))
+
+
+def is_interruption(reason: str) -> bool:
+    """Whether the host's words on a job say that it was ended from outside."""
+    return bool(_TIME_LIMIT.search(reason) or _NOT_THE_AUTHORS.search(reason)) and reason.startswith("The ")
+
+
+def _stopped(output: StepOutput, paths: Paths) -> Finding:
+    reason = output.step.stopped
+    excerpt = Excerpt(output.evidence.text(output.parsed_until), output.step, paths)
+    if _TIME_LIMIT.search(reason):
+        guidance = "Find what hangs or is slow after the last lines. If nothing is, ask for a longer limit."
+        return replace(excerpt.titled(reason, TIMED_OUT), guidance=guidance)
+    finding = excerpt.titled(reason, INTERRUPTED)
+    if _NOT_THE_AUTHORS.search(reason) and not re.search(r"(?i)manifest|image.*not found", reason):
+        return replace(finding, category=Category.INFRASTRUCTURE, guidance=infrastructure.RUN_AGAIN)
+    return infrastructure.of_lines(finding, [reason])
+
+
+def _after_parsed(output: StepOutput, paths: Paths) -> Explanation:
+    """A step may print errors that a parser knows, and then die of something else."""
+    step, is_known = output.step, _known_from(output.found)
+    later = output.evidence.text(output.parsed_until)
+    if (
+        output.has_only_logged_errors
+        and step.failed
+        and Excerpt(later, step, paths, is_known=is_known).chosen
+    ):
+        return Explanation(output, (Excerpt(later, step, paths).finding(),))
+    last = [line for line in later[-_CLOSING_TEXT:].split("\n") if line.strip()][-_FATAL_WITHIN:]
+    if fatal := next((line for line in last if outcome.is_fatal(line) and not is_known(line)), None):
+        ending = "\n".join(last[last.index(fatal) :])
+        excerpt = Excerpt(ending, step, paths, _CLOSING_BYTES)
+        return Explanation(output, (excerpt.finding(excerpt.chosen[0] if excerpt.chosen else None),))
+    is_crash_reported = any(outcome.is_fatal(kept.finding.message) for kept in output.found)
+    if (signal := _signal(step)) and not is_crash_reported:
+        excerpt = Excerpt(later, step, paths, _CLOSING_BYTES)
+        return Explanation(output, (excerpt.titled(f"The step ended with {signal}."),))
+    if not step.failed:
+        return Explanation(output)
+    end = "\n".join(output.evidence.text()[-_CLOSING_TEXT:].split("\n")[-_CLOSING_LINES:])
+    return Explanation(output, last_lines=Excerpt(end, step, paths, _CLOSING_BYTES, is_known).text())
+
+
+def _signal(step: Step) -> str:
+    return f"exit code {step.exit_code}, {_SIGNALS[step.exit_code]}" if step.exit_code in _SIGNALS else ""
+
+
+def _known_from(found: Collection) -> Callable[[str], bool]:
+    """A test for lines that repeat what the parsers have reported, as a runner's closing list does."""
+    words = set()
+    for finding, _ in islice(found, _COMPARED_FINDINGS):
+        if finding.severity is Severity.ERROR:
+            test = re.split(r"::| [›>] |[.#](?=\w+\W*$)", finding.test or "")[-1]
+            file = (finding.file or "").rpartition("/")[2]
+            place = f"{file}:{finding.line}" if finding.line else file
+            words |= {
+                finding.message[:60],
+                test[:60],
+                place,
+                f"FAIL {finding.file}",
+                *map(str.strip, finding.detail.split("\n")),
+            }
+    known = [word for word in words if len(word) > 5]
+    return lambda line: any(word in line for word in known)
