@@ -21,6 +21,12 @@ def test_the_skeleton_asks_only_for_its_file_list(repo, cli, monkeypatch):
     assert report(cli, "--profile", "strict")["status"] == "pass"
 
 
+def test_a_tracker_key_serves_as_an_issue(repo, cli):
+    repo.commit({"shop/cart.py": ""})
+    assert cli("new", "plat-12", "Coupons").code == 0
+    assert (repo.path / "docs/lld/LLD-PLAT-12.md").read_text().startswith("# PLAT-12 - Coupons\n")
+
+
 def test_nothing_is_overwritten(repo, cli):
     repo.write({LLD: "mine"})
     result = cli("new", 41, "Coupons")

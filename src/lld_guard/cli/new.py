@@ -11,26 +11,36 @@ from lld_guard.errors import ExitCode, UsageError
 from lld_guard.findings import quote
 from lld_guard.git import commands as git
 from lld_guard.lld import profiles
+from lld_guard.lld.identity import KEY
 from lld_guard.lld.skeleton import skeleton, usual_path
 from lld_guard.report.escape import printable, terminal
 
 EXAMPLES = """\
   lld-guard new 41 "Coupons at checkout"
-  lld-guard new 42 "Rewrite the user guide" --profile docs"""
+  lld-guard new PLAT-12 "Rewrite the user guide" --profile docs"""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("issue", type=_issue, metavar="ISSUE", help="the number of the issue that it is for")
+    add(
+        "issue",
+        type=_issue,
+        metavar="ISSUE",
+        help="the issue that it is for: a number, or a key such as PLAT-12",
+    )
     add("title", nargs="+", metavar="TITLE", help="what is to be built")
     add("--profile", metavar="NAME", help="the kind of design (default: as the settings say, else feature)")
     add("--output", type=Path, metavar="FILE", help="where to write it (default: where the settings look)")
     add("--config", type=Path, metavar="FILE", help=f"the settings (default: {DEFAULT_SETTINGS_PATH})")
 
 
-def _issue(word: str) -> int:
+def _issue(word: str) -> int | str:
+    if re.fullmatch(KEY, word, re.IGNORECASE | re.ASCII):
+        return word.upper()
     if not re.fullmatch(r"#?[0-9]{1,9}", word) or not int(word.lstrip("#")):
-        raise argparse.ArgumentTypeError(f"{word!r} is not an issue number, such as 41")
+        raise argparse.ArgumentTypeError(
+            f"{word!r} is not an issue number, such as 41, or a tracker's key, such as PLAT-12"
+        )
     return int(word.lstrip("#"))
 
 

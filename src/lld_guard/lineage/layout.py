@@ -2,10 +2,10 @@
 
 import re
 from dataclasses import dataclass
-from pathlib import PurePosixPath
 
 from lld_guard.config.settings import LINEAGE_FOLDER
 from lld_guard.findings import fingerprint
+from lld_guard.lld.identity import label_of
 from lld_guard.lld.results import DocumentResult
 
 LINEAGE_BRANCH = "lld-guard/lineage"
@@ -34,8 +34,7 @@ class Origin:
         return f"{self._place}-{slug(self.name)}"
 
     def document_folder(self, document: DocumentResult) -> str:
-        stem = re.sub(r"(?i)\.lld$", "", PurePosixPath(document.path).stem)
-        folder = f"{slug(stem if document.issue is None else str(document.issue))}-lld"
+        folder = f"{slug(label_of(document.path))}-lld"
         # Two names that check one document would otherwise write the same files.
         return folder if self.name == DESIGN_NAME else f"{folder}-{slug(self.name)}"
 

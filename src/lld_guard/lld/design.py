@@ -4,14 +4,15 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from lld_guard.config.settings import Settings
+from lld_guard.config.settings import DEFAULT_SETTINGS_PATH, Settings
 from lld_guard.errors import CouldNotCheckError, UsageError
 from lld_guard.findings import Severity, quote
 from lld_guard.lld import profiles
-from lld_guard.lld.conformance.implementation import Implementation, issues_with_code, plan_items
+from lld_guard.lld.conformance.implementation import Implementation, plan_items
+from lld_guard.lld.conformance.naming import Naming
 from lld_guard.lld.contents import DESIGNS_IN_A_BATCH, Contents
 from lld_guard.lld.context import Design
-from lld_guard.lld.issue_numbers import issue_of_file
+from lld_guard.lld.identity import issue_of_file
 from lld_guard.lld.judge import Judge, Judgement
 from lld_guard.lld.markdown.document import MAX_BYTES, TOO_LARGE
 from lld_guard.lld.markdown.parser import UnreadableError
@@ -19,6 +20,7 @@ from lld_guard.lld.resolve.repository import Repository
 from lld_guard.lld.results import DesignResult, DocumentResult, PlanItem
 from lld_guard.lld.rules.document_unreadable import refusal
 from lld_guard.lld.selection import is_lld
+from lld_guard.repo.file_kinds import is_documentation
 from lld_guard.repo.proposal import Proposal, Unread
 from lld_guard.repo.tree import Tree
 
@@ -82,19 +84,12 @@ def check_design(
 
 
 def _claimed(proposal: Proposal, settings: Settings, judged: list[str], *, search: bool) -> list[str]:
-    """The LLDs whose issue the proposal says it implements."""
-    issues = issues_with_code(proposal)
-    if not issues:
+    """The LLDs that the proposal names, unless it only changes documents."""
+    if all(is_documentation(c.path) or c.path == DEFAULT_SETTINGS_PATH for c in proposal.changes):
         return []
     gone = {change.path if change.kind == "delete" else change.old_path for change in proposal.changes}
-    digits = [str(issue) for issue in issues]
-    merged = (path for path in proposal.base if any(map(path.__contains__, digits))) if search else ()
-    found = [path for path in judged if issue_of_file(path) in issues]
-    return found + [
-        path
-        for path in merged
-        if issue_of_file(path) in issues and path not in gone and is_lld(path, settings)
-    ]
+    merged = [path for path in proposal.base if is_lld(path, settings) and path not in gone] if search else []
+    return Naming(proposal.description, proposal.branch).among(judged + merged)
 
 
 class _Run:
@@ -110,7 +105,8 @@ class _Run:
         self._implementation = Implementation(proposal, settings, tree)
         self._judgements: list[Judgement] = []
         self._unchecked: list[tuple[Design, Judgement]] = []
-        self._implemented: list[tuple[Design, Judgement]] = []
+        self._named: list[Design] = []
+        self._candidates: list[Design] = []
         self._notes: list[str] = []
 
     def add(
@@ -132,8 +128,10 @@ class _Run:
             self._unchecked.append((design, judgement))
         if is_claimed and not design.last_row:
             self._notes.append(f"The code was not held against {quote(path)}, which lists no files.")
-        elif is_claimed or (path in self._changed and self._implementation.makes_listed_changes(design)):
-            self._implemented.append((design, judgement))
+        elif is_claimed:
+            self._named.append(design)
+        elif path in self._changed and self._implementation.listed_changes(design):
+            self._candidates.append(design)
 
     def check_added(self) -> None:
         self._judge.check_all(self._unchecked)
@@ -170,10 +168,11 @@ class _Run:
 
     def finish(self) -> DesignResult:
         plan: tuple[PlanItem, ...] = ()
-        if self._implemented:
-            works = self._implementation.compare([design for design, _ in self._implemented])
-            for (design, judgement), work in zip(self._implemented, works, strict=True):
-                self._judge.check_work(design, work, judgement)
+        if implemented := self._implementation.carried_out(self._named, self._candidates):
+            works = self._implementation.compare(implemented)
+            by_path = {judgement.path: judgement for judgement in self._judgements}
+            for design, work in zip(implemented, works, strict=True):
+                self._judge.check_work(design, work, by_path[design.path])
             plan = tuple(dict.fromkeys(plan_items(works)))
         judgements = self._judgements
         notes = [note for judgement in judgements for note in judgement.notes]

@@ -34,6 +34,8 @@ class PlanItem:
     planned: str | None
     done: str | None
     outcome: Literal["done", "unmade", "different", "unplanned"]
+    instead: str | None = None
+    """The file that was made or changed in place of `path`, under a near name."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -28,7 +28,7 @@ _BODIES = {
 }
 
 
-def skeleton(issue: int, title: str, profile: Profile, *, names_profile: bool) -> str:
+def skeleton(issue: int | str, title: str, profile: Profile, *, names_profile: bool) -> str:
     """It fails the check until its file list is filled in."""
     headings = [heading for heading in profile.sections if not FILE_LIST.search(name_of(heading))]
     wants_signatures = headings and "function-untraced" in profile.severities
@@ -44,9 +44,10 @@ def skeleton(issue: int, title: str, profile: Profile, *, names_profile: bool) -
     return "\n\n".join(parts) + "\n"
 
 
-def usual_path(issue: int, settings: Settings) -> str | None:
+def usual_path(issue: int | str, settings: Settings) -> str | None:
     """The first place where the settings would find the LLD."""
-    names = (f"LLD-{issue:03}.md", f"{issue:03}.lld.md", f"{issue:03}.md")
+    label = issue if isinstance(issue, str) else f"{issue:03}"
+    names = (f"LLD-{label}.md", f"{label}.lld.md", f"{label}.md")
     for pattern in settings.paths:
         fixed = re.split(r"[*?\[{!]", pattern.removeprefix("./"))[0]
         folder = (fixed if fixed == pattern.removeprefix("./") else fixed.rpartition("/")[0]).strip("/")

@@ -8,8 +8,14 @@ _SOURCE = re.compile(
     re.IGNORECASE,
 )
 _TEST = re.compile(
-    r"(?:^|/)(?:tests?|__tests__|specs?|e2e|testdata|fixtures|__snapshots__|__mocks__)(?:/|$)"
-    r"|(?:^|/)(?:test_[^/]*|conftest\.py)$|[._-](?:test|spec)s?\.\w+$|[a-z]Tests?\.\w+$"
+    r"(?:^|/)(?:tests?|__tests__|e2e|testdata|fixtures|__snapshots__|__mocks__)(?:/|$)"
+    r"|(?:^|/)(?:test_[^/]*|conftest\.py)$|[._-]tests?\.\w+$|[a-z]Tests?\.\w+$"
+    r"|[._-]specs?\.(?:[cm]?[jt]sx?|rb|lua|cr|exs|sh|coffee)$|\.specs?\.(?!ya?ml$|json$|md$)\w+$"
+)
+# A folder of that name may as well hold a specification, or the code that reads one.
+_SPEC_FOLDER = re.compile(r"(?:(?!src/|lib/)[^/]+/)*?specs?(?:/|$)")
+_LOCK_FILE = re.compile(
+    r"\.lockb?$|[.-]lock\.(?:json|ya?ml|hcl|toml)$|(?:^|/)(?:go\.sum|npm-shrinkwrap\.json)$"
 )
 _DOCUMENTATION = re.compile(
     r"\.(?:md|mdx|markdown|rst|adoc|mmd|puml|drawio|png|jpe?g|gif|svg|pdf)$"
@@ -24,7 +30,14 @@ def is_source(path: str) -> bool:
 
 
 def is_test(path: str) -> bool:
-    return bool(_TEST.search(path))
+    if _TEST.search(path):
+        return True
+    is_code_or_folder = "spec" in path and (is_source(path) or "." not in path.rpartition("/")[2])
+    return is_code_or_folder and bool(_SPEC_FOLDER.match(path))
+
+
+def is_lock_file(path: str) -> bool:
+    return bool(_LOCK_FILE.search(path))
 
 
 def is_documentation(path: str) -> bool:

@@ -70,7 +70,8 @@ def _plan(plan: Sequence[PlanItem], style: Style) -> Iterator[str]:
     yield paint(f"{'Outcome':<11}{'Planned':<9}{'Done':<9}Path", BOLD, style)
     for item in shown:
         outcome = paint(f"{item.outcome:<11}", GREEN if item.outcome == "done" else YELLOW, style)
-        yield outcome + terminal(f"{item.planned or '-':<8} {item.done or '-':<8} {item.path}")
+        path = f"{item.path} → {item.instead}" if item.instead else item.path
+        yield outcome + terminal(f"{item.planned or '-':<8} {item.done or '-':<8} {path}")
     if hidden := len(plan) - len(shown):
         yield f"... and {plural(hidden, 'more path')}; --all shows them"
 

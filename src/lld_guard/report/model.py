@@ -128,5 +128,7 @@ def _redacted_paths(result: DesignResult) -> DesignResult:
         replace(document, rows=tuple(replace(r, path=r.path and redact(r.path)) for r in document.rows))
         for document in result.documents
     )
-    plan = tuple(replace(item, path=redact(item.path)) for item in result.plan)
+    plan = tuple(
+        replace(i, path=redact(i.path), instead=i.instead and redact(i.instead)) for i in result.plan
+    )
     return replace(result, documents=documents, plan=plan)

@@ -1,29 +1,27 @@
-"""Whether a proposal implements a design, and how the code and the design then compare."""
+"""Which designs a proposal carries out, and how its changes then compare with their rows."""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from lld_guard.config.settings import DEFAULT_SETTINGS_PATH, LINEAGE_FOLDER, Settings
-from lld_guard.findings import plural, quote
-from lld_guard.lld.conformance.signatures import Code, declared_in
-from lld_guard.lld.conformance.work import Changes, Work, is_lock_file
+from lld_guard.lld.claims.change_types import ChangeType
+from lld_guard.lld.claims.rows import Row
+from lld_guard.lld.conformance.drift import DriftFinder
+from lld_guard.lld.conformance.near_names import pair_up
+from lld_guard.lld.conformance.row_terms import TICKED, is_conditional, is_left_to_other_work
+from lld_guard.lld.conformance.small_edits import small_edits
+from lld_guard.lld.conformance.work import Changes, Outcome, Work
 from lld_guard.lld.context import Design
-from lld_guard.lld.issue_numbers import issues_implemented
-from lld_guard.lld.markdown.document import MAX_BYTES
 from lld_guard.lld.results import PlanItem
 from lld_guard.lld.selection import is_lld, matches
-from lld_guard.repo.file_kinds import is_documentation, is_test
+from lld_guard.repo.file_kinds import is_documentation, is_lock_file, is_test
 from lld_guard.repo.proposal import Change, Proposal
-from lld_guard.repo.tree import Tree, composed
-
-MAX_PYTHON_FILES = 300
+from lld_guard.repo.tree import Tree, composed, name_in
 
 
-def issues_with_code(proposal: Proposal) -> set[int]:
-    """The issues that the proposal names, unless it only changes documents."""
-    if all(is_documentation(c.path) or c.path == DEFAULT_SETTINGS_PATH for c in proposal.changes):
-        return set()
-    return issues_implemented(proposal.description, proposal.branch)
+def is_bookkeeping(path: str, settings: Settings) -> bool:
+    """The designs themselves, the settings and the lineage."""
+    return path == DEFAULT_SETTINGS_PATH or path.startswith(f"{LINEAGE_FOLDER}/") or is_lld(path, settings)
 
 
 class Implementation:
@@ -37,86 +35,108 @@ class Implementation:
     def _changes(self) -> Changes:
         return Changes(self._proposal.changes, self._tree)
 
-    def makes_listed_changes(self, design: Design) -> bool:
+    def listed_changes(self, design: Design) -> set[str]:
         """Writing a design often touches an index, so documents count only in a design of documents."""
         made = self._changes.planned_by(design.rows)
         if all(is_documentation(row.path) for row in design.rows if row.path and not row.is_directory):
-            return any(not self._is_ours(path) and path != design.path for path in made)
-        return not all(map(is_documentation, made))
+            return {p for p in made if not is_bookkeeping(p, self._settings) and p != design.path}
+        return {path for path in made if not is_documentation(path)}
+
+    def carried_out(self, named: Sequence[Design], changed: Sequence[Design]) -> list[Design]:
+        """Those that the proposal names, and those that it changes along with files that they list.
+
+        A design whose share of the changes another accounts for is only being written, or was only touched.
+        """
+        made = {design.path: self.listed_changes(design) for design in (*named, *changed)}
+        chosen = {design.path for design in named}
+        covered = {path for design in named for path in made[design.path]}
+
+        def progress(design: Design) -> float:
+            return len(made[design.path]) / max(len({row.path for row in design.rows}), 1)
+
+        for design in sorted(changed, key=progress, reverse=True):
+            if not made[design.path] <= covered or progress(design) >= 1:
+                chosen.add(design.path)
+                covered |= made[design.path]
+        return [design for design in (*named, *changed) if design.path in chosen]
 
     def compare(self, designs: Sequence[Design]) -> list[Work]:
         """The designs share their plans. What none of them lists is put to the first."""
-        works = [Work(list(self._changes.outcomes(design.rows))) for design in designs]
+        seen: set[str] = set()
+        works = [Work(list(self._outcomes(design, seen))) for design in designs]
         planned = {path for design in designs for path in self._changes.planned_by(design.rows)}
-        works[0].unplanned = [
-            change
-            for change in self._proposal.changes
-            if composed(change.path) not in planned and self._needs_a_row(change)
-        ]
-        self._compare_signatures(designs, works)
+        unlisted = [change for change in self._proposal.changes if composed(change.path) not in planned]
+        paired = self._pair(designs, works, unlisted)
+        unplanned = [c for c in unlisted if c.path not in paired and self._needs_a_row(c.path)]
+        is_reported = "change-unplanned" in designs[0].profile.severities
+        small = small_edits(unplanned, self._proposal) if is_reported else set()
+        for change in unplanned:
+            (works[0].small if change.path in small else works[0].unplanned).append(change)
+        finder = DriftFinder(self._proposal)
+        for work, drift in zip(works, finder.find(designs), strict=True):
+            work.drift = drift
+        self.notes += finder.notes
         return works
 
-    def _is_ours(self, path: str) -> bool:
-        is_bookkeeping = path == DEFAULT_SETTINGS_PATH or path.startswith(f"{LINEAGE_FOLDER}/")
-        return is_bookkeeping or is_lld(path, self._settings)
+    def _outcomes(self, design: Design, seen: set[str]) -> Iterator[Outcome]:
+        """A plan may create a file in one task and modify it in the next: the first row speaks for both."""
+        outcomes = [self._changes.outcome(row) for row in self._changes.planning(design.rows)]
+        lines_with_a_change = {outcome.row.line for outcome in outcomes if outcome.done}
+        for outcome in outcomes:
+            row = outcome.row
+            is_other_choice = row.is_alternative and row.line in lines_with_a_change
+            is_excused = outcome.verdict == "unmade" and (is_other_choice or not self._is_due(row, design))
+            if row.path not in seen and not is_excused:
+                seen.add(row.path)
+                yield outcome
 
-    def _needs_a_row(self, change: Change) -> bool:
-        path = change.path
-        is_routine = is_test(path) or is_documentation(path) or is_lock_file(path) or self._is_ours(path)
-        return not is_routine and not matches(path, self._settings.always_planned)
+    def _is_due(self, row: Row, design: Design) -> bool:
+        """Whether a reviewer would miss this change."""
+        line = design.document.line(row.line)
+        title = "".join(section.title for section in design.document.sections[1:2])
+        is_only_run = row.change is ChangeType.EITHER and is_test(row.path) and self._tree.exists(row.path)
+        was_ticked_before = design.path not in self._changes.kinds and TICKED.match(line)
+        return not (
+            row.is_directory
+            or self._tree.is_directory(row.path)
+            or row.unchecked
+            or row.path == design.path
+            or is_only_run
+            or was_ticked_before
+            or is_conditional(row, line)
+            or any(is_left_to_other_work(words, title) for words in (line, row.scope.topic))
+        )
 
-    def _compare_signatures(self, designs: Sequence[Design], works: list[Work]) -> None:
-        wanted = []
-        named = [row.path for design in designs for row in design.rows]
-        for design, work in zip(designs, works, strict=True):
-            if "signature-drift" in design.profile.severities:
-                declared = declared_in(design.document)
-                wanted += [(work, signature) for signature in declared.signatures]
-                named += declared.files
-                if declared.passed_over:
-                    count = plural(declared.passed_over, "signature")
-                    self.notes.append(f"Passed over {count} in {quote(design.path)}: not valid Python.")
-        paths = self._python_files(named) if wanted else []
-        if not paths:
-            return
-        code, is_complete = self._read_code(paths)
-        for work, signature in wanted:
-            drift = code.drift(signature)
-            if drift and (drift.defined or is_complete):
-                work.drift.append(drift)
+    def _pair(self, designs: Sequence[Design], works: list[Work], unlisted: list[Change]) -> set[str]:
+        """Give each planned file that is nowhere the unlisted one that stands for it, and return those."""
+        lost = {
+            outcome.row.path: (design, outcome.row)
+            for design, work in zip(designs, works, strict=True)
+            for outcome in work.outcomes
+            if outcome.verdict == "unmade" and not self._tree.exists(outcome.row.path)
+        }
+        kinds = {change.path: change.kind for change in unlisted if change.kind != "delete"}
+        new = [path for path, (_, row) in lost.items() if not row.is_missing]
+        pairs = pair_up(new, [path for path, kind in kinds.items() if kind != "modify"])
+        moves = {path: design.contents.moved_to(path) for path, (design, _) in lost.items()}
+        pairs |= {path: moved for path, moved in moves.items() if moved in kinds}
+        for work in works:
+            for index, outcome in enumerate(work.outcomes):
+                if instead := pairs.get(outcome.row.path):
+                    work.outcomes[index] = Outcome(outcome.row, kinds[instead], "different", instead)
+        return set(pairs.values())
 
-    def _python_files(self, named: list[str]) -> list[str]:
-        """Those that are named or changed; none unless some are changed."""
-        changes = self._proposal.changes
-        gone = {c.path for c in changes if c.kind == "delete"} | {c.old_path for c in changes}
-        changed = [c.path for c in changes if c.kind != "delete" and c.path.endswith(".py")]
-        kept = [
-            path
-            for path in named
-            if path.endswith(".py") and path in self._proposal.base and path not in gone
-        ]
-        return list(dict.fromkeys(kept + changed)) if changed else []
-
-    def _read_code(self, paths: list[str]) -> tuple[Code, bool]:
-        """Also says whether every file could be read."""
-        contents = self._proposal.read(paths[:MAX_PYTHON_FILES], MAX_BYTES)
-        code, unread = Code(), []
-        for path in paths:
-            content = contents.get(path)
-            if not isinstance(content, bytes) or not code.add(path, content):
-                unread.append(path)
-        if unread:
-            others = f" and {plural(len(unread) - 1, 'other file')}" if unread[1:] else ""
-            self.notes.append(
-                f"Could not read {quote(unread[0])}{others} as Python, so no signature is reported as absent."
-            )
-        return code, not unread
+    def _needs_a_row(self, path: str) -> bool:
+        is_routine = is_test(path) or is_documentation(path) or is_lock_file(path)
+        is_exempt = is_bookkeeping(path, self._settings) or matches(path, self._settings.always_planned)
+        return not (is_routine or is_exempt or name_in(path) == ".gitignore")
 
 
 def plan_items(works: Sequence[Work]) -> Iterator[PlanItem]:
     for work in works:
-        for row, done, verdict in work.outcomes:
-            yield PlanItem(row.path + "/" * row.is_directory, row.change and row.change.value, done, verdict)
+        for row, done, verdict, instead in work.outcomes:
+            path = row.path + "/" * row.is_directory
+            yield PlanItem(path, row.change and row.change.value, done, verdict, instead or None)
     for work in works:
-        for change in work.unplanned:
+        for change in (*work.unplanned, *work.small):
             yield PlanItem(change.path, None, change.kind, "unplanned")

@@ -1,20 +1,17 @@
 """The changes that a proposal makes, held against the rows that planned them."""
 
-import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from lld_guard.lld.broad_globs import is_too_broad
 from lld_guard.lld.claims.change_types import ChangeType
 from lld_guard.lld.claims.paths import is_glob
 from lld_guard.lld.claims.rows import Row
-from lld_guard.lld.conformance.signatures import Drift
+from lld_guard.lld.conformance.code import Drift
 from lld_guard.repo.proposal import Change, ChangeKind
 from lld_guard.repo.tree import Tree, ancestors, composed, matching
 
-_LOCK_FILE = re.compile(
-    r"\.lockb?$|[.-]lock\.(?:json|ya?ml|hcl|toml)$|(?:^|/)(?:go\.sum|npm-shrinkwrap\.json)$"
-)
 _FULFILLED_BY: Mapping[ChangeType | None, tuple[ChangeKind, ...]] = {
     # git takes a new file for a rename when it is much like a deleted one.
     ChangeType.ADD: ("add", "rename"),
@@ -30,6 +27,8 @@ class Outcome(NamedTuple):
     row: Row
     done: ChangeKind | None
     verdict: Literal["done", "unmade", "different"]
+    instead: str = ""
+    """The file that was changed in its place."""
 
 
 @dataclass(slots=True)
@@ -38,75 +37,72 @@ class Work:
 
     outcomes: list[Outcome]
     unplanned: list[Change] = field(default_factory=list)
+    small: list[Change] = field(default_factory=list)
+    """Unplanned as well, but too small for a finding."""
     drift: list[Drift] = field(default_factory=list)
-
-
-def is_lock_file(path: str) -> bool:
-    return bool(_LOCK_FILE.search(path))
 
 
 class Changes:
     def __init__(self, changes: Iterable[Change], tree: Tree) -> None:
         self._tree = tree
-        self._kinds: dict[str, ChangeKind] = {}
+        self.kinds: dict[str, ChangeKind] = {}
         self._inside: dict[str, list[str]] = {}
         for change in changes:
-            self._kinds[composed(change.path)] = change.kind
+            self.kinds[composed(change.path)] = change.kind
             if change.old_path:
-                self._kinds.setdefault(composed(change.old_path), "delete")
-        for path in self._kinds:
+                self.kinds.setdefault(composed(change.old_path), "delete")
+        for path in self.kinds:
             for directory in ancestors(path):
                 self._inside.setdefault(directory, []).append(path)
+
+    def planning(self, rows: Iterable[Row]) -> list[Row]:
+        """The rows that plan a change."""
+        changing = (row for row in rows if row.path and row.change is not ChangeType.KEEP)
+        return [row for row in changing if not is_too_broad(row, self._tree)]
 
     def planned_by(self, rows: Sequence[Row]) -> set[str]:
         """The changed paths that the rows name. A directory stands for its files only if none is listed."""
         itemised = {directory for row in rows for directory in ancestors(row.path)}
         return {
             path
-            for row in _planning(rows)
-            for named in filter(None, (row.named, row.renamed_from))
-            if named.path not in itemised or row.change in (ChangeType.DELETE, ChangeType.RENAME)
-            for path in self._named_by(named.path)
+            for row in self.planning(rows)
+            for named in (*_meanings(row), row.subject)
+            if named not in itemised or row.change in (ChangeType.DELETE, ChangeType.RENAME)
+            for path in self._named_by(named)
         }
 
-    def outcomes(self, rows: Sequence[Row]) -> Iterator[Outcome]:
-        seen: set[str] = set()
-        for row in _planning(rows):
-            # A plan may create a file in one task and modify it in the next: the first row speaks for both.
-            if row.path not in seen:
-                seen.add(row.path)
-                yield self._outcome(row)
-
-    def _named_by(self, path: str) -> list[str]:
-        if path in self._kinds:
-            return [path]
-        if is_glob(path):
-            return list(matching(path, self._kinds))
-        return self._inside.get(path, [])
-
-    def _outcome(self, row: Row) -> Outcome:
-        paths = self._named_by(row.path)
+    def outcome(self, row: Row) -> Outcome:
+        paths = [path for meaning in _meanings(row) for path in self._named_by(meaning)]
         if not paths:
             return Outcome(row, None, "done" if self._was_done_before(row) else "unmade")
-        kinds = [self._kinds[path] for path in paths]
+        kinds = [self.kinds[path] for path in paths]
         wanted = _FULFILLED_BY[row.change]
-        if row.path not in self._kinds and row.change is not ChangeType.DELETE:
+        if row.path not in self.kinds and row.change is not ChangeType.DELETE:
             wanted = _FULFILLED_BY[None]
         done = next((kind for kind in kinds if kind in wanted), None)
         source = row.renamed_from.path if row.renamed_from else ""
-        if done and self._tree.in_base(source) and source not in self._kinds:
+        if done and self._tree.in_base(source) and source not in self.kinds:
             return Outcome(row, done, "different")
         return Outcome(row, done, "done") if done else Outcome(row, kinds[0], "different")
 
+    def _named_by(self, path: str) -> list[str]:
+        if path in self.kinds:
+            return [path]
+        if is_glob(path):
+            return list(matching(path, self.kinds))
+        return self._inside.get(path, [])
+
     def _was_done_before(self, row: Row) -> bool:
-        """An earlier pull request may have made a part of the design."""
+        """An earlier pull request may have deleted or moved it. That an Add's file is there shows nothing."""
         exists = self._tree.has_match if is_glob(row.path) else self._tree.exists
         if row.change is ChangeType.DELETE:
             return not exists(row.path)
-        if row.renamed_from:
-            return exists(row.path) and not self._tree.exists(row.renamed_from.path)
-        return row.change is ChangeType.ADD and exists(row.path)
+        return bool(row.renamed_from) and exists(row.path) and not self._tree.exists(row.subject)
 
 
-def _planning(rows: Sequence[Row]) -> list[Row]:
-    return [row for row in rows if row.path and row.change is not ChangeType.KEEP]
+def _meanings(row: Row) -> tuple[str, ...]:
+    """A slot that a plan left open, such as a migration's timestamp, may be filled in any way."""
+    if row.named and row.named.slot:
+        slot = row.named.slot
+        return (row.path.replace(f"/{slot}/", "/**/").replace(slot, "*"),)
+    return (row.path, *(() if row.renamed_from else row.fits))

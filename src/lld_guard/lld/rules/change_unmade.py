@@ -3,37 +3,44 @@
 from collections.abc import Iterator
 
 from lld_guard.findings import Severity, quote
-from lld_guard.lld.advice.wording import retyped, show, type_name
+from lld_guard.lld.advice.wording import show, type_name
+from lld_guard.lld.claims.change_types import ChangeType
+from lld_guard.lld.claims.rows import Row
 from lld_guard.lld.conformance.work import Work
 from lld_guard.lld.context import Design, Page, Problem, Rule
 from lld_guard.lld.rules.examples import CART, files
 
-_DONE = {"add": "added", "modify": "modified", "delete": "deleted", "rename": "renamed"}
-
 
 def check(design: Design, work: Work) -> Iterator[Problem]:
-    for row, done, verdict in work.outcomes:
-        if verdict == "done":
+    for row, _, verdict, _ in work.outcomes:
+        if verdict != "unmade":
             continue
         planned = f" as {quote(type_name(row.change))}" if row.change else ""
+        why, guidance = _why(design, row)
         yield Problem(
-            f"{show(row.path)} is listed{planned}, but it is {_DONE[done] if done else 'not changed'} here.",
-            "Make the change as planned, or correct the row."
-            if done
-            else "Make the change, or take the row out.",
-            row.line,
-            subject=row.path,
-            replacement=retyped(design, row, done.title()) if done and not row.renamed_from else "",
+            f"{show(row.path)} is listed{planned}, but {why}.", guidance, row.line, subject=row.path
         )
+
+
+def _why(design: Design, row: Row) -> tuple[str, str]:
+    if row.is_missing and (moved := design.contents.moved_to(row.subject)):
+        return f"the base branch has moved it to {show(moved)}", "Make the change there, and correct the row."
+    if row.is_missing:
+        return "there is no such file to change", "Correct the row's path, or take the row out."
+    if row.change is ChangeType.ADD and design.tree.exists(row.path):
+        return "it was already there, and is not changed here", "Make the change, or take the row out."
+    return "it is not changed here", "Make the change, or take the row out."
 
 
 RULE = Rule(
     "change-unmade",
     Severity.WARNING,
     Page(
-        summary="The pull request implements this LLD, and a listed change is absent or of another kind.",
+        summary="The pull request implements this LLD, and leaves a listed file untouched.",
         why="Agents report work as finished with parts of it left out. "
-        "A file that an earlier pull request added, deleted or renamed as planned counts as done.",
+        "A file that an earlier pull request deleted or renamed as planned counts as done. Nothing is said "
+        "of a directory, a test that is only run, or a row that is conditional or left to other work. A file "
+        "that is changed in another way, or made under a near name, is only shown in the table.",
         failing=files(CART, "| `shop/coupons.py` | Add | Coupon rules |"),
         passing=files(CART),
         changes={"shop/cart.py": ""},

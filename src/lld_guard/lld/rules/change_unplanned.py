@@ -28,11 +28,12 @@ RULE = Rule(
     Severity.WARNING,
     Page(
         summary="The pull request implements this LLD and changes a file that it does not list.",
-        why="The reviewed design no longer says what was built. Tests, documentation, lock files and "
-        "lineage need no row, and `always-planned` in the settings adds to those.",
+        why="The reviewed design no longer says what was built. Tests, documentation, lock files, "
+        "`.gitignore` and lineage need no row, and `always-planned` in the settings adds to those. An edit "
+        "of up to four lines is only shown in the table.",
         failing=files(CART),
-        passing=files(CART, "| `shop/price_list.py` | Modify | Add sale prices |"),
-        changes={"shop/cart.py": "", "shop/price_list.py": ""},
+        passing=files(CART, "| `shop/sales.py` | Add | Sale prices |"),
+        changes={"shop/cart.py": "", "shop/sales.py": ""},
     ),
     check_work=check,
 )

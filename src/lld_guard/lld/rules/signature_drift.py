@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 
 from lld_guard.findings import Severity
-from lld_guard.lld.advice.wording import show
+from lld_guard.lld.advice.wording import listing, show
+from lld_guard.lld.conformance.code import Drift
 from lld_guard.lld.conformance.work import Work
 from lld_guard.lld.context import Design, Page, Problem, Rule
 from lld_guard.lld.rules.examples import CART, files
 
 
 def check(design: Design, work: Work) -> Iterator[Problem]:
+    absent: dict[str, dict[str, Drift]] = {}
     for drift in work.drift:
         if drift.defined:
             yield Problem(
@@ -20,12 +22,17 @@ def check(design: Design, work: Work) -> Iterator[Problem]:
                 replacement=f"{drift.defined}:",
             )
         else:
-            yield Problem(
-                f"{show(drift.declared)} is declared, but no implemented file defines {show(drift.name)}.",
-                "Write the function, or take it out of the design.",
-                drift.line,
-                key=drift.name,
-            )
+            absent.setdefault(drift.path, {}).setdefault(drift.name, drift)
+    for path, functions in absent.items():
+        names = listing(list(functions), limit=len(functions))
+        verb, them = ("is", "it") if len(functions) == 1 else ("are", "them")
+        lack = f"{show(path)} does not define" if path else "no implemented file defines"
+        yield Problem(
+            f"{names} {verb} declared, but {lack} {them}.",
+            f"Write {them}, or take {them} out of the design.",
+            min(drift.line for drift in functions.values()),
+            parts=tuple(functions),
+        )
 
 
 _START = files(CART) + "\n## Function Signatures\n\n```python\n"
@@ -34,10 +41,11 @@ RULE = Rule(
     Severity.WARNING,
     Page(
         summary="A declared Python signature is absent from the implemented files, or differs.",
-        why="Other work relies on the signatures. Names, order, defaults and `async` are compared, "
-        "and types where both sides give them. The code is parsed, never imported. A declaration that is not "
-        "valid Python is passed over, and the report counts it. A function inside another, or under a "
-        "comment such as `# Before`, declares nothing.",
+        why="Other work relies on the signatures. Names, order, defaults and `async` are compared, but not "
+        "annotations, and the code may add optional parameters. The code is parsed, never imported. A "
+        "declaration that is not valid Python is passed over, and the report counts it. A test, a function "
+        "inside another, or one under words such as `# Before` or `Example:` declares nothing. A function "
+        "that is found in another file is not absent.",
         failing=_START + "def total(cart) -> int: ...\n```\n",
         passing=_START + "def total(cart, coupon) -> int: ...\n```\n",
         changes={"shop/cart.py": "def total(cart, coupon) -> int:\n    return 0\n"},
