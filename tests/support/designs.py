@@ -3,10 +3,13 @@
 from dataclasses import dataclass, field
 
 from lld_guard.config.settings import Settings
+from lld_guard.lld.claims.registry import read_claims
 from lld_guard.lld.design import check_design
+from lld_guard.lld.markdown.document import read_document
 from lld_guard.repo.proposal import Change, Entry, Unread
 
 LLD = "docs/lld/LLD-041.md"
+PLAN = "docs/plans/coupons.md"
 SHOP = (
     "Makefile",
     "README.md",
@@ -62,6 +65,31 @@ def _content(content, max_bytes):
     return Unread("too-large") if isinstance(content, bytes) and len(content) > max_bytes else content
 
 
+class PartlyListedProposal(MemoryProposal):
+    """Its base is too large to list: at first only the root is known. `budget` is in folders."""
+
+    budget = 1000
+
+    def __post_init__(self):
+        super().__post_init__()
+        self._whole, self.base = self.base, {"": Entry("folder")}
+        self._list("")
+
+    def list_folders(self, folders):
+        self.reads.append(("list_folders", list(folders)))
+        for folder in list(folders)[: self.budget]:
+            if self.base.get(folder) == Entry("folder"):
+                self._list(folder)
+
+    def _list(self, folder):
+        del self.base[folder]
+        start = f"{folder}/".lstrip("/")
+        for path, entry in self._whole.items():
+            if path.startswith(start):
+                name, slash, _ = path.removeprefix(start).partition("/")
+                self.base[start + name] = Entry("folder") if slash else entry
+
+
 def row(path, change="Modify", note="Why"):
     return f"| `{path}` | {change} | {note} |"
 
@@ -79,6 +107,29 @@ def check(document, *, tree=SHOP, settings=None, path=LLD, also=None, **options)
     base = tree if isinstance(tree, dict) else dict.fromkeys(tree, "")
     proposal = MemoryProposal(base, {path: document} | (also or {}))
     return check_design(proposal, Settings.model_validate(settings or {}), **options)
+
+
+def check_plan(body, **options):
+    """`body` starts on line 3."""
+    return check(f"# Coupons\n\n{body}\n", **{"path": PLAN, "named": [options.get("path", PLAN)], **options})
+
+
+def claims(body):
+    """What the forms read, as "change path". A stated one starts with `~`, and has `?` if it must exist."""
+    return [_told(claim) for claim in read_claims(read_document(f"# Coupons\n\n{body}\n".encode()))]
+
+
+def _told(claim):
+    is_stated = claim.strength == "stated"
+    source = f"{claim.renamed_from.path} > " if claim.renamed_from else ""
+    path = claim.named.path + "/" * claim.is_directory if claim.named else "nothing"
+    told = f"{claim.change or 'untyped'} {source}{path}"
+    return f"~{told}{'?' * claim.must_exist}" if is_stated else told
+
+
+def faults(result):
+    """Each error and warning, as (code, subject)."""
+    return [(finding.code, finding.subject) for finding in result.findings if finding.severity != "notice"]
 
 
 def codes(result):

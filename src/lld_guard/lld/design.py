@@ -16,6 +16,7 @@ from lld_guard.lld.identity import issue_of_file
 from lld_guard.lld.judge import Judge, Judgement
 from lld_guard.lld.markdown.document import MAX_BYTES, TOO_LARGE
 from lld_guard.lld.markdown.parser import UnreadableError
+from lld_guard.lld.resolve.needs import list_needed_folders
 from lld_guard.lld.resolve.repository import Repository
 from lld_guard.lld.results import DesignResult, DocumentResult, PlanItem
 from lld_guard.lld.rules.document_unreadable import refusal
@@ -60,8 +61,9 @@ def check_design(
             "Split it, or leave some out with `exclude`."
         )
 
-    run = _Run(proposal, settings, profile)
     contents = proposal.read(paths, MAX_BYTES)
+    list_needed_folders(proposal, contents)
+    run = _Run(proposal, settings, profile)
     for done, path in enumerate(paths, 1):
         if contents[path] == Unread("absent"):
             error = UsageError if path in named or path in implements else CouldNotCheckError

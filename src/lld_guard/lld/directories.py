@@ -35,7 +35,7 @@ class Directories:
 
     def is_available(self, directory: str) -> bool:
         is_real = self._tree.is_directory(directory) or self._tree.is_directory(self.before_moves(directory))
-        return not directory or is_real or directory in self._declared
+        return not directory or is_real or directory in self._declared or not self._tree.can_tell(directory)
 
     def to_declare(self, path: str, line: int) -> str:
         """The directory whose row must go with a row that adds this file at this line; empty if none must.

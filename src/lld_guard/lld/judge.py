@@ -24,6 +24,9 @@ from lld_guard.wording import shorten
 
 _MAX_EXCERPT = 500
 _ALSO = " Also: "
+_SEARCHED_LESS = (
+    "The repository is too large to list whole, so suggestions come only from folders that designs name."
+)
 
 
 @dataclass(slots=True)
@@ -72,6 +75,8 @@ class Judge:
         resolver = Resolver(self._repository, source, claims)
         rows = resolver.rows
         notes += _notes_on_unchecked(rows, path)
+        if self._tree.is_partial and any(row.is_missing for row in rows):
+            notes.append(_SEARCHED_LESS)
         design = Design(path, document, rows, chosen, self._tree, self._suggester, self._contents, resolver)
         results = tuple(map(_as_result, rows))
         return design, Judgement(path, name, results, directives, notes=notes)

@@ -2,14 +2,17 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol, runtime_checkable
 
-EntryKind = Literal["file", "symlink", "submodule"]
+EntryKind = Literal["file", "symlink", "submodule", "folder"]
 ChangeKind = Literal["add", "modify", "delete", "rename"]
 
 
 class Entry(NamedTuple):
-    """A leaf of a git tree. Directories are implied by the paths below them."""
+    """A leaf of a git tree. Directories are implied by the paths below them.
+
+    Only a tree that is too large to list whole has the kind `folder`: a directory whose inside is unknown.
+    """
 
     kind: EntryKind
     blob: str = ""
@@ -57,3 +60,14 @@ class Proposal(Protocol):
 
     def read_before(self, paths: Collection[str], max_bytes: int) -> Mapping[str, bytes | Unread]:
         """As `read`, at the point where the proposal left the base."""
+
+
+@runtime_checkable
+class PartlyListed(Protocol):
+    """What a proposal has besides, if its base may hold entries of the kind `folder`."""
+
+    def list_folders(self, folders: Collection[str]) -> None:
+        """Put into `base` what lies right inside each folder, in place of the folder's own entry.
+
+        Parents come before their children. Some do not exist, and those past a budget may be left out.
+        """

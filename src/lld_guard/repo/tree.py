@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from fnmatch import fnmatchcase
 from functools import cached_property
+from itertools import chain
 
 from lld_guard.repo.file_kinds import is_documentation, is_source, is_test
 from lld_guard.repo.proposal import Entry, EntryKind
@@ -60,7 +61,9 @@ class Tree:
     """Paths are kept with composed accents, as documents are read. The root is the empty path."""
 
     def __init__(self, base: Mapping[str, Entry], added: Iterable[str] = ()) -> None:
-        self._base = {composed(path): entry.kind for path, entry in base.items()}
+        self._base = {composed(path): entry.kind for path, entry in base.items() if entry.kind != "folder"}
+        self.unlisted = {composed(path) for path, entry in base.items() if entry.kind == "folder"}
+        """Directories whose inside is unknown. There are none unless the tree is too large to list."""
         self._added = {composed(path) for path in added} - self._base.keys()
         self._globs: dict[str, bool] = {}
 
@@ -73,7 +76,9 @@ class Tree:
     def directories(self) -> Mapping[str, list[str]]:
         """Each directory, with the paths right inside it."""
         children: defaultdict[str, list[str]] = defaultdict(list, {"": []})
-        for path in self.files:
+        for path in chain(sorted(self.unlisted), self.files):
+            if path in self.unlisted:
+                children[path] = []
             while True:
                 parent = parent_of(path)
                 is_known = parent in children
@@ -88,6 +93,14 @@ class Tree:
 
     def is_directory(self, path: str) -> bool:
         return bool(path) and path in self.directories
+
+    @property
+    def is_partial(self) -> bool:
+        return bool(self.unlisted)
+
+    def can_tell(self, path: str) -> bool:
+        """Whether it would know of a file at this path."""
+        return not self.unlisted or self.unlisted.isdisjoint(ancestors(path))
 
     def in_base(self, path: str) -> bool:
         return path in self._base
@@ -111,7 +124,7 @@ class Tree:
 
     @cached_property
     def has_source(self) -> bool:
-        return any(map(_is_code, self._base))
+        return self.is_partial or any(map(_is_code, self._base))
 
     @cached_property
     def source_roots(self) -> list[str]:

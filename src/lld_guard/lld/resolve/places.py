@@ -100,6 +100,12 @@ class Places:
 
         return min(places, key=remoteness, default=path)
 
+    def is_settled(self, path: str, scope: Scope) -> bool:
+        """Whether it reads well from the root, and no package that the document is about may hide it."""
+        tree = self._tree
+        packages = self._about.union(top for top in tree.directories[""] if _is_topic(top, scope))
+        return tree.is_directory(parent_of(path)) and all(tree.can_tell(f"{p}/{path}") for p in packages)
+
     def _find(self, named: NamedPath, scope: Scope) -> Location:
         path, tree = named.path, self._tree
         folders = self._folders(scope)

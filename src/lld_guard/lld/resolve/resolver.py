@@ -166,11 +166,24 @@ class Resolver:
     def _second_look(self, row: Row, elsewhere: Creations) -> Row:
         if elsewhere.holds(row):
             return _present(row)
+        if self._tree.is_partial and (doubted := self._in_partial_tree(row)):
+            return doubted
         obstacle = self._tree.obstacle(row.subject)
         if obstacle and (not self._source.is_plan or obstacle[1] == "file"):
             return row
         why = f"it is inside a {obstacle[1]}" if obstacle else self._repository.why_absent(row.subject)
         return replace(row, is_missing=False, unchecked=why) if why else row
+
+    def _in_partial_tree(self, row: Row) -> Row | None:
+        """None if the path is missing whatever the unlisted folders hold."""
+        path, tree = row.subject, self._tree
+        is_from_root = self._source.is_formal and is_in_table(row)
+        is_sought = not is_from_root and not tree.is_directory(path.partition("/")[0])
+        if is_sought or is_glob(path) or not tree.can_tell(path):
+            return replace(row, is_missing=False, unchecked="the repository is too large to search")
+        if is_from_root or self._places.is_settled(path, row.scope) or self._repository.why_absent(path):
+            return None
+        return replace(row, strength=Strength.STATED)
 
 
 def _present(row: Row) -> Row:
