@@ -17,7 +17,8 @@ _OTHER_NAME = re.compile(r"(?:\b(from|to|was)|→|->)\s+(`[^`]+`|[\w./-]+)", re.
 _LEAD = re.compile(
     r"(?:\[[ xX~/-]?\]\*?\s+|[•✅☐☑✓✔]\ufe0f?\s*"  # a checkbox
     r"|[*_]{0,2}(?:[A-Z]{1,4}-?\d+[a-z]?|\d+[a-z]?(?:\.\d+)*)(?:[.):][*_]{0,2}|[*_]{0,2})\s+"  # T001, 1.2
-    r"|\[(?:P|[A-Z]{1,3}-?\d+|[A-Z][a-z]+(?<!New)(?<!Modify)(?<!Create)(?<!Delete)(?<!Update)(?<!Edit))\]\s+"
+    r"|\[(?:P|[A-Z]{1,3}-?\d+|(?!New|Add|Creat|Modif|Edit|Updat|Chang|Delet|Remov|Renam|Mov)[A-Z][a-z]+)"
+    r"\]\s+"  # tags that are no types
     r"|[*_]{0,2}(?i:(?:sub-?)?task|step|phase|file(?= \d))(?: [\w.]{1,6})?[*_]{0,2}:[*_]{0,2}\s+)*+"
 )
 _LABELLED = re.compile(r"((?:(?!\]\()[^`:\n]){1,60}):(?!//)(?:\*{1,2}(?=[\s`]|$)|_{1,2}(?=\s|$))?\s*")
