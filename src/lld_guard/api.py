@@ -1,6 +1,8 @@
 """The Python API, for agent frameworks. Only the names here are public."""
 
+import shlex
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from lld_guard.breaker.history import History, Reason
@@ -16,8 +18,6 @@ from lld_guard.logs.summary import summarize
 from lld_guard.report.formats import LOG_FORMATS, Style
 from lld_guard.report.formats import render as _render
 from lld_guard.report.model import Report, Status
-from lld_guard.report.pages import Pages
-from lld_guard.report.view import Context
 
 __all__ = [
     "CouldNotCheckError",
@@ -58,7 +58,8 @@ def check_document(
     if text is not None:
         worktree.drafts[name] = text.encode(errors="replace") if isinstance(text, str) else text
     settings = settings or read_settings(worktree)
-    return Report.of(check_design(worktree, settings, named=[name], profile=profile))
+    report = Report.of(check_design(worktree, settings, named=[name], profile=profile))
+    return replace(report, recheck=shlex.join(["lld-guard", "check", str(path)]))
 
 
 def summarize_log(
@@ -93,8 +94,6 @@ def judge_history(reports: Iterable[Report], *, settings: Settings | None = None
 
 def render(report: Report, format: str = "text") -> str:
     """The report in a format of the command line, or as a `prompt` for a coding agent."""
-    if format == "prompt":
-        return Pages().prompt(report, Context())
     if format not in LOG_FORMATS:
-        raise UsageError(f"there is no format {quote(format)}; choose from prompt, {', '.join(LOG_FORMATS)}")
+        raise UsageError(f"there is no format {quote(format)}; choose from {', '.join(LOG_FORMATS)}")
     return _render(report, format, Style())

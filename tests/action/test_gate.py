@@ -33,9 +33,10 @@ def test_a_failing_design_gets_a_comment_a_check_and_lineage(bot):
 
 def test_the_comment_shows_five_errors_and_counts_the_rest(bot):
     pull, run = bot.open(missing(*"abcdefghij"))
-    text = shown(sticky(pull))
+    text, _, prompt = shown(sticky(pull)).partition("<details>")
     assert "shop/e_unheard_of.py" in text
     assert "shop/f_unheard_of.py" not in text
+    assert "shop/j_unheard_of.py" in prompt
     assert "and 5 more" in text
     assert "shop/j_unheard_of.py" in bot.check(pull.head).summary
     assert len(run.codes) == 10

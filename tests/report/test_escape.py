@@ -132,11 +132,10 @@ def test_our_pages_have_the_same_elements_whatever_they_quote(value):
 @given(hostile)
 def test_no_format_prints_a_command_and_a_prompt_marks_what_it_quotes(value):
     for plain, report in zip(reports("x"), reports(value), strict=True):
-        for name in ("text", "json", "markdown", "sarif", "yaml"):
+        for name in ("text", "json", "markdown", "sarif", "yaml", "prompt"):
             assert commands_in(render(report, name, Style())) == [], name
         ours = set(Pages().prompt(plain, Context()).split("\n"))
-        assert [
-            line
-            for line in Pages().prompt(report, Context()).splitlines()
-            if line[:1] != ">" and line not in ours
-        ] == []
+        lines = Pages().prompt(report, Context()).splitlines()
+        unquoted = [line for line in lines if line[:1] != ">" and line not in ours]
+        # A fix is in our words, and stays on its one line.
+        assert [line[:4] for line in unquoted] in ([], ["Fix:"])

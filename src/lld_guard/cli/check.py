@@ -5,8 +5,10 @@ With no PATH, it checks the LLDs that changed since the base, uncommitted and un
 
 import argparse
 import os
+import shlex
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from lld_guard.cli import fixing, output, tracking
@@ -32,6 +34,7 @@ EXAMPLES = """\
   lld-guard check --staged                          what you are about to commit
   lld-guard check --implements docs/lld/LLD-012.md  compare your changes with that design
   lld-guard check --base origin/release             against another branch
+  lld-guard check --format prompt                   what to tell a coding agent
   lld-guard check - --stdin-filename plans/cart.md  a draft on standard input"""
 _STDIN = Path("-")
 
@@ -112,7 +115,19 @@ def _report(arguments: argparse.Namespace) -> Report:
     if not result.documents:
         where = "was found there" if is_named else f"has changed since {quote(worktree.base_name or '')}"
         notes.append(f"No file that matches {', '.join(map(quote, settings.paths))} {where}.")
-    return tracking.track(Report.of(result).with_notes(*notes), arguments, settings, "design")
+    report = replace(Report.of(result).with_notes(*notes), recheck=_command(arguments))
+    return tracking.track(report, arguments, settings, "design")
+
+
+def _command(arguments: argparse.Namespace) -> str:
+    """The same check once more, without `--fix` and `--reset`, which were meant for this run."""
+    words = ["--staged"] * arguments.staged + ["--track"] * (arguments.track or arguments.reset)
+    for name in ("base", "profile", "config", "stdin_filename"):
+        if (value := getattr(arguments, name)) is not None:
+            words += [f"--{name.replace('_', '-')}", str(value)]
+    for path in arguments.implements:
+        words += ["--implements", str(path)]
+    return shlex.join(["lld-guard", "check", "--format", "prompt", *words, *map(str, arguments.paths)])
 
 
 def _about_unknown_base(worktree: Worktree, needs_base: bool) -> list[str]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from lld_guard.report.model import Report
 
-FORMATS = ("text", "json", "markdown", "github", "sarif")
+FORMATS = ("text", "json", "markdown", "github", "sarif", "prompt")
 LOG_FORMATS = (*FORMATS, "yaml")
 
 

@@ -54,6 +54,8 @@ class Report:
     """Where this attempt's record is."""
     error: str | None = None
     """Why nothing could be checked."""
+    recheck: str = "lld-guard check"
+    """The command that checks the same designs again."""
 
     @classmethod
     def of(

@@ -1,12 +1,13 @@
 """Every text that we publish: which template makes it, and how large it may be."""
 
 import sys
+from bisect import bisect_right
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from lld_guard.findings import Finding, Fix, plural
-from lld_guard.report.budget import fit, size
+from lld_guard.report.budget import clip, fit, size
 from lld_guard.report.escape import exact_fence
 from lld_guard.report.handoff import build_handoff
 from lld_guard.report.model import Report
@@ -23,7 +24,8 @@ SHORT_BYTES = 20_000
 
 DESIGN_ERRORS_SHOWN = 5
 LOG_ERRORS_SHOWN = 10
-_PROMPT_ERRORS = 50
+_RECORD_ERRORS = 50
+_FEWEST_BYTES_OF_AN_ERROR = 20
 _SUMMARY_FINDINGS = 500
 
 
@@ -46,7 +48,8 @@ class Pages:
         return tuple(self._templates.problems.values())
 
     def comment(self, report: Report, context: Context, max_bytes: int = COMMENT_BYTES) -> str:
-        return self._listing("comment.md.j2", report, context, _shown(report), max_bytes)
+        prompt = self.prompt(report, context, min(PROMPT_BYTES, max_bytes // 2))
+        return self._listing("comment.md.j2", report, context, _shown(report), max_bytes, prompt=prompt)
 
     def summary(self, report: Report, context: Context, max_bytes: int = CHECK_SUMMARY_BYTES) -> str:
         return self._listing("summary.md.j2", report, context, _SUMMARY_FINDINGS, max_bytes, everything=True)
@@ -59,11 +62,17 @@ class Pages:
     def record(self, report: Report, context: Context) -> str:
         # A record is read far from the pull request, where a full path tells more than a link.
         unlinked = Context(context.name, context.sha)
-        return self._listing("lineage.md.j2", report, unlinked, _PROMPT_ERRORS, RECORD_BYTES) + "\n"
+        return self._listing("lineage.md.j2", report, unlinked, _RECORD_ERRORS, RECORD_BYTES) + "\n"
 
-    def prompt(self, report: Report, context: Context) -> str:
-        """Empty when there is nothing to fix."""
-        return self._listing("prompt.txt.j2", report, context, _PROMPT_ERRORS, PROMPT_BYTES)
+    def prompt(self, report: Report, context: Context, max_bytes: int = PROMPT_BYTES) -> str:
+        """Has every error that fits, since each one left out costs an attempt. Empty if there is none."""
+
+        def render(shown: int) -> str:
+            return self._templates.render("prompt.txt.j2", build_view(report, context, shown))
+
+        most = min(len(report.findings), max_bytes // _FEWEST_BYTES_OF_AN_ERROR)
+        fitting = bisect_right(range(1, most + 1), max_bytes, key=lambda shown: size(render(shown)))
+        return clip(render(max(1, fitting)), max_bytes)
 
     def handoff(
         self, report: Report, context: Context, notify: Sequence[str], profiles: Mapping[str, int]
@@ -90,12 +99,13 @@ class Pages:
         most: int,
         max_bytes: int,
         everything: bool = False,
+        prompt: str = "",
     ) -> str:
         def once(shown: int, length: int = 0) -> str:
             view = build_view(
                 report.with_notes(*self.problems), context, shown, everything=everything, length=length
             )
-            return self._templates.render(template, view)
+            return self._templates.render(template, replace(view, prompt=prompt))
 
         def render(shown: int) -> str:
             known, text = self.problems, once(shown)

@@ -70,6 +70,7 @@ class View:
     status: str
     is_log: bool
     is_trial: bool
+    is_infrastructure: bool
     has_errors: bool
     headline: str
     subject: str
@@ -101,6 +102,9 @@ class View:
     commit: Place
     check_url: str
     lineage_url: str
+    recheck: str
+    prompt: str = ""
+    """For the comment: the agent's prompt, which lists more findings than the comment does."""
 
 
 def build_view(
@@ -118,6 +122,7 @@ def build_view(
         status=report.status,
         is_log=log is not None,
         is_trial=report.fail_on == "never",
+        is_infrastructure=report.is_infrastructure,
         has_errors=bool(report.blocking or _errors(report)),
         headline=headline(report),
         subject=clip((log.step or "") if log else documents[0].path if len(documents) == 1 else "", 200),
@@ -145,6 +150,7 @@ def build_view(
         commit=commit_place(context, context.sha),
         check_url=context.check_url,
         lineage_url=report.lineage or "",
+        recheck=report.recheck,
     )
 
 
