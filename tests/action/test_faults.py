@@ -111,7 +111,7 @@ def test_an_older_commit_s_run_changes_only_its_own_check(bot):
 
 def test_a_push_after_a_lost_comment_keeps_both_attempts(bot):
     pull, _ = bot.open(missing("a"))
-    bot.github.fail("PATCH issues/comments")
+    bot.github.fail("PATCH issues/comments", times=4)
     bot.push(pull)
     assert bot.push(pull).verdict == ("needs-human", 3, "repetition")
     assert len(bot.lineage()) == 6
@@ -161,6 +161,6 @@ def test_an_unreachable_github_exits_4(bot):
 
 
 def test_a_pass_that_could_not_be_published_is_not_green(bot):
-    bot.github.fail("POST check-runs")
+    bot.github.fail("POST check-runs", times=None)
     _, run = bot.open(GOOD)
     assert (run.code, run.outputs["status"]) == (4, "error")

@@ -19,6 +19,7 @@ from lld_guard.hosts.protocol import (
     Comparison,
     HostError,
     Pull,
+    StatusState,
     Suggestion,
 )
 from lld_guard.repo.proposal import Change, Entry
@@ -62,6 +63,8 @@ class LocalHost:
         """The pull request's comments as they stand, by id, oldest first."""
         self.labels: set[str] = set()
         self.check_runs: list[CheckRun] = []
+        self.statuses: dict[tuple[str, str], StatusState] = {}
+        """By commit and context."""
         self.reviews: list[Review] = []
         self.suggested: dict[int, Comment] = {}
         """The review comments as they stand, by id."""
@@ -182,6 +185,11 @@ class LocalHost:
     def add_check_run(self, check: CheckRun) -> str:
         self.check_runs.append(check)
         return f"runs/{len(self.check_runs)}"
+
+    def set_status(
+        self, sha: str, context: str, state: StatusState, description: str, target_url: str
+    ) -> None:
+        self.statuses[sha, context] = state
 
     def finished_checks(self, sha: str) -> Sequence[CheckRun]:
         newest = {check.name: check for check in self.check_runs if check.sha == sha}

@@ -7,6 +7,8 @@ from typing import Literal, Protocol
 from lld_guard.errors import CouldNotCheckError
 from lld_guard.repo.proposal import Change, Entry
 
+StatusState = Literal["success", "failure", "error", "pending"]
+
 
 class HostError(CouldNotCheckError):
     """The host could not be reached, or gave no usable answer. A write may or may not have landed."""
@@ -41,6 +43,8 @@ class Pull:
     is_open: bool = True
     is_locked: bool = False
     review_comments: int = 0
+    author: str = ""
+    """Empty for a deleted user."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +73,7 @@ class Comment:
     url: str = ""
     is_bot: bool = False
     is_edited: bool = False
+    """Changed later than a few seconds after it was posted."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,7 +107,7 @@ class Suggestion:
 
 
 class Host(Protocol):
-    """Any method may raise HostError."""
+    """Any method may raise HostError, but none for a single failed request, and none writes twice."""
 
     def url(self, kind: Literal["blob", "commit", "tree"], ref: str, path: str = "") -> str:
         """The web address of a file, commit or folder, percent-encoded so that it is safe in a link."""
@@ -134,7 +139,10 @@ class Host(Protocol):
         """As it is now: never from a cache."""
 
     def changes(self, number: int) -> Sequence[Change]:
-        """For the newest head. Shorter than `Pull.changed_files` where the host cuts the list."""
+        """For the newest head. Shorter than `Pull.changed_files` where the host cuts the list.
+
+        Empty where the diff is too large for the host, and `Pull.changed_files` may then be 0 too.
+        """
 
     def is_self(self, login: str) -> bool:
         """Whether what we write appears under this login."""
@@ -155,7 +163,8 @@ class Host(Protocol):
     def acknowledge(self, comment_id: int) -> None:
         """React to a comment."""
 
-    def add_label(self, number: int, label: str) -> None: ...
+    def add_label(self, number: int, label: str) -> None:
+        """Creates the label if the repository lacks it, which needs `issues: write`."""
 
     def remove_label(self, number: int, label: str) -> None:
         """Does nothing if it is gone already."""
@@ -165,6 +174,11 @@ class Host(Protocol):
 
     def add_check_run(self, check: CheckRun) -> str:
         """Gives its web address."""
+
+    def set_status(
+        self, sha: str, context: str, state: StatusState, description: str, target_url: str
+    ) -> None:
+        """A commit status: the newest of each context counts. The description is cut to fit."""
 
     def finished_checks(self, sha: str) -> Sequence[CheckRun]:
         """The newest passed or failed check run of each name on a commit, without annotations."""

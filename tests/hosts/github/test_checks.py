@@ -26,16 +26,12 @@ def test_success_waits_for_the_last_batch(github, host, pull):
 
 
 @pytest.mark.parametrize("passed", [True, False])
-@pytest.mark.parametrize("after", [True, False])
-@pytest.mark.parametrize("nth", [1, 2, 3])
-def test_no_fault_leaves_a_run_hanging_or_repeats_an_annotation(github, host, pull, nth, after, passed):
-    github.fail(nth, after=after)
+@pytest.mark.parametrize("request_line", ["POST check-runs", "PATCH check-runs"])
+def test_an_outage_leaves_no_run_hanging(github, host, pull, request_line, passed):
+    github.fail(request_line, times=4)
     with pytest.raises(HostError):
         host.add_check_run(check(pull, 120, passed))
-    assert len(github.check_runs) == (after or nth > 1)
-    for run in github.check_runs:
-        assert run.conclusion == ("success" if passed else "failure")
-        assert len(run.annotations) == min(50 * (nth - 1 + after), 120)
+    assert [run.status for run in github.check_runs] == ["completed"] * request_line.startswith("PATCH")
 
 
 def test_finished_checks_are_the_newest_of_each_name(github, host, pull):
@@ -53,6 +49,35 @@ def test_annotations_are_made_to_fit(github, host, pull):
     host.add_check_run(CheckRun("lld-guard", pull.head, False, "Title", "Summary", (annotation,)))
     [note] = github.check_runs[0].annotations
     assert (note["start_line"], note["start_column"], note["title"]) == (1, 4, "界" * 84 + "…")
+
+
+def test_characters_that_github_refuses_are_escaped(github, host, pull):
+    notes = Annotation("a.md", 1, "failure", "🙂", "é 𝒳"), Annotation("🙂.md", 1, "failure", "Title", "Text")
+    host.add_check_run(CheckRun("lld-guard", pull.head, False, "Title", "Summary", notes))
+    [note] = github.check_runs[0].annotations
+    assert (note["title"], note["message"]) == (r"\U0001f642", r"é \U0001d4b3")
+
+
+@pytest.mark.parametrize("url", ["https://github.test/o/r/runs/1", ""])
+def test_a_status_is_made_to_fit(github, host, pull, url):
+    host.set_status(pull.head, "lld-guard/gate", "failure", "🙂\n" + "界" * 200, url)
+    [status] = github.statuses
+    assert (status.sha, status.context, status.state, status.target_url) == (
+        pull.head,
+        "lld-guard/gate",
+        "failure",
+        url or None,
+    )
+    assert (status.description, len(github.requests)) == (r"\U0001f642 " + "界" * 128 + "…", 1)
+
+
+def test_only_the_status_stays_in_the_merge_box_when_the_workflow_runs_again(github, host, pull, tmp_path):
+    boxes = []
+    for action in ("opened", "edited"):
+        github.environment(github.events.pull_request(pull, action), tmp_path)
+        host.set_status(pull.head, "lld-guard/gate", "success", "", host.add_check_run(check(pull, 0, True)))
+        boxes.append(github.merge_box(pull.head))
+    assert boxes == [{"lld-guard": "success", "lld-guard/gate": "success"}, {"lld-guard/gate": "success"}]
 
 
 def test_a_personal_token_is_refused_and_no_permission_would_help(github, pull):

@@ -33,16 +33,6 @@ def test_a_read_is_retried_within_a_bound(github, host, pull, status):
     assert len(github.requests) == 8
 
 
-@pytest.mark.parametrize("after", [True, False])
-@pytest.mark.parametrize("status", [502, None])
-def test_a_write_that_may_have_landed_is_not_repeated(github, host, pull, status, after):
-    github.fail("POST", status, after=after)
-    with pytest.raises(HostError) as caught:
-        host.add_comment(1, "Text")
-    assert not isinstance(caught.value, RefusedError)
-    assert (len(github.requests), len(pull.comments)) == (1, after)
-
-
 @pytest.mark.parametrize(
     ("status", "message", "headers", "wait"),
     [
@@ -83,7 +73,7 @@ def test_all_requests_share_one_allowance_for_waiting(github, host):
     ("permission", "call"),
     [
         ("pull-requests: write", lambda host: host.add_comment(1, "Text")),
-        ("pull-requests: write", lambda host: host.add_label(1, "stop")),
+        ("statuses: write", lambda host: host.set_status("sha", "gate", "success", "", "")),
         ("pull-requests: write", lambda host: host.delete_comment(1)),
         ("pull-requests: read", lambda host: host.changes(1)),
         ("checks: write", lambda host: host.add_check_run(CheckRun("name", "sha", True, "Title", "Summary"))),
@@ -107,17 +97,17 @@ def test_a_missing_permission_is_named_and_not_retried(github, host, permission,
 )
 @pytest.mark.parametrize("status", [200, 400])
 def test_a_malformed_answer(github, host, status, body):
-    github.fail("pulls", status, body=body)
+    github.fail("pulls", status, body=body, times=None)
     with pytest.raises(HostError, match="when asked to read pull request 1"):
         host.pull(1)
 
 
 @pytest.mark.parametrize("status", [301, 302, 307])
 def test_a_redirect_to_another_host_is_not_followed(github, host, status):
-    github.fail("comments", status, headers={"Location": "https://elsewhere.test/"})
+    github.fail("comments", status, headers={"Location": "https://elsewhere.test/"}, times=None)
     with pytest.raises(HostError):
         host.edit_comment(1, "Text")
-    assert len(github.requests) == 1
+    assert all(request.url.startswith(github.api_url) for request in github.requests)
 
 
 def test_paging_ends(github, host, pull, monkeypatch):
@@ -183,21 +173,21 @@ def test_a_write_that_never_connected_is_tried_again(github):
     assert github.sleeps == [1, 2, 4]
 
 
-def test_a_write_whose_connection_drops_is_not(github, pull):
-    github.fail("POST", None, after=True)
-    with on_loopback(github), pytest.raises(HostError, match="could not reach"):
-        github.host().add_comment(1, "Text")
-    assert (len(pull.comments), github.sleeps) == (1, [])
+def test_a_write_whose_connection_drops_lands_once(github, pull):
+    github.fail("POST issues", None, after=True)
+    with on_loopback(github):
+        comment = github.host().add_comment(1, "Text")
+    assert [each.id for each in pull.comments] == [comment.id]
 
 
-def test_a_silent_server_times_out(github, monkeypatch):
+def test_a_silent_server_times_out(github, pull, monkeypatch):
     monkeypatch.setattr(client, "TIMEOUT_SECONDS", 1)
     released = threading.Event()
-    github.before("POST", released.wait)
-    github.fail("POST", None)
+    github.before("POST issues", released.wait)
+    github.fail("POST issues", None)
     with on_loopback(github):
         try:
-            with pytest.raises(HostError, match="ReadTimeout"):
-                github.host().add_comment(1, "Text")
+            github.host().add_comment(1, "Text")
         finally:
             released.set()
+    assert (len(pull.comments), github.sleeps) == (1, [1])

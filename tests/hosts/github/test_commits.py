@@ -1,3 +1,5 @@
+from contextlib import nullcontext
+
 import pytest
 
 from lld_guard.hosts.protocol import BranchMovedError, Commit, Comparison, HostError, RefusedError
@@ -99,9 +101,42 @@ def test_a_ref_that_moved_although_the_answer_was_lost(github, host, parent):
     assert len(github.writes) == 3
 
 
-def test_a_lost_answer_is_never_called_a_lost_race(github, host, parent):
-    github.fail("git/refs", after=True)
+@pytest.mark.parametrize("has_landed", [True, False])
+def test_a_lost_answer_and_then_another_run_s_commit(github, host, parent, has_landed):
+    github.fail("git/refs", after=has_landed)
     github.before("GET git/ref/", lambda: github.commit({"theirs": ""}, BRANCH))
-    with pytest.raises(HostError, match="502") as caught:
-        host.add_commit(BRANCH, parent, {"ours": ""}, "Record")
-    assert not isinstance(caught.value, BranchMovedError | RefusedError)
+    with nullcontext() if has_landed else pytest.raises(BranchMovedError):
+        host.add_commit(BRANCH, parent or host.commit(github.commit({}, BRANCH)), {"ours": ""}, "Record")
+    assert ("ours" in github.files(BRANCH), "theirs" in github.files(BRANCH)) == (has_landed, True)
+
+
+def test_a_lost_answer_while_another_run_starts_the_branch(github, host):
+    github.fail("git/refs")
+    github.before("GET git/ref/", lambda: github.commit({"theirs": ""}, BRANCH))
+    with pytest.raises(BranchMovedError):
+        host.add_commit(BRANCH, None, {"ours": ""}, "Record")
+
+
+def test_a_branch_that_is_in_the_way_is_named(github, host):
+    github.commit({}, "lld-guard")
+    with pytest.raises(RefusedError, match="a branch named lld-guard; rename or delete"):
+        host.add_commit(BRANCH, None, {"ours": ""}, "Record")
+
+
+@pytest.mark.parametrize(("ahead", "behind"), [(0, 0), (1, 150), (150, 1)])
+def test_a_diff_too_large_to_compare_still_has_a_fork_point(github, host, pull, ahead, behind):
+    github.commit()
+    pull.merge_base()
+    for _ in range(ahead):
+        pull.push()
+    for _ in range(behind):
+        github.commit()
+    expected = host.compare("main", pull.head)
+    github.is_diff_too_large = True
+    assert host.compare("main", pull.head) == expected
+
+
+def test_histories_that_never_meet(github, host):
+    github.is_diff_too_large = True
+    with pytest.raises(HostError, match="none in common"):
+        host.compare("main", github.commit({}, "orphan"))

@@ -14,7 +14,9 @@ def test_urls_are_safe_in_a_link(host):
 
 def test_pull(github, host, pull):
     pull.label("bug")
-    assert host.pull(1) == Pull(1, pull.head, "main", "feature-1", "", {"bug"}, 1, "2026-01-02T00:00:03Z")
+    assert host.pull(1) == Pull(
+        1, pull.head, "main", "feature-1", "", {"bug"}, 1, "2026-01-02T00:00:03Z", author="agent"
+    )
     pull.state, pull.locked, pull.body = "closed", True, "Text"
     now = host.pull(1)
     assert (now.is_open, now.is_locked, now.body) == (False, True, "Text")
@@ -122,6 +124,36 @@ def test_a_label_that_does_not_exist_yet(github, host, pull, creates_labels, req
     host.remove_label(1, "needs/human é")
     host.remove_label(1, "needs/human é")
     assert pull.labels == []
+
+
+@pytest.mark.parametrize(
+    ("exists", "scope", "expected"),
+    [(False, "issues", "issues: write"), (True, "pull-requests", "pull-requests: write")],
+)
+def test_a_refused_label_names_the_permission_that_is_missing(github, host, pull, exists, scope, expected):
+    github.labels |= {"needs/human"} if exists else set()
+    github.permissions[scope] = "read"
+    with pytest.raises(RefusedError, match=expected) as caught:
+        host.add_label(1, "needs/human")
+    assert caught.value.permission == expected
+
+
+def test_a_label_that_exists_needs_no_permission_for_issues(github, host, pull):
+    github.use_first_release_permissions()
+    github.labels.add("stop")
+    host.add_label(1, "stop")
+    assert pull.labels == ["stop"]
+
+
+def test_a_comment_stamped_a_second_late_is_not_edited(host, pull):
+    pull.comment("Late", lag=1)
+    pull.comment("Changed").edit("Again")
+    assert [comment.is_edited for comment in host.comments(1)] == [False, True]
+
+
+def test_a_diff_that_is_too_large_lists_no_changes(github, host, pull):
+    github.is_diff_too_large = True
+    assert not host.changes(1)
 
 
 def test_a_label_that_someone_else_creates_first(github, host, pull):

@@ -58,7 +58,7 @@ def test_errors_leave_out_the_signed_address(github, host, run, status):
 
 @pytest.mark.parametrize("headers", [{}, {"Location": "http://logs.test/log-host/1"}])
 def test_a_redirect_to_nowhere_secure_is_not_followed(github, host, headers):
-    github.fail("logs", 302, headers=headers)
+    github.fail("logs", 302, headers=headers, times=None)
     with pytest.raises(HostError, match=r"no secure address|malformed"):
         list(host.job_log(1))
 
@@ -70,8 +70,15 @@ def test_a_log_past_a_bound_is_an_error(host, run, monkeypatch, limit, value):
         list(host.job_log(run.add_job("test", LOG).id))
 
 
-def test_a_log_that_breaks_off_is_an_error(github, run):
-    github.fail("log-host", 200, body=LOG, headers={"Content-Length": len(LOG) + 1})
+@pytest.mark.parametrize("sent", [10, 100_000])
+def test_a_log_that_breaks_off_is_read_on_from_there(github, run, sent):
+    github.fail("log-host", 200, body=LOG[:sent], headers={"Content-Length": len(LOG)})
+    with on_loopback(github):
+        assert b"".join(github.host().job_log(run.add_job("test", LOG).id)) == LOG
+
+
+def test_a_log_that_always_breaks_off_is_an_error(github, run):
+    github.fail("log-host", 200, body=LOG, headers={"Content-Length": len(LOG) + 1}, times=None)
     with on_loopback(github), pytest.raises(HostError, match="the rest of the log"):
         list(github.host().job_log(run.add_job("test").id))
 

@@ -75,7 +75,7 @@ def test_blobs_do_without_graphql(github, host, fault):
 @pytest.mark.parametrize("content", ["b3RoZXI=", "not base64"])
 def test_a_blob_with_the_wrong_content_is_an_error(github, host, content):
     expected = blob_ids(github, host, [b"a"])
-    github.fail("git/blobs", 200, body={"content": content})
+    github.fail("git/blobs", 200, body={"content": content}, times=None)
     with pytest.raises(HostError, match="does not match"):
         host.blobs(expected)
 

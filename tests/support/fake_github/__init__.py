@@ -13,13 +13,17 @@ Pull requests, numbered from 1
     pull = github.open_pull(files, branch=, base=, body=, author=, fork="owner", number=)
     pull.push(files, message) -> sha     .merge_base()  .rebase()  .force_push(sha)  .delete_fork()
     pull.head  .number  .branch  .labels  .comments  .review_comments  .reviews;  set .body  .locked  .state
-    pull.comment(body, by="maintainer") -> Comment (.id .author .body .reactions .edit(body)); by=None is a
-        deleted user; delete with pull.comments.remove(comment)
+    pull.comment(body, by="maintainer", lag=0) -> Comment (.id .author .body .reactions .edit(body));
+        lag makes `updated_at` that many seconds late; by=None is a deleted user;
+        delete with pull.comments.remove(comment)
     pull.label(name, by=)  .unlabel(name, by=)      both leave issue events
     pull.bot_comments                               those written under github.login
 
 Checks and workflow runs
     github.check_runs: .name .sha .status .conclusion .title .summary .annotations
+    github.statuses: .sha .context .state .description .target_url, oldest first
+    github.merge_box(sha) -> {name or context: conclusion or state}; GITHUB_TOKEN's check runs drop out of it
+        once `environment` has started a second pull_request run on that commit
     run = github.add_run(pull, name="CI", conclusion="failure", **fields);  run.reruns counts re-runs
     run.add_job(name, log, conclusion="failure", step="Run tests")      log=None has expired
 
@@ -32,10 +36,12 @@ Events: each gives an Event(name, payload), as things stand when it is built
 
 The token, and settings to assign
     github.permissions["checks"] = "read" | "write" | "none";   github.read_only();   .token   .login
+    github.use_first_release_permissions()      neither `statuses` nor `issues`, which creating a label needs
     github.use_app("slug")   github.use_personal_token("login")   github.use_enterprise_server()
     github.roles[login] = "admin" | "maintain" | "write" | "triage" | "read" | None (no such user);
         by default "maintainer" writes and everyone else reads
     github.protected (branch globs that a ruleset guards)  .max_tree_entries  .max_pull_files  .creates_labels
+    github.is_diff_too_large = True: compare and the file list answer 422, and `changed_files` is 0
 
 Requests. `match` is a regular expression searched in "POST issues/1/comments" (paths are relative to the
 repository; also "POST graphql" and "GET log-host/7"), or N for the Nth request from now, counted from 1

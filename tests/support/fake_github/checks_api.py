@@ -1,6 +1,6 @@
-"""Check runs, workflow jobs and their logs."""
+"""Check runs, statuses, workflow jobs and their logs."""
 
-from tests.support.fake_github.records import CheckRun
+from tests.support.fake_github.records import CheckRun, Status
 from tests.support.fake_github.wire import ApiError, Response, Routes, found, paged, require
 
 route = Routes()
@@ -15,7 +15,11 @@ def _check_run(github, run):
         "external_id": run.external_id,
         "status": run.status,
         "conclusion": run.conclusion,
-        "output": {"title": run.title or None, "summary": run.summary or None},
+        "output": {
+            "title": run.title or None,
+            "summary": run.summary or None,
+            "annotations_count": len(run.annotations),
+        },
         "html_url": f"{github.web_url}/runs/{run.id}",
     }
 
@@ -33,11 +37,16 @@ def _validate(github, body):
     require(len(annotations) <= 50, "No more than 50 items are allowed")
     for note in annotations:
         require(note["path"] and note["message"], "path and message cannot be blank")
+        require(_is_basic(note["path"] + note.get("title", "") + note["message"]), "Invalid characters")
         require(1 <= note["start_line"] <= note["end_line"], "the lines are invalid")
         require(note["annotation_level"] in ("notice", "warning", "failure"), "annotation_level is invalid")
         require("start_column" not in note or note["start_line"] == note["end_line"], "columns need one line")
         require(len(note.get("title", "")) <= 255, "title is too long")
         require(len(note["message"].encode()) <= 65_536, "message is too long")
+
+
+def _is_basic(text):
+    return max(text, default="") <= "\uffff"
 
 
 def _apply(run, body):
@@ -55,10 +64,17 @@ def create_check_run(github, request):
     require(
         github.store.read(body["head_sha"])[0] == "commit", f"No commit found for SHA: {body['head_sha']}"
     )
-    run = CheckRun(github.next_id(), body["name"], body["head_sha"], body.get("external_id", ""))
+    run = CheckRun(
+        github.next_id(), body["name"], body["head_sha"], body.get("external_id", ""), github.login
+    )
     _apply(run, body)
     github.check_runs.append(run)
     return Response(201, _check_run(github, run))
+
+
+@route("GET", r"check-runs/(\d+)", "checks")
+def get_check_run(github, request, run_id):
+    return _check_run(github, found(next((run for run in github.check_runs if run.id == int(run_id)), None)))
 
 
 @route("PATCH", r"check-runs/(\d+)", "checks")
@@ -74,6 +90,24 @@ def list_check_runs(github, request, sha):
     name = request.query.get("check_name")
     runs = [run for run in reversed(github.check_runs) if run.sha == sha and name in (None, run.name)]
     return paged(request, runs, lambda run: _check_run(github, run), key="check_runs")
+
+
+@route("POST", "statuses/([^/]+)", "statuses")
+def create_status(github, request, sha):
+    body = request.body
+    status = Status(sha, body["context"], body["state"], body.get("description", ""), body.get("target_url"))
+    require(github.store.read(sha)[0] == "commit", f"No commit found for SHA: {sha}")
+    require(status.state in ("error", "failure", "pending", "success"), "state is not included in the list")
+    require(len(status.description) <= 140, "description is too long (maximum is 140 characters)")
+    require(_is_basic(status.description), "description doesn't accept 4-byte Unicode")
+    require(body.get("target_url", "http").startswith("http"), "target_url must use http(s) scheme")
+    github.statuses.append(status)
+    return Response(201, {"state": status.state, "context": status.context})
+
+
+@route("GET", r"actions/runs/(\d+)", "actions")
+def get_run(github, request, run_id):
+    return {"id": int(run_id), "status": found(github.runs.get(int(run_id))).fields["status"]}
 
 
 @route("GET", r"actions/runs/(\d+)/attempts/(\d+)/jobs", "actions")
@@ -116,4 +150,5 @@ def rerun_failed_jobs(github, request, run_id):
     if run.fields["status"] != "completed":
         raise ApiError(403, "This workflow is already running")
     run.reruns += 1
+    run.fields["status"] = "queued"
     return Response(201, {})

@@ -27,6 +27,7 @@ def _commit(commit):
 @route("GET", r"compare/(.+)\.\.\.(.+)", "contents")
 def compare(github, request, base, head):
     store = github.store
+    require(not github.is_diff_too_large, "Sorry, this diff is taking too long to generate.")
     base, head = found(store.resolve(base)), found(store.resolve(head))
     if not (merge_base := store.merge_base(base, head)):
         raise ApiError(404, f"No common ancestor between {base} and {head}.")
@@ -133,6 +134,8 @@ def create_ref(github, request):
     branch = request.body["ref"].removeprefix("refs/heads/")
     if github.tip(branch):
         raise ApiError(422, "Reference already exists")
+    if any(f"heads/{branch}".startswith(f"{name}/") for name in github.store.refs()):
+        raise ApiError(422, "Reference update failed")
     return Response(201, _move(github, request, branch))
 
 

@@ -11,12 +11,13 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 from lld_guard.hosts.github.host import GitHubHost
 from tests.support.fake_github import checks_api, git_api, payloads, pulls_api
 from tests.support.fake_github.records import MAINTAINER, Pull, Run
-from tests.support.fake_github.store import SUBMODULE, Store
+from tests.support.fake_github.store import SUBMODULE, Store, iso
 from tests.support.fake_github.wire import ApiError, Request, Response
 from tests.support.repo import Repo
 
 ROUTES = [*git_api.route, *pulls_api.route, *checks_api.route]
-SCOPES = ("actions", "checks", "contents", "issues", "pull-requests")
+SCOPES = ("actions", "checks", "contents", "issues", "pull-requests", "statuses")
+ACTIONS_LOGIN = "github-actions[bot]"
 START_TIME = 1_767_312_000  # 2026-01-02, the date that real git gives commits in tests
 
 
@@ -49,13 +50,15 @@ class FakeGitHub:
         self.graphql_url = "https://api.github.test/graphql"
         self.log_url = "https://logs.test"
         self.token = "ghs_fake.installation-token"
-        self.login = "github-actions[bot]"
-        self.permissions = dict.fromkeys(SCOPES, "write") | {"issues": "none"}
+        self.login = ACTIONS_LOGIN
+        self.permissions = dict.fromkeys(SCOPES, "write")
         self.roles = {MAINTAINER: "write"}
         self.protected = []
         self.max_tree_entries = 100_000
         self.max_pull_files = 3_000
         self.creates_labels = True
+        self.is_diff_too_large = False
+        self.statuses, self.pull_request_runs = [], []
         self.labels, self.pulls, self.runs, self.check_runs = set(), {}, {}, []
         self.requests, self.sleeps, self._hooks, self._faults = [], [], [], []
         self._time, self._last_id = START_TIME, 100
@@ -123,6 +126,7 @@ class FakeGitHub:
             "name": name,
             "path": f".github/workflows/{name.lower()}.yml",
             "run_attempt": 1,
+            "run_started_at": iso(self.tick()),
             "event": "pull_request",
             "status": "completed",
             "conclusion": conclusion,
@@ -134,6 +138,15 @@ class FakeGitHub:
         run = Run(self, fields.pop("id", None) or self.next_id(), defaults | fields)
         self.runs[run.id] = run
         return run
+
+    def merge_box(self, sha):
+        """What a required check of each name would find on this commit."""
+        # GITHUB_TOKEN's check runs join the commit's oldest suite, which a later run of the workflow hides.
+        hidden = ACTIONS_LOGIN if self.pull_request_runs.count(sha) > 1 else None
+        runs = {
+            run.name: run.conclusion for run in self.check_runs if run.sha == sha and run.author != hidden
+        }
+        return runs | {status.context: status.state for status in self.statuses if status.sha == sha}
 
     def snapshot(self):
         records = [self, *self.pulls.values(), *self.runs.values(), *self.check_runs]
@@ -156,6 +169,9 @@ class FakeGitHub:
             scope: level.replace("write", "read") for scope, level in self.permissions.items()
         }
 
+    def use_first_release_permissions(self):
+        self.permissions |= {"issues": "none", "statuses": "none"}
+
     def use_app(self, slug):
         self.login = f"{slug}[bot]"
 
@@ -177,6 +193,8 @@ class FakeGitHub:
         )
 
     def environment(self, event, folder):
+        if event.name == "pull_request":
+            self.pull_request_runs.append(event.payload.get("pull_request", {}).get("head", {}).get("sha"))
         for name in ("workspace", "temp"):
             (folder / name).mkdir(parents=True, exist_ok=True)
         for name, content in (("event.json", event.encode()), ("output", b""), ("summary.md", b"")):

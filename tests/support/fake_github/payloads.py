@@ -37,7 +37,7 @@ def listed_pull(pull):
 
 def pull_request(pull):
     return listed_pull(pull) | {
-        "changed_files": len(pull.diff()),
+        "changed_files": 0 if pull.github.is_diff_too_large else len(pull.diff()),
         "review_comments": len(pull.review_comments),
     }
 
@@ -50,7 +50,7 @@ def comment(pull, record):
         "body": record.body,
         "html_url": f"{pull.github.web_url}/pull/{pull.number}#{anchor}{record.id}",
         "created_at": iso(record.created),
-        "updated_at": iso(record.created + record.edits),
+        "updated_at": iso(record.created + record.lag + 60 * record.edits),
         **record.place,
     }
 

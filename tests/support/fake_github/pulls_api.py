@@ -54,6 +54,7 @@ def get_pull(github, request, number):
 
 @route("GET", r"pulls/(\d+)/files", PULLS)
 def list_files(github, request, number):
+    require(not github.is_diff_too_large, "Sorry, this diff is taking too long to generate.")
     return paged(request, _pull(github, number).diff()[: github.max_pull_files])
 
 
@@ -101,7 +102,12 @@ def create_reaction(github, request, comment_id):
     return Response(201, {"content": content})
 
 
-@route("POST", "labels", *ISSUES)
+@route("GET", "labels/([^/]+)", *ISSUES)
+def get_label(github, request, name):
+    return {"name": found(name if name in github.labels else None)}
+
+
+@route("POST", "labels", "issues")
 def create_label(github, request):
     name = request.body["name"]
     require(0 < len(name) <= MAX_LABEL_CHARACTERS and name not in github.labels, "name is invalid or taken")
@@ -114,6 +120,8 @@ def add_labels(github, request, number):
     pull = _pull(github, number)
     for name in request.body:
         require(0 < len(name) <= MAX_LABEL_CHARACTERS, "name is invalid")
+        if name not in github.labels and github.permissions.get("issues") != "write":
+            raise ApiError(403, "You do not have permission to create labels on this repository.")
         require(github.creates_labels or name in github.labels, "Label does not exist")
         pull.label(name, by=github.login)
     return [{"name": name} for name in pull.labels]

@@ -13,6 +13,8 @@ class Comment:
     body: str
     created: int
     edits: int = 0
+    lag: int = 0
+    """Seconds by which `updated_at` is late although nobody edited it."""
     reactions: list = field(default_factory=list)
     place: dict = field(default_factory=dict)
     """For a review comment: path, line, start_line and commit_id."""
@@ -28,11 +30,21 @@ class CheckRun:
     name: str
     sha: str
     external_id: str = ""
+    author: str = ""
     status: str = "queued"
     conclusion: str | None = None
     title: str = ""
     summary: str = ""
     annotations: list = field(default_factory=list)
+
+
+@dataclass(eq=False)
+class Status:
+    sha: str
+    context: str
+    state: str
+    description: str
+    target_url: str | None
 
 
 @dataclass(eq=False)
@@ -130,8 +142,8 @@ class Pull:
     def delete_fork(self):
         self.is_fork_deleted = True
 
-    def comment(self, body, by=MAINTAINER):
-        self.comments.append(Comment(self.github.next_id(), by, body, self.github.tick()))
+    def comment(self, body, by=MAINTAINER, lag=0):
+        self.comments.append(Comment(self.github.next_id(), by, body, self.github.tick(), lag=lag))
         return self.comments[-1]
 
     def label(self, name, by=MAINTAINER):

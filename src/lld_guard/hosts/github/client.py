@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import islice
 from typing import Any, TypeVar
 from urllib.parse import quote, urlsplit
@@ -27,6 +28,7 @@ from lld_guard.hosts.protocol import HostError
 T = TypeVar("T")
 Item = TypeVar("Item", bound=GithubObject)
 
+PULLS = "pull-requests"
 API_VERSION = "2022-11-28"
 TIMEOUT_SECONDS = 20
 PAGE_SIZE = 100
@@ -63,15 +65,22 @@ class Client:
         """An object of which we know enough to use it, so that no request is spent on fetching it."""
         return self.github.create_from_raw_data(kind, fields)
 
+    def raw(self, verb: str, path: str) -> Callable[[], object]:
+        """A call for `read` or `write`, where PyGithub has no method that works."""
+        return partial(self.github.requester.requestJsonAndCheck, verb, f"{self.repo.url}/{path}")
+
     def read(self, task: str, scope: str, call: Callable[[], T]) -> T:
         """`task` names the call in messages, and `scope` is the permission that guards it, as `contents`.
 
         PyGithub's objects are lazy, so `call` must read from them all that it needs.
         """
-        return self.retries.run(lambda: self._once(task, f"{scope}: read", call), is_repeatable=True)
+        return self.retries.run(lambda: self._once(task, f"{scope}: read", call))
 
-    def write(self, task: str, scope: str, call: Callable[[], T]) -> T:
-        return self.retries.run(lambda: self._once(task, f"{scope}: write", call), is_repeatable=False)
+    def write(
+        self, task: str, scope: str, call: Callable[[], T], landed: Callable[[], T | None] | None = None
+    ) -> T:
+        """Without `landed` (see `Retries.run`), the write must be one that does no harm when made twice."""
+        return self.retries.run(lambda: self._once(task, f"{scope}: write", call), landed)
 
     def pages(
         self, task: str, scope: str, listing: PaginatedList[Item], convert: Callable[[Item], T]
@@ -111,7 +120,7 @@ class Client:
         except requests.RequestException as error:
             raise network_failure(f"GitHub to {task}", error) from None
         except MALFORMED:
-            raise HostError(f"GitHub's answer was malformed when asked to {task}") from None
+            raise TemporaryError(f"GitHub's answer was malformed when asked to {task}") from None
 
 
 def _connect(url: str, token: str, allowed: int | None = None) -> Github:

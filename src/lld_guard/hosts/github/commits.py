@@ -1,6 +1,8 @@
-"""Reading commits, and adding one to a branch."""
+"""Reading and comparing commits, and adding one to a branch."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
+from itertools import islice, zip_longest
 
 from github import InputGitTreeElement
 from github.GitCommit import GitCommit
@@ -11,12 +13,43 @@ from github.GitTree import GitTree
 from lld_guard.hosts.github.client import Client, encoded, ignoring
 from lld_guard.hosts.github.conversions import as_commit
 from lld_guard.hosts.github.retries import StatusError
-from lld_guard.hosts.protocol import BranchMovedError, Commit, HostError
+from lld_guard.hosts.protocol import BranchMovedError, Commit, Comparison, HostError, RefusedError
+from lld_guard.repo.tree import ancestors
 
 MAX_LISTED_FILES = 300
-UNKNOWN_BRANCH, EMPTY_REPOSITORY = 404, 409
+MAX_HISTORY_PAGES = 20
+DIFF_TOO_LARGE = 422
+# An unknown branch answers 404 or 422, and an empty repository 409.
+NO_BRANCH = (404, 409, 422)
 # A lost race and a ruleset's refusal share these.
 REF_REJECTED = (404, 409, 422)
+
+
+def compare(client: Client, base: str, head: str) -> Comparison:
+    found = client.repo.compare(base, head, comparison_commits_per_page=1)
+    with ignoring(DIFF_TOO_LARGE):
+        return client.read(
+            f"compare {base} with {head}",
+            "contents",
+            lambda: Comparison(found.base_commit.sha, found.merge_base_commit.sha),
+        )
+    return _compare_histories(client, base, head)
+
+
+def _compare_histories(client: Client, base: str, head: str) -> Comparison:
+    """Both lists are newest first, so the first commit that they share is where the two sides parted."""
+    of_base: list[str] = []
+    of_head: list[str] = []
+    pairs = zip_longest(read_log(client, base), read_log(client, head))
+    for base_page, head_page in islice(pairs, MAX_HISTORY_PAGES):
+        of_base += (commit.sha for commit in base_page or ())
+        of_head += (commit.sha for commit in head_page or ())
+        if shared := next(filter(set(of_base).__contains__, of_head), None):
+            return Comparison(of_base[0], shared)
+    raise HostError(
+        f"GitHub cannot compare {base} with {head}, and their newest commits have none in common; "
+        "merge the base branch into the pull request"
+    )
 
 
 def read_commit(client: Client, sha: str) -> Commit:
@@ -35,7 +68,7 @@ def read_commit(client: Client, sha: str) -> Commit:
 def read_log(client: Client, ref: str) -> Iterator[list[Commit]]:
     pages = client.pages(f"list the commits of {ref}", "contents", client.repo.get_commits(ref), as_commit)
     first = None
-    with ignoring(UNKNOWN_BRANCH, EMPTY_REPOSITORY):
+    with ignoring(*NO_BRANCH):
         first = next(pages)
     if first:
         yield first
@@ -60,30 +93,43 @@ def add_commit(
 def _move_branch(client: Client, branch: str, old: str | None, new: str) -> None:
     # A lazy `get_git_ref` would send its edit to the address for reading, `git/ref/`.
     ref = client.known(GitRef, url=f"{client.repo.url}/git/refs/heads/{encoded(branch)}")
+    landed = partial(_has_landed, client, branch, old, new)
     try:
         if old:
-            client.write(f"move the branch {branch}", "contents", lambda: ref.edit(new, force=False))
+            client.write(f"move the branch {branch}", "contents", partial(ref.edit, new, force=False), landed)
         else:
-            name = f"refs/heads/{branch}"
-            client.write(
-                f"create the branch {branch}", "contents", lambda: client.repo.create_git_ref(name, new)
-            )
-    except HostError as error:
-        is_refused = isinstance(error, StatusError)
-        if isinstance(error, StatusError) and error.status not in REF_REJECTED:
+            create = partial(client.repo.create_git_ref, f"refs/heads/{branch}", new)
+            client.write(f"create the branch {branch}", "contents", create, landed)
+    except StatusError as error:
+        if error.status not in REF_REJECTED:
             raise
         # Only the branch itself can tell what happened.
         tip = _tip(client, branch)
         if tip == new:
             return
-        # After a lost answer, another tip may be on top of our commit, so that is no lost race.
-        if is_refused and tip != old:
+        if tip != old:
             raise BranchMovedError(f"the branch {branch} moved while a commit was being added") from None
+        if not old and (obstacle := next((name for name in ancestors(branch) if _tip(client, name)), None)):
+            raise RefusedError(
+                f"git allows no branch {branch} while there is a branch named {obstacle}; "
+                "rename or delete that one"
+            ) from None
         raise
 
 
+def _has_landed(client: Client, branch: str, old: str | None, new: str) -> bool:
+    """Another run may have put its commit on top of ours since."""
+    tip = _tip(client, branch)
+    if tip is None or tip in (old, new):
+        return tip == new
+    # Two runs that each start the branch share no history, which GitHub answers with 404.
+    with ignoring(404):
+        return compare(client, new, tip).merge_base == new
+    return False
+
+
 def _tip(client: Client, branch: str) -> str | None:
-    with ignoring(UNKNOWN_BRANCH, EMPTY_REPOSITORY):
+    with ignoring(*NO_BRANCH):
         ref = client.repo.get_git_ref(f"heads/{branch}")
         return client.read(f"read the branch {branch}", "contents", lambda: ref.object.sha)
     return None

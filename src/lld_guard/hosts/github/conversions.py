@@ -1,6 +1,6 @@
 """PyGithub's objects as the host protocol's. Reading a field that GitHub left out would cost a request."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from github.Commit import Commit as GitHubCommit
 from github.File import File
@@ -18,6 +18,8 @@ CHANGE_KINDS: dict[str, ChangeKind] = {
     "removed": "delete",
     "renamed": "rename",
 }
+# GitHub may stamp a comment that nobody edited as updated a moment after it was created.
+UPDATE_LAG = timedelta(seconds=3)
 
 
 def is_bot(login: str, kind: str) -> bool:
@@ -43,6 +45,7 @@ def as_pull(pull: PullRequest) -> Pull:
         is_open=pull.state == "open",
         is_locked=bool(pull.locked),
         review_comments=pull.review_comments or 0,
+        author=pull.user.login if pull.user else "",
     )
 
 
@@ -53,7 +56,7 @@ def as_change(file: File) -> Change:
 
 def as_comment(comment: IssueComment | PullRequestComment) -> Comment:
     login, kind = (comment.user.login, comment.user.type) if comment.user else ("", "")
-    is_edited = comment.updated_at != comment.created_at
+    is_edited = comment.updated_at - comment.created_at > UPDATE_LAG
     return Comment(
         int(comment.id), login, comment.body or "", comment.html_url, is_bot(login, kind), is_edited
     )

@@ -5,19 +5,15 @@ from functools import partial
 from typing import Literal
 
 from github.IssueComment import IssueComment
-from github.IssueEvent import IssueEvent
 from github.PullRequest import PullRequest, ReviewComment
 from github.PullRequestComment import PullRequestComment
 
-from lld_guard.hosts.github import checks, commits, identity, jobs, objects
-from lld_guard.hosts.github.client import Client, encoded, ignoring, web_address
-from lld_guard.hosts.github.conversions import as_change, as_comment, as_pull, is_bot, is_in
+from lld_guard.hosts.github import checks, commits, identity, jobs, labels, objects
+from lld_guard.hosts.github.client import PULLS, Client, encoded, ignoring, web_address
+from lld_guard.hosts.github.conversions import as_change, as_comment, as_pull, is_in
 from lld_guard.hosts.github.retries import Retries
-from lld_guard.hosts.protocol import CheckRun, Comment, Commit, Comparison, Pull, Suggestion
+from lld_guard.hosts.protocol import CheckRun, Comment, Commit, Comparison, Pull, StatusState, Suggestion
 from lld_guard.repo.proposal import Change, Entry
-
-PULLS = "pull-requests"
-LABEL_COLOUR = "d93f0b"
 
 
 class GitHubHost:
@@ -43,12 +39,7 @@ class GitHubHost:
         return f"{self._web_root}/{kind}/{encoded(ref)}" + (f"/{encoded(path)}" if path else "")
 
     def compare(self, base: str, head: str) -> Comparison:
-        found = self._repo.compare(base, head, comparison_commits_per_page=1)
-        return self._client.read(
-            f"compare {base} with {head}",
-            "contents",
-            lambda: Comparison(found.base_commit.sha, found.merge_base_commit.sha),
-        )
+        return commits.compare(self._client, base, head)
 
     def tree(self, commit: str) -> Mapping[str, Entry]:
         return objects.read_tree(self._client, commit)
@@ -89,7 +80,9 @@ class GitHubHost:
 
     def changes(self, number: int) -> Sequence[Change]:
         files = self._repo.get_pull(number).get_files()
-        return self._client.items(f"list the files of pull request {number}", PULLS, files, as_change)
+        with ignoring(commits.DIFF_TOO_LARGE):
+            return self._client.items(f"list the files of pull request {number}", PULLS, files, as_change)
+        return ()
 
     def is_self(self, login: str) -> bool:
         if not login:
@@ -113,7 +106,12 @@ class GitHubHost:
 
     def add_comment(self, number: int, body: str) -> Comment:
         issue = self._repo.get_issue(number)
-        comment = self._client.write("add a comment", PULLS, lambda: as_comment(issue.create_comment(body)))
+        comment = self._client.write(
+            "add a comment",
+            PULLS,
+            lambda: as_comment(issue.create_comment(body)),
+            lambda: self._own(self.comments(number), body),
+        )
         self._login = comment.author or self._login
         return comment
 
@@ -130,34 +128,21 @@ class GitHubHost:
         )
 
     def add_label(self, number: int, label: str) -> None:
-        add = partial(self._repo.get_issue(number).add_to_labels, label)
-        # GitHub creates a missing label by itself, but does not promise to.
-        with ignoring(404, 422):
-            return self._client.write("add a label", PULLS, add)
-        with ignoring(422):
-            self._client.write("create a label", PULLS, partial(self._repo.create_label, label, LABEL_COLOUR))
-        return self._client.write("add a label", PULLS, add)
+        labels.add_label(self._client, number, label)
 
     def remove_label(self, number: int, label: str) -> None:
-        # PyGithub's `remove_from_labels` does not escape a slash in the name.
-        with ignoring(404):
-            self._send("remove a label", PULLS, "DELETE", f"issues/{number}/labels/{encoded(label, safe='')}")
+        labels.remove_label(self._client, number, label)
 
     def label_remover(self, number: int, label: str) -> str | None:
-        def remover(event: IssueEvent) -> str | None:
-            """None for an event about something else; empty unless a person removed the label."""
-            if event.event not in ("labeled", "unlabeled") or not event.label:
-                return None
-            if event.label.name.casefold() != label.casefold():
-                return None
-            actor = event.actor if event.event == "unlabeled" else None
-            return actor.login if actor and not is_bot(actor.login, actor.type) else ""
-
-        logins = self._client.items("list events", PULLS, self._repo.get_issue(number).get_events(), remover)
-        return next((login for login in reversed(logins) if login is not None), None) or None
+        return labels.label_remover(self._client, number, label)
 
     def add_check_run(self, check: CheckRun) -> str:
         return checks.add_check_run(self._client, check)
+
+    def set_status(
+        self, sha: str, context: str, state: StatusState, description: str, target_url: str
+    ) -> None:
+        checks.set_status(self._client, sha, context, state, description, target_url)
 
     def finished_checks(self, sha: str) -> Sequence[CheckRun]:
         return checks.finished_checks(self._client, sha)
@@ -169,9 +154,13 @@ class GitHubHost:
     def add_review(self, number: int, sha: str, body: str, suggestions: Sequence[Suggestion]) -> None:
         pull, commit = self._repo.get_pull(number), self._repo.get_commit(sha)
         comments = [_review_comment(suggestion) for suggestion in suggestions]
-        self._client.write(
-            "add a review", PULLS, partial(pull.create_review, commit, body, "COMMENT", comments)
-        )
+
+        def landed() -> bool:
+            found = self.review_comments(number)
+            return all(self._own(found, suggestion.body) for suggestion in suggestions)
+
+        create = partial(pull.create_review, commit, body, "COMMENT", comments)
+        self._client.write("add a review", PULLS, create, landed)
 
     def delete_review_comment(self, comment_id: int) -> None:
         comment = self._client.known(PullRequestComment, url=f"{self._repo.url}/pulls/comments/{comment_id}")
@@ -186,15 +175,15 @@ class GitHubHost:
         return jobs.job_log(self._client, job_id)
 
     def rerun_failed_jobs(self, run_id: int) -> None:
-        # PyGithub's `rerun_failed_jobs` gives False for a refusal, without its reason.
-        self._send("run the failed jobs again", "actions", "POST", f"actions/runs/{run_id}/rerun-failed-jobs")
+        jobs.rerun_failed_jobs(self._client, run_id)
 
     def _comment(self, comment_id: int) -> IssueComment:
         return self._client.known(IssueComment, url=f"{self._repo.url}/issues/comments/{comment_id}")
 
-    def _send(self, task: str, scope: str, verb: str, path: str) -> None:
-        send = partial(self._client.github.requester.requestJsonAndCheck, verb, f"{self._repo.url}/{path}")
-        self._client.write(task, scope, send)
+    def _own(self, comments: Sequence[Comment], body: str) -> Comment | None:
+        """Our newest comment with this text. GitHub may change the white space in it."""
+        same = (comment for comment in reversed(comments) if comment.body.split() == body.split())
+        return next((comment for comment in same if self.is_self(comment.author)), None)
 
 
 def _review_comment(suggestion: Suggestion) -> ReviewComment:

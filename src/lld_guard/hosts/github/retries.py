@@ -22,6 +22,8 @@ MAX_TOTAL_WAIT_SECONDS = 180
 NOT_A_PERMISSION = re.compile(
     r"locked|archived|github app|saml|allow list|already running|be retried|month ago|blocked|disabled", re.I
 )
+# GraphQL reports these with status 200, and PyGithub as 400.
+GRAPHQL_OUTAGE = re.compile(r"something went wrong|timeout|timed out|rate limit", re.I)
 
 
 class StatusError(RefusedError):
@@ -48,19 +50,23 @@ class Retries:
         self._sleep = sleep or real_sleep
         self._waited = 0.0
 
-    def run(self, attempt: Callable[[], T], *, is_repeatable: bool) -> T:
-        """What is not repeatable is tried again only if it is certain that it did not land."""
+    def run(self, attempt: Callable[[], T], landed: Callable[[], T | None] | None = None) -> T:
+        """For a write that must not be made twice, `landed` finds the result of one whose answer was lost."""
         for backoff in BACKOFF_SECONDS:
             try:
                 return attempt()
             except TemporaryError as failure:
-                wait = failure.wait or backoff
-                is_unsafe = failure.may_have_landed and not is_repeatable
-                if is_unsafe or self._waited + wait > MAX_TOTAL_WAIT_SECONDS:
-                    raise
-                self._waited += wait
-                self._sleep(wait)
+                self.wait_or_raise(failure, backoff)
+                if failure.may_have_landed and landed and (result := landed()):
+                    return result
         return attempt()
+
+    def wait_or_raise(self, failure: TemporaryError, backoff: float) -> None:
+        wait = failure.wait or backoff
+        if self._waited + wait > MAX_TOTAL_WAIT_SECONDS:
+            raise failure
+        self._waited += wait
+        self._sleep(wait)
 
 
 def status_failure(task: str, error: GithubException, permission: str | None, token: str) -> HostError:
@@ -69,7 +75,7 @@ def status_failure(task: str, error: GithubException, permission: str | None, to
     message = f"GitHub answered {error.status} when asked to {task}" + (f": {reason}" if reason else "")
     if (wait := _rate_limit_wait(error, reason)) is not None:
         return TemporaryError(f"{message} (rate limited for {wait:.0f} s)", may_have_landed=False, wait=wait)
-    if error.status >= 500 or error.status == 408:
+    if error.status >= 500 or error.status == 408 or (error.status == 400 and GRAPHQL_OUTAGE.search(reason)):
         return TemporaryError(message)
     if error.status == 403 and permission and not NOT_A_PERMISSION.search(reason):
         return StatusError(f"{message} (the token needs `{permission}`)", 403, permission)
