@@ -11,6 +11,7 @@ from typing import Literal
 from lld_guard.findings import quote
 from lld_guard.git import commands as git
 from lld_guard.git.history import GitHistory
+from lld_guard.git.moves import find_moves
 from lld_guard.hosts.protocol import (
     BranchMovedError,
     CheckRun,
@@ -116,6 +117,9 @@ class LocalHost:
         if ref in self.branches or page or git.find_commit(self._root, ref) == ref:
             real = self._split(sha)[0]
             yield from self._history.log(real) if real else ()
+
+    def moves(self, tip: str, paths: Collection[str]) -> Mapping[str, str]:
+        return find_moves(self._root, self._split(tip)[0] or tip, paths)
 
     def add_commit(self, branch: str, parent: Commit | None, files: Mapping[str, str], message: str) -> str:
         parents = (parent.sha,) if parent else ()

@@ -129,6 +129,9 @@ class Host(Protocol):
     def log(self, ref: str) -> Iterator[Sequence[Commit]]:
         """Pages of commits, newest first, each fetched only when asked for. None for an unknown branch."""
 
+    def moves(self, tip: str, paths: Collection[str]) -> Mapping[str, str]:
+        """The new name of each path that the history of `tip` renamed. It may miss some, and never raises."""
+
     def add_commit(self, branch: str, parent: Commit | None, files: Mapping[str, str], message: str) -> str:
         """Add files on top of `parent`, or start an orphan branch, never by force. Gives the new SHA.
 

@@ -1,14 +1,12 @@
-"""Trees, blobs, commits and refs, and the GraphQL queries that we send."""
+"""Trees, blobs, commits and refs."""
 
 import base64
-import re
 from fnmatch import fnmatchcase
 
 from tests.support.fake_github.store import FOLDER, SUBMODULE, SYMLINK, iso
 from tests.support.fake_github.wire import ApiError, Response, Routes, found, paged, require
 
 MAX_INLINE_BYTES = 1 << 20
-MAX_GRAPHQL_TEXT = 512_000
 MAX_COMMIT_FILES = 300
 route = Routes()
 
@@ -153,23 +151,3 @@ def _move(github, request, branch):
         raise ApiError(422, "Repository rule violations found\n\nCannot update this protected ref.\n\n")
     github.store.set_ref(f"heads/{branch}", request.body["sha"])
     return get_ref(github, request, branch)
-
-
-@route("POST", "graphql")
-def graphql(github, request):
-    query, variables = request.body["query"], request.body.get("variables", {})
-    if re.fullmatch(r"query \{ viewer \{ login \} \}", query):
-        return {"data": {"viewer": {"login": github.login.removesuffix("[bot]")}}}
-    if github.permissions.get("contents", "none") == "none":
-        refusal = {"type": "FORBIDDEN", "message": "Resource not accessible by integration"}
-        return {"data": {"repository": None}, "errors": [refusal]}
-    assert f"{variables['owner']}/{variables['name']}" == github.repository
-    asked = re.findall(r"(\w+): object\(oid: \$(\w+)\) \{ \.\.\. on Blob \{ text \} \}", query)
-    return {"data": {"repository": {alias: _blob_text(github, variables[name]) for alias, name in asked}}}
-
-
-def _blob_text(github, sha):
-    kind, content = github.store.read(sha)
-    if kind is None:
-        return None
-    return {"text": None if b"\0" in content else content[:MAX_GRAPHQL_TEXT].decode(errors="replace")}

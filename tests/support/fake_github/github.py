@@ -9,13 +9,13 @@ from typing import Any
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from lld_guard.hosts.github.host import GitHubHost
-from tests.support.fake_github import checks_api, git_api, payloads, pulls_api
+from tests.support.fake_github import checks_api, git_api, graphql_api, payloads, pulls_api
 from tests.support.fake_github.records import MAINTAINER, Pull, Run
 from tests.support.fake_github.store import SUBMODULE, Store, iso
 from tests.support.fake_github.wire import ApiError, Request, Response
 from tests.support.repo import Repo
 
-ROUTES = [*git_api.route, *pulls_api.route, *checks_api.route]
+ROUTES = [*git_api.route, *graphql_api.route, *pulls_api.route, *checks_api.route]
 SCOPES = ("actions", "checks", "contents", "issues", "pull-requests", "statuses")
 ACTIONS_LOGIN = "github-actions[bot]"
 START_TIME = 1_767_312_000  # 2026-01-02, the date that real git gives commits in tests

@@ -1,7 +1,7 @@
 """PyGithub, set up for one repository. Each use of it is retried within a bound, or raises a HostError."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from itertools import islice
@@ -104,6 +104,22 @@ class Client:
         """GraphQL. An answer that holds errors is a StatusError, as in REST."""
         return self.read(
             task, "contents", lambda: convert(self._graphql.graphql_query(query, variables)[1]["data"])
+        )
+
+    def query_repository(
+        self, task: str, fields: str, convert: Callable[[Any], T], variables: Mapping[str, tuple[str, str]]
+    ) -> T:
+        """GraphQL about our repository. Each variable is given with its type and its value."""
+        owner, name = self.repository.split("/")
+        declared = "".join(f", ${variable}: {kind}!" for variable, (kind, _) in variables.items())
+        return self.query(
+            task,
+            f"query($owner: String!, $name: String!{declared}) "
+            f"{{ repository(owner: $owner, name: $name) {{ {fields} }} }}",
+            lambda data: convert(data["repository"]),
+            owner=owner,
+            name=name,
+            **{variable: value for variable, (_, value) in variables.items()},
         )
 
     def _once(self, task: str, permission: str, call: Callable[[], T]) -> T:

@@ -8,7 +8,7 @@ from github.IssueComment import IssueComment
 from github.PullRequest import PullRequest, ReviewComment
 from github.PullRequestComment import PullRequestComment
 
-from lld_guard.hosts.github import checks, commits, identity, jobs, labels, objects
+from lld_guard.hosts.github import checks, commits, identity, jobs, labels, moves, objects
 from lld_guard.hosts.github.client import PULLS, Client, encoded, ignoring, web_address
 from lld_guard.hosts.github.conversions import as_change, as_comment, as_pull, is_in
 from lld_guard.hosts.github.retries import Retries
@@ -55,6 +55,9 @@ class GitHubHost:
 
     def log(self, ref: str) -> Iterator[Sequence[Commit]]:
         return commits.read_log(self._client, ref)
+
+    def moves(self, tip: str, paths: Collection[str]) -> Mapping[str, str]:
+        return moves.find_moves(self._client, tip, paths)
 
     def add_commit(self, branch: str, parent: Commit | None, files: Mapping[str, str], message: str) -> str:
         return commits.add_commit(self._client, branch, parent, files, message)

@@ -63,18 +63,9 @@ def read_blobs(client: Client, ids: Collection[str]) -> dict[str, bytes]:
 def _query_blobs(client: Client, ids: Sequence[str]) -> dict[str, bytes]:
     """Those that arrive intact: GraphQL cuts long text, re-encodes some, and gives none for binary files."""
     aliases = {f"b{index}": sha for index, sha in enumerate(ids)}
-    declared = "".join(f", ${alias}: GitObjectID!" for alias in aliases)
     fields = " ".join(f"{alias}: object(oid: ${alias}) {{ ... on Blob {{ text }} }}" for alias in aliases)
-    owner, name = client.repository.split("/")
-    objects = client.query(
-        "read files",
-        f"query($owner: String!, $name: String!{declared}) "
-        f"{{ repository(owner: $owner, name: $name) {{ {fields} }} }}",
-        lambda data: dict(data["repository"]),
-        owner=owner,
-        name=name,
-        **aliases,
-    )
+    variables = {alias: ("GitObjectID", sha) for alias, sha in aliases.items()}
+    objects: dict[str, object] = client.query_repository("read files", fields, dict, variables)
     found = {}
     for alias, sha in aliases.items():
         match objects.get(alias):
