@@ -53,6 +53,11 @@ class MemoryProposal:
         self.reads.append(("read", list(paths)))
         return {path: _content((self.before | self.after).get(path), max_bytes) for path in paths}
 
+    def read_base(self, paths, max_bytes):
+        if paths:
+            self.reads.append(("read_base", list(paths)))
+        return {path: _content(self.before.get(path), max_bytes) for path in paths}
+
     def read_before(self, paths, max_bytes):
         self.reads.append(("read_before", list(paths)))
         return {path: _content(self.before.get(path), max_bytes) for path in paths}

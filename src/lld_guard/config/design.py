@@ -84,6 +84,14 @@ def _spelt_out(value: object) -> object:
 Profiles = Annotated[dict[str, ProfileSettings], BeforeValidator(_spelt_out)]
 
 
+class RequireDesignSettings(Section):
+    paths: Globs = Field(default=(), description="Globs of the files that may change only under a design.")
+    merged: bool = Field(
+        default=False,
+        description="Whether the design must already be on the base branch, and stay as it is there.",
+    )
+
+
 class AllowSettings(Section):
     profiles: Allowed = Field(
         default=(), description="The profiles that an LLD may pick for itself; `true` for any."

@@ -3,7 +3,14 @@
 from pydantic import Field, field_validator
 
 from lld_guard.config.bot import BreakerSettings, LineageMode
-from lld_guard.config.design import AllowSettings, Globs, Profiles, RuleLevel, bounded_globs
+from lld_guard.config.design import (
+    AllowSettings,
+    Globs,
+    Profiles,
+    RequireDesignSettings,
+    RuleLevel,
+    bounded_globs,
+)
 from lld_guard.config.logs import LogSettings
 from lld_guard.config.section import Section
 
@@ -32,6 +39,9 @@ class Settings(Section):
     )
     allow: AllowSettings = Field(
         default_factory=AllowSettings, description="What a design, or its author, may decide alone."
+    )
+    require_design: RequireDesignSettings = Field(
+        default_factory=RequireDesignSettings, description="Which changes need a design. By default none do."
     )
     always_planned: Globs = Field(
         default=(),

@@ -78,6 +78,11 @@ class Worktree:
         wanted = [path for path in paths if found.get(path, _ABSENT) == _ABSENT]
         return found | self._read_objects(wanted, self._index if wanted else {}, max_bytes)
 
+    def read_base(self, paths: Collection[str], max_bytes: int) -> Mapping[str, bytes | Unread]:
+        if self.base_name is None or not paths:
+            return self.read(paths, max_bytes)
+        return self._read_objects(paths, self.base, max_bytes)
+
     def read_before(self, paths: Collection[str], max_bytes: int) -> Mapping[str, bytes | Unread]:
         if self.base_name is None:
             return self.read(paths, max_bytes)

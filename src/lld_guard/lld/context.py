@@ -104,6 +104,8 @@ class Page:
     """What the pull request of both examples writes, besides the LLD."""
     existing: Mapping[str, str] = field(default_factory=dict)
     """What files on the base branch hold, where the examples depend on that."""
+    settings: str = ""
+    """As YAML, where the rule needs some."""
 
 
 @dataclass(frozen=True, slots=True)

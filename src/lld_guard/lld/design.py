@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from lld_guard.config.settings import DEFAULT_SETTINGS_PATH, Settings
+from lld_guard.config.settings import Settings
 from lld_guard.errors import CouldNotCheckError, UsageError
 from lld_guard.findings import Severity, quote
 from lld_guard.lld import profiles
-from lld_guard.lld.conformance.implementation import Implementation, plan_items
-from lld_guard.lld.conformance.naming import Naming
+from lld_guard.lld.conformance.comparison import Comparison
+from lld_guard.lld.conformance.targets import Targets, find_targets
 from lld_guard.lld.contents import DESIGNS_IN_A_BATCH, Contents
 from lld_guard.lld.context import Design
 from lld_guard.lld.identity import issue_of_file
@@ -18,10 +18,10 @@ from lld_guard.lld.markdown.document import MAX_BYTES, TOO_LARGE
 from lld_guard.lld.markdown.parser import UnreadableError
 from lld_guard.lld.resolve.needs import list_needed_folders
 from lld_guard.lld.resolve.repository import Repository
-from lld_guard.lld.results import DesignResult, DocumentResult, PlanItem
+from lld_guard.lld.results import DesignResult, DocumentResult
+from lld_guard.lld.rules import design_missing
 from lld_guard.lld.rules.document_unreadable import refusal
 from lld_guard.lld.selection import is_lld
-from lld_guard.repo.file_kinds import is_documentation
 from lld_guard.repo.proposal import Proposal, Unread
 from lld_guard.repo.tree import Tree
 
@@ -51,51 +51,40 @@ def check_design(
     judged = dict.fromkeys(
         named or [c.path for c in proposal.changes if c.kind != "delete" and is_lld(c.path, settings)]
     )
-    claimed = dict.fromkeys([*implements, *_claimed(proposal, settings, list(judged), search=not named)])
-    paths = list(judged | claimed)
-    if not paths:
+    targets = find_targets(proposal, settings, list(judged), implements, is_whole=not named)
+    paths = list(judged | dict.fromkeys(path for path in implements if path not in targets.merged.values()))
+    if not paths and not targets.merged and not targets.governed:
         return DesignResult()
-    if limit is not None and len(paths) > limit:
+    if limit is not None and (count := len({*paths, *targets.merged})) > limit:
         raise CouldNotCheckError(
-            f"This change has {len(paths):,} LLDs, and at most {limit:,} are checked at once. "
+            f"This change has {count:,} LLDs, and at most {limit:,} are checked at once. "
             "Split it, or leave some out with `exclude`."
         )
 
-    contents = proposal.read(paths, MAX_BYTES)
-    list_needed_folders(proposal, contents)
-    run = _Run(proposal, settings, profile)
+    changed = {change.path for change in proposal.changes}
+    proposed = [now for now in targets.merged.values() if now and now in changed]
+    contents = proposal.read(list(dict.fromkeys(paths + proposed)), MAX_BYTES)
+    merged = proposal.read_base(targets.merged, MAX_BYTES)
+    list_needed_folders(proposal, {**merged, **contents})
+    run = _Run(proposal, settings, profile, targets)
     for done, path in enumerate(paths, 1):
         if contents[path] == Unread("absent"):
             error = UsageError if path in named or path in implements else CouldNotCheckError
             raise error(f"{quote(path)} could not be read: there is no such file.")
-        is_required = path in judged or path in implements
-        run.add(
-            path,
-            contents[path],
-            is_judged=path in judged,
-            is_claimed=path in claimed,
-            is_required=is_required,
-        )
+        run.add(path, contents[path], is_judged=path in judged)
         if done % DESIGNS_IN_A_BATCH == 0 or done == len(paths):
             run.check_added()
         if on_document:
             on_document(done, len(paths))
+    for path, content in merged.items():
+        run.add_merged(path, content, contents.get(targets.merged[path] or "", Unread("absent")), implements)
     if not named:
         run.excuse_old_errors()
     return run.finish()
 
 
-def _claimed(proposal: Proposal, settings: Settings, judged: list[str], *, search: bool) -> list[str]:
-    """The LLDs that the proposal names, unless it only changes documents."""
-    if all(is_documentation(c.path) or c.path == DEFAULT_SETTINGS_PATH for c in proposal.changes):
-        return []
-    gone = {change.path if change.kind == "delete" else change.old_path for change in proposal.changes}
-    merged = [path for path in proposal.base if is_lld(path, settings) and path not in gone] if search else []
-    return Naming(proposal.description, proposal.branch).among(judged + merged)
-
-
 class _Run:
-    def __init__(self, proposal: Proposal, settings: Settings, profile: str | None) -> None:
+    def __init__(self, proposal: Proposal, settings: Settings, profile: str | None, targets: Targets) -> None:
         tree = Tree(
             proposal.base, (change.path for change in proposal.changes if change.kind in ("add", "rename"))
         )
@@ -104,36 +93,48 @@ class _Run:
         self._profile = profile
         self._changed = {change.path: change for change in proposal.changes}
         self._judge = Judge(Repository(tree, proposal), settings, Contents(proposal))
-        self._implementation = Implementation(proposal, settings, tree)
+        self._governed = targets.governed
+        self._comparison = Comparison(proposal, settings, tree, self._judge, targets)
         self._judgements: list[Judgement] = []
         self._unchecked: list[tuple[Design, Judgement]] = []
-        self._named: list[Design] = []
-        self._candidates: list[Design] = []
         self._notes: list[str] = []
 
-    def add(
-        self, path: str, content: bytes | Unread, *, is_judged: bool, is_claimed: bool, is_required: bool
-    ) -> None:
+    def add(self, path: str, content: bytes | Unread, *, is_judged: bool) -> None:
         try:
-            if isinstance(content, Unread):
-                raise UnreadableError(_WHY_UNREAD[content.why])
-            design, judgement = self._judge.read(path, content, self._profile)
+            design, judgement = self._read(path, content)
         except UnreadableError as error:
-            profile = self._profile or profiles.chosen_by_settings(path, self._settings) or profiles.DEFAULT
-            if is_required:
-                self._judgements.append(Judgement(path, profile, findings=[refusal(path, str(error))]))
-            else:
-                self._notes.append(f"The code was not held against {quote(path)}, which {error}.")
+            self._refuse(path, error)
             return
         self._judgements.append(judgement)
         if is_judged:
             self._unchecked.append((design, judgement))
-        if is_claimed and not design.last_row:
-            self._notes.append(f"The code was not held against {quote(path)}, which lists no files.")
-        elif is_claimed:
-            self._named.append(design)
-        elif path in self._changed and self._implementation.listed_changes(design):
-            self._candidates.append(design)
+        self._comparison.consider(design, judgement)
+
+    def add_merged(
+        self, path: str, content: bytes | Unread, now: bytes | Unread, required: Sequence[str]
+    ) -> None:
+        try:
+            design, judgement = self._read(path, content)
+        except UnreadableError as error:
+            if path in required:
+                self._refuse(path, error)
+            else:
+                self._notes.append(f"The code was not held against {quote(path)}, which {error}.")
+            return
+        self._comparison.consider_merged(design, judgement, content, now)
+
+    def _read(self, path: str, content: bytes | Unread) -> tuple[Design, Judgement]:
+        if isinstance(content, Unread):
+            raise UnreadableError(_WHY_UNREAD[content.why])
+        return self._judge.read(path, content, self._profile)
+
+    def _refuse(self, path: str, error: UnreadableError) -> None:
+        self._judgements.append(
+            Judgement(path, self._profile_for(path), findings=[refusal(path, str(error))])
+        )
+
+    def _profile_for(self, path: str) -> str:
+        return self._profile or profiles.chosen_by_settings(path, self._settings) or profiles.DEFAULT
 
     def check_added(self) -> None:
         self._judge.check_all(self._unchecked)
@@ -169,21 +170,20 @@ class _Run:
         return Counter(key for f in judgement.findings for key in judgement.faults_in(f).elements())
 
     def finish(self) -> DesignResult:
-        plan: tuple[PlanItem, ...] = ()
-        if implemented := self._implementation.carried_out(self._named, self._candidates):
-            works = self._implementation.compare(implemented)
-            by_path = {judgement.path: judgement for judgement in self._judgements}
-            for design, work in zip(implemented, works, strict=True):
-                self._judge.check_work(design, work, by_path[design.path])
-            plan = tuple(dict.fromkeys(plan_items(works)))
-        judgements = self._judgements
+        comparison, settings = self._comparison, self._settings
+        judgements = self._judgements + comparison.run({j.path: j for j in self._judgements})
+        for_all = profiles.resolve(self._profile_for(""), settings)
+        missing = design_missing.check(
+            self._governed, comparison.implemented, self._proposal.base, settings, for_all
+        )
+        found = (f for j in judgements for f in sorted(j.findings, key=lambda f: f.line or 0))
         notes = [note for judgement in judgements for note in judgement.notes]
         return DesignResult(
             documents=tuple(
                 DocumentResult(j.path, j.profile, issue_of_file(j.path), j.rows, j.silenced)
                 for j in judgements
             ),
-            findings=tuple(f for j in judgements for f in sorted(j.findings, key=lambda f: f.line or 0)),
-            plan=plan,
-            notes=tuple(dict.fromkeys(notes + self._notes + self._implementation.notes)),
+            findings=(*missing, *found),
+            plan=comparison.plan,
+            notes=tuple(dict.fromkeys(notes + self._notes + comparison.notes)),
         )

@@ -39,6 +39,8 @@ def default_of(rule: Rule) -> str:
 
 def page(rule: Rule) -> str:
     parts = [f"### {rule.code}", f"{rule.page.summary} Default: {default_of(rule)}.", rule.page.why]
+    if rule.page.settings:
+        parts += ["Say the settings are:", _fenced(rule.page.settings, "yaml")]
     if changes := rule.page.changes:
         parts.append(f"Say the pull request also changes {' and '.join(map(quote, changes))}.")
         parts += [_fenced(content, "python") for content in changes.values() if content]

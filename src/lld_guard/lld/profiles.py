@@ -33,7 +33,7 @@ class _BuiltIn:
     rules: dict[str, Level] = field(default_factory=dict)
 
 
-_BLOCKS_IN_CUSTOM = ("path-missing", "row-unreadable", ALWAYS_AN_ERROR)
+_BLOCKS_IN_CUSTOM = ("path-missing", "row-unreadable", "design-missing", ALWAYS_AN_ERROR)
 # Under `plan` only false facts block, and nothing is asked of a document's form.
 _IN_PLAN: dict[str, Level] = {
     "row-unreadable": "warning",
@@ -126,6 +126,7 @@ def resolve(name: str, settings: Settings) -> Profile:
         current = parent
 
     levels: dict[str, str] = {code: rule.severity or "off" for code, rule in RULES.items()}
+    levels |= {"design-amended": "error"} if settings.require_design.merged else {}
     levels |= _BUILT_IN[current].rules | settings.rules
     sections = _BUILT_IN[current].sections
     for own in reversed(chain.values()):

@@ -58,6 +58,9 @@ class Proposal(Protocol):
     def read(self, paths: Collection[str], max_bytes: int) -> Mapping[str, bytes | Unread]:
         """The proposed content of each path. Ask for many at once: a call may cost a request."""
 
+    def read_base(self, paths: Collection[str], max_bytes: int) -> Mapping[str, bytes | Unread]:
+        """As `read`, at the tip of the base branch."""
+
     def read_before(self, paths: Collection[str], max_bytes: int) -> Mapping[str, bytes | Unread]:
         """As `read`, at the point where the proposal left the base."""
 

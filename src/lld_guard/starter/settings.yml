@@ -15,6 +15,11 @@ lineage: branch
 #   path-exists: error
 #   section-missing: off
 
+# Which files may change only under a design; with `merged`, under one that was merged first.
+# require-design:
+#   paths: ["src/**"]
+#   merged: false
+
 # Who is asked to step in when an agent loops.
 # breaker:
 #   notify: ["@your-org/your-team"]

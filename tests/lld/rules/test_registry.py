@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+import yaml
 
 from lld_guard.errors import UsageError
 from lld_guard.lld import pages
@@ -19,6 +20,7 @@ def test_the_examples_do_what_the_page_says(code):
         "path": examples.LLD,
         "also": dict(page.changes),
         "profile": "strict",
+        "settings": yaml.safe_load(page.settings),
     }
     failing, passing = (set(codes(check(text, **options))) for text in (page.failing, page.passing))
     assert code in failing

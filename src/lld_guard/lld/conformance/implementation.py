@@ -3,25 +3,23 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from lld_guard.config.settings import DEFAULT_SETTINGS_PATH, LINEAGE_FOLDER, Settings
+from lld_guard.config.settings import Settings
+from lld_guard.decoding import decode
 from lld_guard.lld.claims.change_types import ChangeType
 from lld_guard.lld.claims.rows import Row
 from lld_guard.lld.conformance.drift import DriftFinder
 from lld_guard.lld.conformance.near_names import pair_up
 from lld_guard.lld.conformance.row_terms import TICKED, is_conditional, is_left_to_other_work
 from lld_guard.lld.conformance.small_edits import small_edits
+from lld_guard.lld.conformance.targets import is_bookkeeping
 from lld_guard.lld.conformance.work import Changes, Outcome, Work
 from lld_guard.lld.context import Design
+from lld_guard.lld.markdown.document import MAX_BYTES
 from lld_guard.lld.results import PlanItem
-from lld_guard.lld.selection import is_lld, matches
+from lld_guard.lld.selection import matches
 from lld_guard.repo.file_kinds import is_documentation, is_lock_file, is_test
 from lld_guard.repo.proposal import Change, Proposal
 from lld_guard.repo.tree import Tree, composed, name_in
-
-
-def is_bookkeeping(path: str, settings: Settings) -> bool:
-    """The designs themselves, the settings and the lineage."""
-    return path == DEFAULT_SETTINGS_PATH or path.startswith(f"{LINEAGE_FOLDER}/") or is_lld(path, settings)
 
 
 class Implementation:
@@ -63,7 +61,8 @@ class Implementation:
     def compare(self, designs: Sequence[Design]) -> list[Work]:
         """The designs share their plans. What none of them lists is put to the first."""
         seen: set[str] = set()
-        works = [Work(list(self._outcomes(design, seen))) for design in designs]
+        ticked = self._ticked_before(designs)
+        works = [Work(list(self._outcomes(design, seen, ticked[design.path]))) for design in designs]
         planned = {path for design in designs for path in self._changes.planned_by(design.rows)}
         unlisted = [change for change in self._proposal.changes if composed(change.path) not in planned]
         paired = self._pair(designs, works, unlisted)
@@ -78,14 +77,27 @@ class Implementation:
         self.notes += finder.notes
         return works
 
-    def _outcomes(self, design: Design, seen: set[str]) -> Iterator[Outcome]:
+    def _ticked_before(self, designs: Sequence[Design]) -> dict[str, set[str]]:
+        """The tasks of each design that earlier pull requests have done."""
+        ticked = {d.path: set(filter(TICKED.match, d.document.lines)) for d in designs}
+        changed = [path for path, lines in ticked.items() if lines and path in self._changes.kinds]
+        old_paths = {change.path: change.old_path or change.path for change in self._proposal.changes}
+        wanted = [old for path in changed if (old := old_paths.get(path, path)) in self._proposal.base]
+        before = self._proposal.read_before(wanted, MAX_BYTES) if wanted else {}
+        for path in changed:
+            content = before.get(old_paths.get(path, path))
+            ticked[path] &= set(decode(content).text.splitlines() if isinstance(content, bytes) else ())
+        return ticked
+
+    def _outcomes(self, design: Design, seen: set[str], ticked: set[str]) -> Iterator[Outcome]:
         """A plan may create a file in one task and modify it in the next: the first row speaks for both."""
         outcomes = [self._changes.outcome(row) for row in self._changes.planning(design.rows)]
         lines_with_a_change = {outcome.row.line for outcome in outcomes if outcome.done}
         for outcome in outcomes:
             row = outcome.row
             is_other_choice = row.is_alternative and row.line in lines_with_a_change
-            is_excused = outcome.verdict == "unmade" and (is_other_choice or not self._is_due(row, design))
+            is_settled = is_other_choice or design.document.line(row.line) in ticked
+            is_excused = outcome.verdict == "unmade" and (is_settled or not self._is_due(row, design))
             if row.path not in seen and not is_excused:
                 seen.add(row.path)
                 yield outcome
@@ -95,14 +107,12 @@ class Implementation:
         line = design.document.line(row.line)
         title = "".join(section.title for section in design.document.sections[1:2])
         is_only_run = row.change is ChangeType.EITHER and is_test(row.path) and self._tree.exists(row.path)
-        was_ticked_before = design.path not in self._changes.kinds and TICKED.match(line)
         return not (
             row.is_directory
             or self._tree.is_directory(row.path)
             or row.unchecked
             or row.path == design.path
             or is_only_run
-            or was_ticked_before
             or is_conditional(row, line)
             or any(is_left_to_other_work(words, title) for words in (line, row.scope.topic))
         )

@@ -43,7 +43,13 @@ class Naming:
         self._branch = _plain(name_in(branch))
         self._branch_issues = set(_issues_in(branch))
         self._features = set(map(_plain, _FEATURE.findall(said)))
-        self._paths = set(_paths_in(said))
+        self.paths = set(_paths_in(said))
+
+    @property
+    def is_explicit(self) -> bool:
+        """Whether it has more to go by than the branch's name, which any feature might share."""
+        has_path = any(path.endswith(".md") for path in self.paths)
+        return has_path or bool(self._issues or self._branch_issues or self._keys or self._features)
 
     def among(self, designs: list[str]) -> list[str]:
         """The branch `002-cart` of the feature `specs/002-cart/` says nothing of issue 2."""
@@ -52,7 +58,7 @@ class Naming:
         return [path for path in designs if issue_of_file(path) in issues or self._names(path)]
 
     def _names(self, path: str) -> bool:
-        if composed(path) in self._paths or feature_of(path) in self._paths:
+        if composed(path) in self.paths or feature_of(path) in self.paths:
             return True
         if (feature := _feature_name(path)) and (feature == self._branch or feature in self._features):
             return True

@@ -40,6 +40,8 @@ class Work:
     small: list[Change] = field(default_factory=list)
     """Unplanned as well, but too small for a finding."""
     drift: list[Drift] = field(default_factory=list)
+    amendments: list[str] = field(default_factory=list)
+    """What the proposal does to the merged design's claims, as in "drops `a.py`"."""
 
 
 class Changes:

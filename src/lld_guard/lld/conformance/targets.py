@@ -1,0 +1,112 @@
+"""The designs that a proposal's code may have to be held against, as far as paths and names tell."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from lld_guard.config.settings import DEFAULT_SETTINGS_PATH, LINEAGE_FOLDER, Settings
+from lld_guard.lld.conformance.naming import Naming
+from lld_guard.lld.identity import feature_of
+from lld_guard.lld.selection import MARKDOWN, is_lld, matches
+from lld_guard.repo.file_kinds import is_documentation
+from lld_guard.repo.proposal import Change, PartlyListed, Proposal
+from lld_guard.repo.tree import ancestors, name_in, parent_of
+
+_ARCHIVE = re.compile(
+    r"(?<![a-z])(?:archived?|archives|done|completed?|implemented|finished|shipped|closed|history)(?![a-z])",
+    re.IGNORECASE,
+)
+
+
+class Targets(NamedTuple):
+    named: set[str]
+    """Those that the user or the pull request names."""
+    merged: dict[str, str | None]
+    """Those whose version on the base counts, each with its path in the proposal; None if it is gone."""
+    governed: list[str]
+    """The changed files that need a design."""
+
+
+def is_bookkeeping(path: str, settings: Settings) -> bool:
+    """The designs themselves, the settings and the lineage."""
+    return path == DEFAULT_SETTINGS_PATH or path.startswith(f"{LINEAGE_FOLDER}/") or is_lld(path, settings)
+
+
+def find_targets(
+    proposal: Proposal,
+    settings: Settings,
+    judged: Sequence[str],
+    implements: Sequence[str],
+    *,
+    is_whole: bool,
+) -> Targets:
+    """Unless the proposal is checked `is_whole`, only the designs in `judged` and `implements` count."""
+    changes, rule = proposal.changes, settings.require_design
+    fates = dict(_fates(changes, settings))
+    governed = _governed(changes, settings, fates) if is_whole else []
+    has_code = governed or not all(
+        is_documentation(c.path) or c.path == DEFAULT_SETTINGS_PATH for c in changes
+    )
+    holds_base = is_whole and bool(rule.paths or rule.merged) and bool(has_code or implements)
+    named = set(implements)
+    if has_code:
+        naming = Naming(proposal.description, proposal.branch)
+        if is_whole and (governed or naming.is_explicit):
+            _list_design_folders(proposal, settings, [*fates, *naming.paths])
+        on_base = [p for p in proposal.base if is_lld(p, settings)] if is_whole else []
+        known = [path for path in on_base if holds_base or fates.get(path, path) == path]
+        named.update(naming.among([*judged, *known]))
+    changed = {change.path for change in changes}
+    untouched = named - changed - fates.keys() - set(judged)
+    merged: dict[str, str | None] = {path: path for path in sorted(untouched)}
+    merged |= fates if holds_base else {}
+    return Targets(named, {path: now for path, now in merged.items() if path in proposal.base}, governed)
+
+
+def _list_design_folders(proposal: Proposal, settings: Settings, named: list[str]) -> None:
+    """In a tree too large to list whole: the folders that `paths` spells out, and those right inside them."""
+    if not isinstance(proposal, PartlyListed):
+        return
+    roots = {parent_of(re.split(r"[*?\[{!]", glob.removeprefix("./"))[0]) for glob in settings.paths} - {""}
+    starts = [*(f"{root}/" for root in roots), *(path for path in named if is_lld(path, settings))]
+    if any(entry.kind == "folder" for entry in proposal.base.values()):
+        proposal.list_folders(sorted({folder for path in starts for folder in ancestors(path)}))
+        if inside := [
+            p for p, entry in proposal.base.items() if entry.kind == "folder" and parent_of(p) in roots
+        ]:
+            proposal.list_folders(sorted({*inside, *(folder for p in inside for folder in ancestors(p))}))
+
+
+def _governed(changes: Sequence[Change], settings: Settings, fates: dict[str, str | None]) -> list[str]:
+    moved_designs = set(fates.values())
+    return [
+        change.path
+        for change in changes
+        if any(
+            matches(path, settings.require_design.paths) for path in (change.path, change.old_path) if path
+        )
+        and not is_bookkeeping(change.path, settings)
+        and change.path not in moved_designs
+    ]
+
+
+def _fates(changes: Sequence[Change], settings: Settings) -> Iterator[tuple[str, str | None]]:
+    """Where each design that the proposal edits, moves or deletes is now: a design still, or archived."""
+
+    def keeps(path: str) -> bool:
+        return is_lld(path, settings) or (path.lower().endswith(MARKDOWN) and bool(_ARCHIVE.search(path)))
+
+    added = [change.path for change in changes if change.kind == "add" and keeps(change.path)]
+    for change in changes:
+        old = change.old_path or change.path
+        if change.kind == "add" or not is_lld(old, settings):
+            continue
+        if change.kind == "delete":
+            # With most of its boxes ticked, a file is too unlike its old self for git to see the move.
+            yield old, next((path for path in added if _is_moved_copy(old, path)), None)
+        else:
+            yield old, change.path if keeps(change.path) else None
+
+
+def _is_moved_copy(old: str, new: str) -> bool:
+    return name_in(new).endswith(name_in(old)) and name_in(feature_of(old)) in parent_of(new)
