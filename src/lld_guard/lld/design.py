@@ -5,9 +5,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from lld_guard.config.settings import Settings
+from lld_guard.decoding import decode
 from lld_guard.errors import CouldNotCheckError, UsageError
 from lld_guard.findings import Severity, quote
 from lld_guard.lld import profiles
+from lld_guard.lld.brief import write_brief
 from lld_guard.lld.conformance.comparison import Comparison
 from lld_guard.lld.conformance.targets import Targets, find_targets
 from lld_guard.lld.contents import DESIGNS_IN_A_BATCH, Contents
@@ -22,6 +24,7 @@ from lld_guard.lld.results import DesignResult, DocumentResult
 from lld_guard.lld.rules import design_missing
 from lld_guard.lld.rules.document_unreadable import refusal
 from lld_guard.lld.selection import is_lld
+from lld_guard.repo.owners import MAX_OWNERS_BYTES, Owners, owners_file
 from lld_guard.repo.proposal import Proposal, Unread
 from lld_guard.repo.tree import Tree
 
@@ -64,7 +67,7 @@ def check_design(
     changed = {change.path for change in proposal.changes}
     proposed = [now for now in targets.merged.values() if now and now in changed]
     contents = proposal.read(list(dict.fromkeys(paths + proposed)), MAX_BYTES)
-    merged = proposal.read_base(targets.merged, MAX_BYTES)
+    merged, owners = _read_base(proposal, targets, has_designs=bool(paths or targets.merged))
     list_needed_folders(proposal, {**merged, **contents})
     run = _Run(proposal, settings, profile, targets)
     for done, path in enumerate(paths, 1):
@@ -80,7 +83,16 @@ def check_design(
         run.add_merged(path, content, contents.get(targets.merged[path] or "", Unread("absent")), implements)
     if not named:
         run.excuse_old_errors()
-    return run.finish()
+    return run.finish(owners)
+
+
+def _read_base(
+    proposal: Proposal, targets: Targets, *, has_designs: bool
+) -> tuple[dict[str, bytes | Unread], bytes | Unread | None]:
+    """The merged designs and CODEOWNERS, in one batch."""
+    file = owners_file(proposal.base) if has_designs else None
+    contents = dict(proposal.read_base([*targets.merged, *filter(None, [file])], MAX_OWNERS_BYTES))
+    return contents, contents.pop(file) if file else None
 
 
 class _Run:
@@ -169,7 +181,7 @@ class _Run:
         self._judge.check(design, judgement)
         return Counter(key for f in judgement.findings for key in judgement.faults_in(f).elements())
 
-    def finish(self) -> DesignResult:
+    def finish(self, owners: bytes | Unread | None) -> DesignResult:
         comparison, settings = self._comparison, self._settings
         judgements = self._judgements + comparison.run({j.path: j for j in self._judgements})
         for_all = profiles.resolve(self._profile_for(""), settings)
@@ -178,6 +190,11 @@ class _Run:
         )
         found = (f for j in judgements for f in sorted(j.findings, key=lambda f: f.line or 0))
         notes = [note for judgement in judgements for note in judgement.notes]
+        if isinstance(owners, Unread):
+            notes.append(
+                "No owners are shown: `CODEOWNERS` is over GitHub's limit of 3 MB, or is no plain file."
+            )
+        rules = Owners(decode(owners).text) if isinstance(owners, bytes) else None
         return DesignResult(
             documents=tuple(
                 DocumentResult(j.path, j.profile, issue_of_file(j.path), j.rows, j.silenced)
@@ -186,4 +203,5 @@ class _Run:
             findings=(*missing, *found),
             plan=comparison.plan,
             notes=tuple(dict.fromkeys(notes + self._notes + comparison.notes)),
+            brief=write_brief([j.touches for j in judgements], rules) if judgements else None,
         )

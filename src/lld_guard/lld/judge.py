@@ -9,6 +9,7 @@ from lld_guard.findings import Finding, Severity, fingerprint, quote
 from lld_guard.lld import profiles
 from lld_guard.lld.advice.suggestions import Suggester
 from lld_guard.lld.advice.wording import listing
+from lld_guard.lld.brief import Touch, touches_in
 from lld_guard.lld.claims.registry import read_claims
 from lld_guard.lld.claims.rows import Row
 from lld_guard.lld.conformance.work import Work
@@ -37,6 +38,7 @@ class Judgement:
     profile: str
     rows: tuple[RowResult, ...] = ()
     directives: Directives = field(default_factory=Directives)
+    touches: tuple[Touch, ...] = ()
     findings: list[Finding] = field(default_factory=list)
     silenced: int = 0
     notes: list[str] = field(default_factory=list)
@@ -79,7 +81,7 @@ class Judge:
             notes.append(_SEARCHED_LESS)
         design = Design(path, document, rows, chosen, self._tree, self._suggester, self._contents, resolver)
         results = tuple(map(_as_result, rows))
-        return design, Judgement(path, name, results, directives, notes=notes)
+        return design, Judgement(path, name, results, directives, tuple(touches_in(rows)), notes=notes)
 
     def check_all(self, designs: Sequence[tuple[Design, Judgement]]) -> None:
         """The files that their rules need are read in one batch."""

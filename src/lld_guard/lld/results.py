@@ -39,9 +39,31 @@ class PlanItem:
 
 
 @dataclass(frozen=True, slots=True)
+class Brief:
+    """What the designs touch. Each count is of paths, and the largest comes first."""
+
+    changes: tuple[tuple[str, int], ...]
+    areas: tuple[tuple[str, int], ...]
+    has_groups: bool
+    """Some of the paths are globs or directories."""
+    deletions: tuple[str, ...]
+    workflows: tuple[str, ...]
+    migrations: tuple[str, ...]
+    owners: tuple[tuple[str, int], ...]
+    unowned: int
+    """0 where there is no CODEOWNERS."""
+    claims: int
+    unchecked: tuple[tuple[str, tuple[str, ...]], ...]
+    """Each reason with its claims' paths, which are empty where a claim has none."""
+    without_claims: int
+    """How many designs make no file claims."""
+
+
+@dataclass(frozen=True, slots=True)
 class DesignResult:
     documents: tuple[DocumentResult, ...] = ()
     findings: tuple[Finding, ...] = ()
     plan: tuple[PlanItem, ...] = ()
     notes: tuple[str, ...] = ()
     """Sentences on what was passed over, with values marked by `quote`."""
+    brief: Brief | None = None

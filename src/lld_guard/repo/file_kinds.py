@@ -23,6 +23,15 @@ _DOCUMENTATION = re.compile(
     re.IGNORECASE,
 )
 _DOCUMENTATION_FOLDER = re.compile(r"(?:docs?|documentation|wiki)(?:/|$)", re.IGNORECASE)
+_WORKFLOW = re.compile(
+    r"\.github/(?:workflows|actions)/|\.(?:circleci|buildkite)/"
+    r"|(?:\.gitlab-ci|azure-pipelines)\.ya?ml$|Jenkinsfile$"
+)
+_MIGRATION = re.compile(
+    r"(?:^|/)(?:migrations?|db/(?:migrate|changelog)|alembic/versions)/|(?:^|/)V\d[\d._]*__[^/]+\.sql$"
+    r"|\.(?:up|down)\.sql$",
+    re.IGNORECASE,
+)
 
 
 def is_source(path: str) -> bool:
@@ -34,6 +43,15 @@ def is_test(path: str) -> bool:
         return True
     is_code_or_folder = "spec" in path and (is_source(path) or "." not in path.rpartition("/")[2])
     return is_code_or_folder and bool(_SPEC_FOLDER.match(path))
+
+
+def is_workflow(path: str) -> bool:
+    """What a CI service runs."""
+    return bool(_WORKFLOW.match(path))
+
+
+def is_migration(path: str) -> bool:
+    return bool(_MIGRATION.search(path)) and not is_test(path) and not is_documentation(path)
 
 
 def is_lock_file(path: str) -> bool:

@@ -9,6 +9,7 @@ from lld_guard.breaker.waivers import Waiver
 from lld_guard.findings import Finding, Severity, plural
 from lld_guard.lld.results import PlanItem
 from lld_guard.logs.findings.grouping import group
+from lld_guard.report.brief import BriefLine, brief_lines
 from lld_guard.report.budget import clip
 from lld_guard.report.model import Report
 
@@ -94,6 +95,8 @@ class View:
     waivers: tuple[WaiverItem, ...]
     plan: tuple[PlanItem, ...]
     more_plan: int
+    brief: tuple[BriefLine, ...]
+    """For the reviewer; empty unless designs pass."""
     rerun: tuple[str, ...]
     log_bytes: int
     saving: int
@@ -143,6 +146,7 @@ def build_view(
         waivers=tuple(WaiverItem(waiver, waived[waiver]) for waiver in report.waivers),
         plan=tuple(plan[:shown]),
         more_plan=len(plan[shown:]),
+        brief=brief_lines(design.brief) if design and design.brief and report.status == "pass" else (),
         rerun=tuple(clip(command, 1000) for command in log.rerun[:_MAX_RERUNS]) if log else (),
         log_bytes=log.log_bytes if log else 0,
         saving=100 * (log.log_bytes - length) // log.log_bytes if log and 0 < length < log.log_bytes else 0,

@@ -1,0 +1,67 @@
+"""The reviewer's brief, as a few labelled lines. Every name is in a code span, where it notifies nobody."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from lld_guard.findings import plural, quote
+from lld_guard.lld.results import Brief
+from lld_guard.redact import redact
+from lld_guard.report.budget import clip
+
+_MAX_NAMED = 6
+_CHANGES = {
+    "add": "to add",
+    "modify": "to modify",
+    "delete": "to delete",
+    "rename": "to rename",
+    "add-or-modify": "to add or modify",
+    "untyped": "with no type",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class BriefLine:
+    label: str
+    text: str
+
+
+def brief_lines(brief: Brief) -> tuple[BriefLine, ...]:
+    return tuple(BriefLine(label, text) for label, text in _lines(brief) if text)
+
+
+def _lines(brief: Brief) -> Iterator[tuple[str, str]]:
+    counts = dict(brief.changes)
+    kinds = ", ".join(f"{counts[change]:,} {words}" for change, words in _CHANGES.items() if change in counts)
+    yield (
+        "Touches",
+        kinds and f"{plural(sum(counts.values()), 'path' if brief.has_groups else 'file')}: {kinds}",
+    )
+    yield (
+        "Areas",
+        _some([f"{_name(area) if area else 'the root'} ({count:,})" for area, count in brief.areas]),
+    )
+    yield "Deletes", _names(brief.deletions)
+    yield "Workflows", _names(brief.workflows)
+    yield "Migrations", _names(brief.migrations)
+    owners = _some([f"{_name(owner)} ({count:,})" for owner, count in brief.owners])
+    unowned = f"none for {plural(brief.unowned, 'path')}" if brief.unowned else ""
+    yield "Owners", "; ".join(filter(None, (owners, unowned)))
+
+    checked = brief.claims - sum(len(paths) for _, paths in brief.unchecked)
+    claims = plural(brief.claims, "file claim")
+    yield "Checked", f"{checked:,} of {claims} against the repository" if brief.claims else ""
+    gaps = [f"{_names(paths, 3) or plural(len(paths), 'claim')} ({why})" for why, paths in brief.unchecked]
+    gaps += [f"{plural(brief.without_claims, 'design')} with no file claims"] if brief.without_claims else []
+    yield "Not checked", "; ".join(gaps)
+
+
+def _name(value: str) -> str:
+    return quote(clip(redact(value), 200))
+
+
+def _names(values: Sequence[str], most: int = _MAX_NAMED) -> str:
+    return _some([_name(value) for value in dict.fromkeys(values) if value], most)
+
+
+def _some(texts: Sequence[str], most: int = _MAX_NAMED) -> str:
+    return ", ".join(texts[:most]) + (f" and {len(texts) - most:,} more" if texts[most:] else "")

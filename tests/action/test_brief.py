@@ -1,0 +1,38 @@
+"""What a reviewer is told on a pass."""
+
+from tests.support.bot import GOOD, SETTINGS, missing
+from tests.support.designs import LLD, lld, row
+
+OWNERS = {".github/CODEOWNERS": "/shop/ @org/shop\n"}
+
+
+def test_a_pass_has_a_brief_and_no_comment(bot, golden):
+    bot.github.commit(OWNERS)
+    design = lld(row("shop/cart.py"), row("shop/price_list.py", "Delete"), row("Makefile"))
+    pull, run = bot.open({LLD: design, ".github/CODEOWNERS": "* @someone-else\n"})
+    brief = [line for line in run.summary.splitlines() if line.startswith("- **")]
+    assert "\n".join(brief) + "\n" == golden
+    assert all(line in bot.check(pull.head).summary for line in brief)
+    assert pull.bot_comments == []
+
+
+def test_a_failure_has_none(bot):
+    assert "Touches" not in bot.open(missing("a"))[1].summary
+
+
+def test_the_request_budgets_hold_with_owners_and_a_required_design(bot):
+    design = lld(row("shop/cart.py")) + "## Signatures\n```python\ndef total(): ...\n```\n"
+    bot.github.commit(OWNERS | {SETTINGS: "require-design: {paths: [shop/]}\n", LLD: design})
+    bot.open(missing("a"))
+    budgets = [
+        ({"docs/lld/a.md": lld(row("shop/coupons/rules.py", "Add"))}, "fail", 19),
+        ({"shop/cart.py": "x = 1\n"}, "fail", 19),
+        (GOOD, "pass", 12),
+        ({"x.txt": ""}, "skipped", 8),
+    ]
+    pulls = [bot.github.open_pull(files) for files, _, _ in budgets]
+    bot.github.commit({"shop/moved_on.py": "x"})
+    for pull, (_, status, budget) in zip(pulls, budgets, strict=True):
+        run = bot.review(pull)
+        assert run.outputs["status"] == status
+        assert len(run.requests) <= budget, [str(request) for request in run.requests]
