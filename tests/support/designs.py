@@ -148,3 +148,10 @@ def errors(result):
 def rows(result):
     """Each row as (path, change), with a slash after a directory."""
     return [(r.path and r.path + "/" * r.is_directory, r.change) for r in result.documents[0].rows]
+
+
+def found(code, text, *rows, files=None, **options):
+    """One rule's findings on a clean design with `text` at its end. `files` gives or fills some of SHOP."""
+    document = f"{lld(*rows or [row('shop/cart.py')])}\n## Steps\n\n{text}\n"
+    result = check(document, tree=dict.fromkeys(SHOP, "") | (files or {}), **options)
+    return [finding for finding in result.findings if finding.code == code]

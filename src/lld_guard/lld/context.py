@@ -9,11 +9,16 @@ from lld_guard.findings import Fix, Severity
 from lld_guard.lld.advice.missing import Adviser
 from lld_guard.lld.advice.suggestions import Suggester
 from lld_guard.lld.citations import Citations, read_citations
+from lld_guard.lld.claims.outline import Passage, passages
 from lld_guard.lld.claims.rows import Row
 from lld_guard.lld.conformance.work import Work
 from lld_guard.lld.contents import Contents
 from lld_guard.lld.directories import Directories
 from lld_guard.lld.markdown.document import Document
+from lld_guard.lld.references.commands import Command, read_commands
+from lld_guard.lld.references.files import Reference, read_references
+from lld_guard.lld.references.sentences import Sentence, sentences_in
+from lld_guard.lld.resolve.places import Location
 from lld_guard.lld.resolve.resolver import Resolver
 from lld_guard.repo.tree import Tree
 
@@ -58,6 +63,26 @@ class Design:
     @cached_property
     def citations(self) -> Citations:
         return read_citations(self.document)
+
+    @cached_property
+    def passages(self) -> list[Passage]:
+        return list(passages(self.document))
+
+    @cached_property
+    def sentences(self) -> list[Sentence]:
+        return list(sentences_in(self.passages))
+
+    @cached_property
+    def references(self) -> list[tuple[Reference, Location]]:
+        return read_references(self.passages, self.sentences, self.resolver)
+
+    @cached_property
+    def commands(self) -> list[Command]:
+        return read_commands(self.passages, self.sentences)
+
+    def is_as_on_base(self, path: str) -> bool:
+        """What the design says of a file's text can be checked only until the work on that file starts."""
+        return self.tree.in_base(path) and not self.contents.is_edited(path)
 
     @cached_property
     def rows_on_line(self) -> Mapping[int, list[Row]]:
@@ -119,6 +144,8 @@ class Rule:
     """Runs only where the proposal implements the design."""
     needs: Callable[[Design], Iterable[str]] | None = None
     """The files whose text it will look up in `Design.contents`, the most important first."""
+    searches: Callable[[Design], Iterable[str]] | None = None
+    """The files in which its advice will look, once what it `needs` has been read."""
     per_row: bool = False
     """A row gets at most one error from all such rules: the first, in the registry's order."""
     inserts_rows: bool = False

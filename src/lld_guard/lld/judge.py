@@ -84,9 +84,10 @@ class Judge:
         return design, Judgement(path, name, results, directives, tuple(touches_in(rows)), notes=notes)
 
     def check_all(self, designs: Sequence[tuple[Design, Judgement]]) -> None:
-        """The files that their rules need are read in one batch."""
+        """The files that their rules need are read in one batch, and those for advice in a second."""
         needs = [_needs(design) for design, _ in designs]
         self._contents.load(needs)
+        self._contents.load(_searches(design) for design, _ in designs)
         for (design, judgement), paths in zip(designs, needs, strict=True):
             self.check(design, judgement)
             if unread := self._contents.unread(paths):
@@ -162,6 +163,11 @@ def _notes_on_unchecked(rows: list[Row], path: str) -> list[str]:
 def _needs(design: Design) -> list[str]:
     rules = (rule for rule in RULES.values() if rule.code in design.profile.severities)
     return list(dict.fromkeys(path for rule in rules if rule.needs for path in rule.needs(design)))
+
+
+def _searches(design: Design) -> list[str]:
+    rules = (rule for rule in RULES.values() if rule.code in design.profile.severities)
+    return list(dict.fromkeys(path for rule in rules if rule.searches for path in rule.searches(design)))
 
 
 def _joined(first: Finding | None, second: Finding, *, inserts_rows: bool) -> Finding:

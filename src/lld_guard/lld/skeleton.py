@@ -26,6 +26,8 @@ _BODIES = {
     sections.DONE: "- [ ] {What a reviewer checks before the issue is closed.}",
     sections.QUESTIONS: "- [ ] None",
 }
+_OTHER = "{To be written.}"
+SLOTS = frozenset(re.findall(r"\{[^{}]+\}", " ".join([_GOAL, _FILES, _OTHER, *_BODIES.values()])))
 
 
 def skeleton(issue: int | str, title: str, profile: Profile, *, names_profile: bool) -> str:
@@ -40,7 +42,7 @@ def skeleton(issue: int | str, title: str, profile: Profile, *, names_profile: b
     parts += [_GOAL, "## Files Changed", _FILES]
     for heading in headings:
         bodies = (body for pattern, body in _BODIES.items() if pattern.search(name_of(heading)))
-        parts += [f"## {heading}", next(bodies, "{To be written.}")]
+        parts += [f"## {heading}", next(bodies, _OTHER)]
     return "\n\n".join(parts) + "\n"
 
 

@@ -1,21 +1,89 @@
 """A path that the design speaks of as existing leads nowhere."""
 
+import posixpath
+from lld_guard.lld.advice.missing import Advice
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
 
 from lld_guard.findings import Severity
-from lld_guard.lld.advice.missing_rows import problems_of
+from lld_guard.lld.advice.missing_rows import problems_of, where_to_look
 from lld_guard.lld.advice.row_words import calls_it_existing, description
 from lld_guard.lld.advice.wording import listing, show
 from lld_guard.lld.claims.change_types import ChangeType
+from lld_guard.lld.claims.paths import NamedPath
 from lld_guard.lld.claims.rows import Strength
+from lld_guard.lld.claims.scope import Scope
 from lld_guard.lld.context import Design, Page, Problem, Rule
+from lld_guard.lld.references.files import MAX_REFERENCES
+from lld_guard.lld.references.links import Link, broken_links
 from lld_guard.lld.rules.examples import CART, files
+from lld_guard.repo.tree import parent_of
+
+_FEW_LINKS = 3
 
 
 def check(design: Design) -> Iterator[Problem]:
     yield from _stated(design)
     yield from _ambiguous(design)
     yield from _added_but_called_existing(design)
+    yield from _linked(design)
+    yield from _mentioned(design)
+
+
+def _mentioned(design: Design) -> Iterator[Problem]:
+    """A path that has a row is judged there."""
+    known = {path for row in design.rows for path in (row.path, row.subject)}
+    for reference, place in design.references:
+        if (
+            reference.is_called_existing
+            and place.is_missing
+            and not reference.named.link
+            and place.path not in known
+        ):
+            known.add(place.path)
+            message = f"{show(place.path)} is spoken of as existing, but is not there."
+            yield _leading_nowhere(design, place.path, reference.line, message)
+
+
+def _linked(design: Design) -> Iterator[Problem]:
+    """Many broken links have one cause, such as a design that was moved, so they make one finding."""
+    in_rows = {(row.line, row.named.link) for row in design.rows if row.named}
+    firsts: dict[str, Link] = {}
+    for link in islice(broken_links(design.document, parent_of(design.path), design.tree), MAX_REFERENCES):
+        firsts.setdefault(link.path, link)
+    links = [link for link in firsts.values() if (link.line, link.written) not in in_rows]
+    places = design.resolver.locate_all([(NamedPath(link.path, link.written), Scope()) for link in links])
+    # The resolver finds a file in any package. A link must lead to the very place.
+    broken = [
+        link
+        for link, place in zip(links, places, strict=True)
+        if place.is_missing or place.fits or (place.path != link.path and design.tree.exists(place.path))
+    ]
+    problems = [_broken_link(design, link) for link in broken[:_FEW_LINKS]]
+    if broken[_FEW_LINKS:]:
+        written = [link.written for link in broken]
+        message = f"{len(broken):,} links lead nowhere: {listing(written, limit=_FEW_LINKS)}."
+        guidance = f"Links start from the design's own folder. For the first: {problems[0].guidance}"
+        problems = [replace(problems[0], message=message, guidance=guidance, parts=tuple(written))]
+    yield from problems
+
+
+def _broken_link(design: Design, link: Link) -> Problem:
+    problem = _leading_nowhere(design, link.path, link.line, f"The link to {show(link.written)} leads nowhere.")
+    if not problem.candidates:
+        return problem
+    target = posixpath.relpath(f"/{problem.candidates[0]}", f"/{parent_of(design.path)}")
+    return replace(problem, guidance=f"{problem.guidance} From this file, that is {show(target)}.")
+
+
+def _leading_nowhere(design: Design, path: str, line: int, message: str) -> Problem:
+    advice = design.adviser.advice(path)
+    # Where each feature has its `spec.md`, another feature's is no help.
+    advice = Advice() if advice.candidates[1:] else advice
+    rest = "" if advice.candidates else " Correct the path, or take the reference out."
+    guidance = where_to_look(design, path, advice) + rest
+    return Problem(message, guidance, line, subject=path, candidates=advice.candidates)
 
 
 def _stated(design: Design) -> Iterator[Problem]:
@@ -72,8 +140,9 @@ RULE = Rule(
         summary="A path that is spoken of as existing, or a relative link, leads nowhere.",
         why="Whoever implements the design will look for the file, and an agent that finds none makes one "
         'up. This covers a task or sentence that changes a file, words such as "see" or "the existing" '
-        "before a path, and an Add whose own description calls the file existing. It is a warning because "
-        "prose is read less surely than a file list.",
+        "before a path, a path with a line number, and an Add whose own description calls the file "
+        "existing. A link may start from the design's folder or from the root. What the design creates, or "
+        "git ignores, counts as there. It is a warning because prose is read less surely than a file list.",
         failing=files(CART) + "\n## Steps\n\nExtend `shop/basket.py` with a coupon field.\n",
         passing=files(CART) + "\n## Steps\n\nExtend `shop/cart.py` with a coupon field.\n",
     ),

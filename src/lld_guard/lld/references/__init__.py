@@ -1,0 +1,1 @@
+"""What a design speaks of without changing it: files, lines, symbols, links and commands."""

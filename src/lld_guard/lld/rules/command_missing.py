@@ -1,0 +1,100 @@
+"""A command runs a script or target that the repository lacks and the design does not add."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from lld_guard.findings import Severity
+from lld_guard.lld.advice.wording import listing, show
+from lld_guard.lld.context import Design, Page, Problem, Rule
+from lld_guard.lld.references.commands import Command
+from lld_guard.lld.references.runners import Runner
+from lld_guard.lld.rules.examples import CART, files
+from lld_guard.repo.tree import name_in
+from lld_guard.wording import did_you_mean
+
+_ADDS = re.compile(r"\b(?:add|new|creat|introduc|defin|renam|implement|wire|expos)", re.IGNORECASE)
+_ONLY_RUNS = re.compile(r"\b(?:run|runs|running|with|via):? `[^`]*`", re.IGNORECASE)
+# These write a runner's file, which the repository then need not hold.
+_GENERATORS = re.compile(r"CMakeLists\.txt|configure(?:\.ac)?|Makefile\.(?:am|in|PL)|.*\.pro|\.gitmodules")
+
+
+def check(design: Design) -> Iterator[Problem]:
+    for runner, paths in _files(design).items():
+        texts = [design.contents.text(path) for path in paths]
+        found = [None if text is None else runner.names_in(text) for text in texts]
+        if None in found:
+            continue
+        names = sorted({name for each in found for name in each or () if name[:1].isalpha()})
+        absent = [each for each in design.commands if each.runner is runner and each.name not in names]
+        problems = (_problem(each, paths, names) for each in absent if not _is_added(design, each))
+        yield from islice(problems, None if paths else 1)
+
+
+def _files(design: Design) -> dict[Runner, list[str]]:
+    """Those of every package, since a design seldom says where a command is run."""
+    found = {}
+    for runner in dict.fromkeys(command.runner for command in design.commands):
+        paths = [path for path in design.tree.files if runner.files.fullmatch(name_in(path))]
+        if not _is_planned(design, runner) and (paths or _surely_lacks_file(design, runner)):
+            found[runner] = sorted(paths, key=lambda path: (path.count("/"), path))
+    return found
+
+
+def _is_planned(design: Design, runner: Runner) -> bool:
+    """The design adds such a file, or adds "scripts" to one without naming each."""
+    rows = (row for row in design.rows if runner.files.fullmatch(name_in(row.path)))
+    return any(row.creates or f"{runner.noun}s" in design.document.line(row.line) for row in rows)
+
+
+def _surely_lacks_file(design: Design, runner: Runner) -> bool:
+    """A design that speaks of the file, or starts a project, may get it from a generator."""
+    text = "\n".join(design.document.lines).lower()
+    if runner.file.lower() in text or re.search(
+        r"\b(?:npm|pnpm|yarn|bun) (?:init|create)|npx |git clone", text
+    ):
+        return False
+    return design.tree.has_source and not any(_GENERATORS.fullmatch(name_in(p)) for p in design.tree.files)
+
+
+def _is_added(design: Design, command: Command) -> bool:
+    """The design shows or introduces its definition, or names it where it speaks of adding or of its file."""
+    name, noun, written = command.name, command.runner.noun, re.escape(command.written)
+    definition = re.compile(rf"""["']{name}["']\s*:|^[\s+@]*{name}(?: [^:]*)?:(?!\S)|{noun} `{written}`""")
+    mention = re.compile(rf"""[`"']{name}[`"']|{written}(?![\w:-])|\b{name} {noun}""")
+    for line in (_ONLY_RUNS.sub("", line[:1000]) for line in design.document.lines if name in line):
+        is_about_adding = _ADDS.search(line.replace(name, "")) or command.runner.files.search(line)
+        if definition.search(line) or (is_about_adding and mention.search(line)):
+            return True
+    return False
+
+
+def _problem(command: Command, paths: list[str], names: list[str]) -> Problem:
+    noun, file = command.runner.noun, show(command.runner.file)
+    place = show(paths[0]) if len(paths) == 1 else f"any {file}"
+    fact = f"names no {noun} in {place}" if paths else f"cannot run: the repository has no {file}"
+    others = f"The {noun}s are {listing(names)}." if names else "Name the command that this repository uses."
+    return Problem(
+        f"{show(command.written)} {fact}.",
+        f"{did_you_mean(command.name, names) or others} If it is new, say that the design adds it.",
+        command.line,
+        key=f"{command.runner.file} {command.name}",
+    )
+
+
+RULE = Rule(
+    "command-missing",
+    Severity.WARNING,
+    Page(
+        summary="`npm run X`, `make X` or the like names nothing that exists or that the design adds.",
+        why="An agent that cannot run the design's check skips it, or reports it as passed. Commands in code "
+        "spans and shell blocks are read, for npm, pnpm, Yarn, Bun, Deno, Composer, make, just and Task. A "
+        "name counts if any package defines it. Nothing is said where a file includes others or makes up "
+        "names as it runs.",
+        failing=files(CART) + "\n## Checks\n\nRun `make tests`.\n",
+        passing=files(CART) + "\n## Checks\n\nRun `make test`.\n",
+        existing={"Makefile": "test:\n\tpytest\n"},
+    ),
+    check,
+    needs=lambda design: (path for paths in _files(design).values() for path in paths),
+)

@@ -1,0 +1,104 @@
+"""A function or class that the design calls existing is not in the file that it names."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from lld_guard.findings import Severity
+from lld_guard.lld.advice.names import stem_and_extension, words_in
+from lld_guard.lld.advice.row_words import description
+from lld_guard.lld.advice.symbols import defined_in, has_word
+from lld_guard.lld.advice.wording import listing, show
+from lld_guard.lld.claims.change_types import ChangeType
+from lld_guard.lld.context import Design, Page, Problem, Rule
+from lld_guard.lld.references.symbols import reworked_by_row
+from lld_guard.lld.rules.examples import CART, files
+from lld_guard.repo.file_kinds import is_source
+from lld_guard.repo.tree import parent_of
+from lld_guard.wording import did_you_mean
+
+MAX_REPORTED = 20
+_MAX_SEARCHED = 30
+_MAKES = re.compile(r"\b(?:add|new|creat|implement|introduc|defin|extract|renam|mov|produc)", re.IGNORECASE)
+# Such a file offers names that its text does not show.
+_EXPORTS_ALL = re.compile(r"^(?:export \*|from \S+ import \*|pub use .*\*;)", re.MULTILINE)
+
+
+def check(design: Design) -> Iterator[Problem]:
+    for path, symbol, line in _absent(design):
+        texts = {other: design.contents.text(other) or "" for other in _places_to_look(design, path, symbol)}
+        homes = [other for other, code in texts.items() if symbol in code and symbol in defined_in(code)]
+        near = did_you_mean(symbol, sorted(defined_in(design.contents.text(path) or "")), 0.7)
+        found = f"It is defined in {listing(homes, limit=2)}." if homes else near
+        yield Problem(
+            f"{show(path)} has no {show(symbol)}.",
+            f"{found or 'Search for the code that does this today.'} Name what is really there, "
+            "or say that the design adds it.",
+            line,
+            key=f"{path} {symbol}",
+            subject=path,
+            candidates=tuple(homes[:3]),
+        )
+
+
+def _claims(design: Design) -> list[tuple[str, str, int]]:
+    """Each file, symbol and line, in the document's order."""
+    claims = [(place.path, name, each.line) for each, place in design.references for name in each.symbols]
+    for row in design.listed:
+        if row.change is ChangeType.MODIFY and is_source(row.path) and design.paths_on_line[row.line] == 1:
+            words = description(row, design.document.line(row.line))
+            claims += [(row.path, name, row.line) for name in reworked_by_row(words)]
+    return sorted((claim for claim in claims if design.is_as_on_base(claim[0])), key=lambda claim: claim[2])
+
+
+def _absent(design: Design) -> list[tuple[str, str, int]]:
+    firsts = {(path, symbol): line for path, symbol, line in reversed(_claims(design))}
+    absent = (
+        (path, symbol, line)
+        for (path, symbol), line in reversed(firsts.items())
+        if (code := design.contents.text(path)) is not None
+        and not has_word(code, symbol)
+        and not _EXPORTS_ALL.search(code)
+    )
+    return [claim for claim in islice(absent, MAX_REPORTED) if not _is_made_above(design, *claim[1:])]
+
+
+def _is_made_above(design: Design, symbol: str, line: int) -> bool:
+    """A plan may add a function in one task and change it in the next."""
+    above = (text[:1000] for text in design.document.lines[: line - 1] if has_word(text, symbol))
+    return any(symbol in defined_in(text) or _MAKES.search(text.replace(symbol, "")) for text in above)
+
+
+def _places_to_look(design: Design, path: str, symbol: str) -> list[str]:
+    """The design's other files, those named after the symbol, and those beside the named one."""
+    index = design.suggester.index
+    paths = chain(
+        (row.path for row in design.rows[:_MAX_SEARCHED]),
+        *(index.files_with_word(word)[:5] for word in words_in(symbol)),
+        index.most_alike(parent_of(path), symbol),
+    )
+    extension = stem_and_extension(path)[1][:2]  # `ts` and `tsx` are one language.
+    alike = (other for other in paths if stem_and_extension(other)[1][:2] == extension and other != path)
+    return list(dict.fromkeys(filter(design.tree.in_base, alike)))[:_MAX_SEARCHED]
+
+
+RULE = Rule(
+    "symbol-missing",
+    Severity.WARNING,
+    Page(
+        summary="A function or class that is called existing in a named file is not there.",
+        why="An agent that is told to reuse or change what is not there invents it. A name in a code span "
+        'counts after words such as "existing", "reuse" or "update", before a path with a line number, and '
+        "where a Modify row starts by reworking it. It is looked up as a word, in any language, so a name "
+        "that the file only imports or calls is there. The finding gives the nearby file that defines it, or "
+        "the nearest name. A file that the pull request itself changes is left out.",
+        failing=files(CART) + "\n## Steps\n\nReuse `cart_totals()` from `shop/cart.py`.\n",
+        passing=files(CART) + "\n## Steps\n\nReuse `cart_total()` from `shop/cart.py`.\n",
+        existing={"shop/cart.py": "def cart_total(items):\n    return sum(items)\n"},
+    ),
+    check,
+    needs=lambda design: (path for path, _, _ in _claims(design)),
+    searches=lambda design: (
+        other for path, symbol, _ in _absent(design) for other in _places_to_look(design, path, symbol)
+    ),
+)

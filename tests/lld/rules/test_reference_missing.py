@@ -1,0 +1,105 @@
+from functools import partial
+
+import pytest
+
+from tests.support.designs import found, row
+
+references = partial(found, "reference-missing")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "See `shop/gone.py`.",
+        "The totals stay as they are. See also shop/gone.py for the rounding.",
+        "Keep the existing `shop/gone.py` in step.",
+        "The existing helper in `shop/gone.py` rounds.",
+        "Follow the pattern in\n`shop/gone.py`.",
+        "Rounding is already handled by `shop/gone.py`.",
+        "`shop/gone.py` already rounds the total.",
+        "The total is rounded at `shop/gone.py:12`.",
+        "Reuse `round_total()` from `shop/gone.py`.",
+        "| Need | Where |\n|---|---|\n| Rounding | Mirrors `shop/gone.py` |",
+        "See `shop/gone.py`, and see `shop/gone.py` again.",
+    ],
+)
+def test_a_path_that_is_spoken_of_as_existing(text):
+    [finding] = references(text)
+    assert finding.message == "`shop/gone.py` is spoken of as existing, but is not there."
+    assert "shop/gone.py" in finding.excerpt[0][1]
+    assert (finding.severity, finding.fix) == ("warning", None)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "See `shop/cart.py`, and see `invoice.py`.",
+        "The export goes to `out/report.json`.",
+        "If there is one, see `shop/gone.py`.",
+        "There is no existing `shop/gone.py`.",
+        'The message reads "see shop/gone.py:12".',
+        "Errors name their place, e.g. `app.py:12`.",
+        "<!-- See `shop/gone.py` -->\n\n~~See `shop/gone.py`~~",
+        "```\nSee shop/gone.py\n```",
+        "See `shop/{name}.py`, see `shop/*.rs`, and see `/etc/shop/rates.toml`.",
+        "See `secrets/keys.json`.",
+        "See `shop/coupons.py`.\n\nCreate `shop/coupons.py`.",
+        "## Review log\n\nSee `shop/gone.py`.",
+    ],
+)
+def test_other_mentions_pass(text):
+    assert references(text, files={".gitignore": "secrets/\n"}) == []
+
+
+def test_a_mention_gets_the_nearest_path():
+    [finding] = references("See `shop/price-list.py`.")
+    assert finding.guidance == "Did you mean `shop/price_list.py`?"
+
+
+def test_a_missing_row_is_not_reported_again():
+    assert references("See `shop/gone.py`.", row("shop/gone.py")) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "target"),
+    [
+        ("Read [the notes](notes.md).", "notes.md"),
+        ('Read [the notes](../notes.md#rates "Rates").', "../notes.md"),
+        ("![Flow](<img/the flow.png>)", "img/the flow.png"),
+        ("Read [the notes][1].\n\n[1]: ./notes.md", "./notes.md"),
+        ("It is in [`gone.py`](../../shop/gone.py#L3).", "../../shop/gone.py"),
+        ("Read [the samples](../samples/).", "../samples/"),
+    ],
+)
+def test_a_link_that_leads_nowhere(text, target):
+    assert [f.message for f in references(text)] == [f"The link to `{target}` leads nowhere."]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[a](../guide.md#top) [b](../../shop/cart.py:3) [c](../../shop/) [d](../guide.html) [e](../guide)",
+        "[From the root](shop/cart.py) [spaced](../my%20notes.md) [slashes](..\\guide.md)",
+        "[a](https://example.com/a.md) [b](#top) [c](mailto:a@example.com) [d](/docs/page) [e](example.com/a)",
+        "[An issue](../../../issues/4) [a sample](url) [a slot]({name}.md)",
+        "`[a](gone.md)`\n\n```md\n[a](gone.md)\n```\n\n<!-- [a](gone.md) -->",
+        "It will be in [the new module](../../shop/coupons.py).",
+    ],
+)
+def test_other_links_pass(text):
+    assert references(text, row("shop/coupons.py", "Add"), files={"docs/my notes.md": ""}) == []
+
+
+def test_a_link_from_the_wrong_folder_is_given_its_target():
+    [finding] = references("Read [the guide](guide.md).")
+    assert finding.guidance == "Did you mean `docs/guide.md`? From this file, that is `../guide.md`."
+
+
+def test_the_namesakes_in_other_features_are_not_offered():
+    [finding] = references("Read [the spec](spec.md).", files={"docs/a/spec.md": "", "docs/b/spec.md": ""})
+    assert finding.candidates == ()
+
+
+def test_many_broken_links_make_one_finding():
+    [finding] = references(" ".join(f"[page](page{n}.md)" for n in range(5)))
+    assert finding.message == "5 links lead nowhere: `page0.md`, `page1.md`, `page2.md` and 2 more."

@@ -1,0 +1,71 @@
+from functools import partial
+
+import pytest
+
+from tests.support.designs import found, row
+
+FILES = {
+    "shop/cart.py": "class Cart:\n    def grand_total(self):\n        return 0\n",
+    "shop/price_list.py": "def sale_price(item):\n    return 1\n",
+    "shop/__init__.py": "from shop.cart import *\n",
+}
+symbols = partial(found, "symbol-missing", files=FILES)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Reuse `add_tax()` from `shop/cart.py`.",
+        "The existing `Cart.add_tax` method in `shop/cart.py` stays.",
+        "- [ ] T003 Update `grand_total()` and `add_tax(rate)` in `shop/cart.py`",
+        "`add_tax` is already defined in `shop/cart.py`.",
+        "`shop/cart.py` already has `add_tax()`.",
+        "Tax comes from `add_tax()` (`shop/cart.py:2`).",
+    ],
+)
+def test_called_existing(text):
+    assert [f.message for f in symbols(text)] == ["`shop/cart.py` has no `add_tax`."]
+
+
+@pytest.mark.parametrize("note", ["Extend `add_tax()` with coupons", "Add coupons to the existing `add_tax()`"])
+def test_a_row_reworks_it(note):
+    assert [f.line for f in symbols("", row("shop/cart.py", note=note))] == [7]
+
+
+@pytest.mark.parametrize(
+    "note", ["Add `add_tax()`", "Use the existing `add_tax()`", "Update `sale_price()` in `price_list.py`"]
+)
+def test_a_row_does_not_say_that_it_is_there(note):
+    assert symbols("", row("shop/cart.py", note=note)) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Reuse `Cart.grand_total()` from `shop/cart.py`.",
+        "Implement `add_tax()` in `shop/cart.py`.",
+        "Add `add_tax()` at `shop/cart.py:2`.",
+        "Update `add_tax()` in `shop/cart.py` if it is there.",
+        "Update `price` in `shop/cart.py`.",
+        "1. Add `add_tax()`.\n2. Update `add_tax()` in `shop/cart.py`.",
+        "```python\ndef add_tax(): ...\n```\n\nUpdate `add_tax()` in `shop/cart.py`.",
+        "Reuse `grand_total()` from `shop/__init__.py`.",
+    ],
+)
+def test_there_or_new(text):
+    assert symbols(text) == []
+
+
+def test_the_nearest_name_is_offered():
+    [finding] = symbols("Reuse `grand_totals()` from `shop/cart.py`.")
+    assert finding.guidance.startswith("Did you mean `grand_total`?")
+
+
+def test_the_file_that_has_it_is_named():
+    [finding] = symbols("Reuse `sale_price()` from `shop/cart.py`.")
+    assert finding.guidance.startswith("It is defined in `shop/price_list.py`.")
+    assert (finding.candidates, finding.fix) == (("shop/price_list.py",), None)
+
+
+def test_a_file_that_the_work_has_changed_is_left_out():
+    assert symbols("Rename `grand_total()` in `shop/cart.py`.", also={"shop/cart.py": "x = 1\n"}) == []
