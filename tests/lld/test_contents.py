@@ -8,7 +8,9 @@ def citing(files_in_each, designs=1, content="x = 1\n"):
     """Designs that each cite a line past the end of files of their own."""
     files = [[f"shop/part{d}x{n}.py" for n in range(files_in_each)] for d in range(designs)]
     texts = {
-        f"docs/lld/design-{chr(97 + d)}.md": lld(row(own[0])) + "".join(f"\n- `{path}:9`" for path in own)
+        f"docs/lld/design-{chr(97 + d)}.md": lld(row(own[0]))
+        + "\n## Notes\n"
+        + "".join(f"\n- `{path}:9`" for path in own)
         for d, own in enumerate(files)
     }
     proposal = MemoryProposal({path: content for own in files for path in own}, texts)

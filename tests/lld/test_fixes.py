@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lld_guard.cli.check import MAX_FIX_ROUNDS
+from lld_guard.cli.fixing import MAX_FIX_ROUNDS
 from lld_guard.findings import Finding, Fix, Severity
 from lld_guard.lld.fixes import apply_fixes
 from tests.support.designs import HEAD, SHOP, check, errors, lld, row, with_list

@@ -35,6 +35,7 @@ class MemoryProposal:
     renames: dict = field(default_factory=dict)
     description: str = ""
     branch: str = ""
+    moved_on_base: dict = field(default_factory=dict)
     reads: list = field(default_factory=list)
 
     def __post_init__(self):
@@ -57,6 +58,9 @@ class MemoryProposal:
         if paths:
             self.reads.append(("read_base", list(paths)))
         return {path: _content(self.before.get(path), max_bytes) for path in paths}
+
+    def moves(self, paths):
+        return {old: new for old, new in self.moved_on_base.items() if old in paths}
 
     def read_before(self, paths, max_bytes):
         self.reads.append(("read_before", list(paths)))

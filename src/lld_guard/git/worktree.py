@@ -12,6 +12,7 @@ from lld_guard.findings import quote
 from lld_guard.git import changes
 from lld_guard.git import commands as git
 from lld_guard.git.base import find_base
+from lld_guard.git.moves import find_moves
 from lld_guard.repo.proposal import Change, Entry, Unread
 
 # Outside git, nothing says what is ignored. These are never a project's own files.
@@ -87,6 +88,9 @@ class Worktree:
         if self.base_name is None:
             return self.read(paths, max_bytes)
         return self._read_objects(paths, self._before() if paths else {}, max_bytes)
+
+    def moves(self, paths: Collection[str]) -> Mapping[str, str]:
+        return find_moves(self.root, self.base_tip, paths) if self.base_tip else {}
 
     @cached_property
     def _index(self) -> Mapping[str, Entry]:

@@ -1,6 +1,6 @@
-"""The text of the files that rules ask for. It is read ahead in batches, so that no rule does I/O."""
+"""The files' texts and moves that rules ask for. They are read ahead in batches, so that no rule does I/O."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from lld_guard.decoding import decode
@@ -9,6 +9,7 @@ from lld_guard.repo.proposal import Proposal, Unread
 MAX_FILE_BYTES = 300_000
 MAX_FILES_FOR_A_DESIGN = 50
 MAX_FILES_IN_A_RUN = 200
+MAX_MOVES = 20
 DESIGNS_IN_A_BATCH = 50
 
 
@@ -33,9 +34,10 @@ class Contents:
         """Where the base branch has moved a missing file; empty if it is not known to have."""
         return self._moves.get(path, "")
 
-    def load(self, wanted: Iterable[list[str]]) -> None:
-        """Read, in one batch, the first files of each design's list."""
-        paths = dict.fromkeys(path for paths in wanted for path in paths[:MAX_FILES_FOR_A_DESIGN])
+    def load(self, needed: Sequence[list[str]], useful: Sequence[list[str]]) -> None:
+        """Read, in one batch, the first files of each design's two lists. What is needed goes first."""
+        both = [list(dict.fromkeys(first + second)) for first, second in zip(needed, useful, strict=True)]
+        paths = dict.fromkeys(path for paths in (*needed, *both) for path in paths[:MAX_FILES_FOR_A_DESIGN])
         new = (path for path in paths if path not in self._asked)
         batch = list(islice(new, MAX_FILES_IN_A_RUN - len(self._asked)))
         self._asked.update(batch)
@@ -44,6 +46,12 @@ class Contents:
                 self._texts[path] = decode(content).text
             elif content.why == "too-large":
                 self._too_large.add(path)
+
+    def load_moves(self, missing: Iterable[str]) -> None:
+        """Ask, in one batch, where the first of these paths have gone."""
+        new = (path for path in dict.fromkeys(missing) if path not in self._moves)
+        if batch := list(islice(new, MAX_MOVES - len(self._moves))):
+            self._moves |= dict.fromkeys(batch, "") | dict(self._proposal.moves(batch))
 
     def unread(self, paths: Iterable[str]) -> list[str]:
         """Those that a limit kept from being read."""

@@ -9,7 +9,7 @@ from lld_guard.findings import Fix, Severity
 from lld_guard.lld.advice.missing import Adviser
 from lld_guard.lld.advice.suggestions import Suggester
 from lld_guard.lld.citations import Citations, read_citations
-from lld_guard.lld.claims.outline import Passage, passages
+from lld_guard.lld.claims.outline import Passage
 from lld_guard.lld.claims.rows import Row
 from lld_guard.lld.conformance.work import Work
 from lld_guard.lld.contents import Contents
@@ -17,7 +17,7 @@ from lld_guard.lld.directories import Directories
 from lld_guard.lld.markdown.document import Document
 from lld_guard.lld.references.commands import Command, read_commands
 from lld_guard.lld.references.files import Reference, read_references
-from lld_guard.lld.references.sentences import Sentence, sentences_in
+from lld_guard.lld.references.sentences import Sentence, passages_of, sentences_in
 from lld_guard.lld.resolve.places import Location
 from lld_guard.lld.resolve.resolver import Resolver
 from lld_guard.repo.tree import Tree
@@ -66,7 +66,7 @@ class Design:
 
     @cached_property
     def passages(self) -> list[Passage]:
-        return list(passages(self.document))
+        return passages_of(self.document)
 
     @cached_property
     def sentences(self) -> list[Sentence]:
@@ -145,7 +145,7 @@ class Rule:
     needs: Callable[[Design], Iterable[str]] | None = None
     """The files whose text it will look up in `Design.contents`, the most important first."""
     searches: Callable[[Design], Iterable[str]] | None = None
-    """The files in which its advice will look, once what it `needs` has been read."""
+    """The files in which its advice may look. They are read if the batch has room."""
     per_row: bool = False
     """A row gets at most one error from all such rules: the first, in the registry's order."""
     inserts_rows: bool = False

@@ -66,7 +66,9 @@ def check_design(
 
     changed = {change.path for change in proposal.changes}
     proposed = [now for now in targets.merged.values() if now and now in changed]
-    contents = proposal.read(list(dict.fromkeys(paths + proposed)), MAX_BYTES)
+    # The ignore rules come along, so that a host has them at hand when a path turns out to be missing.
+    ignore_rules = [".gitignore"] if paths and ".gitignore" in proposal.base else []
+    contents = proposal.read(list(dict.fromkeys(paths + proposed + ignore_rules)), MAX_BYTES)
     merged, owners = _read_base(proposal, targets, has_designs=bool(paths or targets.merged))
     list_needed_folders(proposal, {**merged, **contents})
     run = _Run(proposal, settings, profile, targets)

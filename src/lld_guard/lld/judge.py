@@ -84,10 +84,10 @@ class Judge:
         return design, Judgement(path, name, results, directives, tuple(touches_in(rows)), notes=notes)
 
     def check_all(self, designs: Sequence[tuple[Design, Judgement]]) -> None:
-        """The files that their rules need are read in one batch, and those for advice in a second."""
+        """The files that their rules need are read in one batch."""
+        self.load_moves([design for design, _ in designs])
         needs = [_needs(design) for design, _ in designs]
-        self._contents.load(needs)
-        self._contents.load(_searches(design) for design, _ in designs)
+        self._contents.load(needs, [_searches(design) for design, _ in designs])
         for (design, judgement), paths in zip(designs, needs, strict=True):
             self.check(design, judgement)
             if unread := self._contents.unread(paths):
@@ -96,6 +96,9 @@ class Judge:
                     f"Files of up to {MAX_FILE_BYTES // 1000} kB are read: {MAX_FILES_FOR_A_DESIGN} for a "
                     f"design, and {MAX_FILES_IN_A_RUN} in all."
                 )
+
+    def load_moves(self, designs: Sequence[Design]) -> None:
+        self._contents.load_moves(path for design in designs for path in design.adviser.missing_files)
 
     def check(self, design: Design, judgement: Judgement) -> None:
         row_errors: dict[int | None, Finding] = {}

@@ -64,6 +64,9 @@ class Proposal(Protocol):
     def read_before(self, paths: Collection[str], max_bytes: int) -> Mapping[str, bytes | Unread]:
         """As `read`, at the point where the proposal left the base."""
 
+    def moves(self, paths: Collection[str]) -> Mapping[str, str]:
+        """The new name of each of these paths that the base branch has renamed. It may miss some."""
+
 
 @runtime_checkable
 class PartlyListed(Protocol):

@@ -61,6 +61,9 @@ class HostedProposal:
     def read_base(self, paths: Collection[str], max_bytes: int) -> Mapping[str, bytes | Unread]:
         return self._objects.read(self.comparison.base_tip, paths, max_bytes)
 
+    def moves(self, paths: Collection[str]) -> Mapping[str, str]:
+        return self._objects.host.moves(self.comparison.base_tip, paths)
+
     def read_before(self, paths: Collection[str], max_bytes: int) -> Mapping[str, bytes | Unread]:
         fork_point = self.comparison.merge_base
         if len(paths) != 1 or fork_point == self.comparison.base_tip:

@@ -51,7 +51,7 @@ def test_the_walk_is_bounded(github, host, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("count", "rest", "graphql"), [(0, 0, 0), (1, 1, 0), (2, 2, 0), (3, 0, 1), (120, 0, 3)]
+    ("count", "rest", "graphql"), [(0, 0, 0), (1, 1, 0), (1, 1, 0), (2, 0, 1), (3, 0, 1), (120, 0, 3)]
 )
 def test_blobs_are_batched(github, host, count, rest, graphql):
     expected = blob_ids(github, host, [f"é {index}\r\n".encode() for index in range(count)])

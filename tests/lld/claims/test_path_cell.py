@@ -45,7 +45,7 @@ def read(cell, change="Modify"):
         "`shop/cart.py:10-20, 44`",
         "`shop/cart.py#L10-L20`",
         "`shop/cart.py::total`",
-        "`shop/cart.py` (see `shop/other.py`)",
+        "`shop/cart.py` (see `shop/price_list.py`)",
         "`shop/cart.py (totals)`",
         "shop/cart.py - like other.py",
         "`shop/cart.py`: the `total` function",

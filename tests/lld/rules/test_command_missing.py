@@ -43,6 +43,10 @@ def test_a_shell_block_is_read_and_other_code_is_not():
     assert finding.guidance.startswith("Did you mean `test`?")
 
 
+def test_the_definition_of_done_is_read():
+    assert len(commands("## Definition of Done\n\n- [ ] `make ship` passes\n\n```sh\nmake pack\n```")) == 2
+
+
 def test_with_no_near_name_the_real_ones_are_listed():
     [finding] = commands("Run `make ship`.")
     assert finding.guidance.startswith("The targets are `docs`, `lint` and `test`.")

@@ -80,7 +80,8 @@ def test_a_link_that_leads_nowhere(text, target):
     [
         "[a](../guide.md#top) [b](../../shop/cart.py:3) [c](../../shop/) [d](../guide.html) [e](../guide)",
         "[From the root](shop/cart.py) [spaced](../my%20notes.md) [slashes](..\\guide.md)",
-        "[a](https://example.com/a.md) [b](#top) [c](mailto:a@example.com) [d](/docs/page) [e](example.com/a)",
+        "[a](https://example.com/a.md) [b](#top) [c](mailto:a@example.com)",
+        "[a route](/docs/page) [a site](example.com/a)",
         "[An issue](../../../issues/4) [a sample](url) [a slot]({name}.md)",
         "`[a](gone.md)`\n\n```md\n[a](gone.md)\n```\n\n<!-- [a](gone.md) -->",
         "It will be in [the new module](../../shop/coupons.py).",

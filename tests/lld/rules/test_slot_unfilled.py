@@ -10,7 +10,9 @@ def test_the_skeleton_with_only_its_path_filled_in_fails_under_strict():
     text = skeleton(41, "Coupons", profiles.resolve("strict", Settings()), names_profile=False)
     [finding] = errors(check(text.replace("{path}", "shop/cart.py"), profile="strict"))
     assert (finding.code, finding.line) == ("slot-unfilled", 3)
-    assert finding.message.startswith(f"{text.count('{') - 1} slots are still to be filled in: `{{What is wrong")
+    assert finding.message.startswith(
+        f"{text.count('{') - 1} slots are still to be filled in: `{{What is wrong"
+    )
 
 
 @pytest.mark.parametrize(

@@ -27,7 +27,9 @@ def test_called_existing(text):
     assert [f.message for f in symbols(text)] == ["`shop/cart.py` has no `add_tax`."]
 
 
-@pytest.mark.parametrize("note", ["Extend `add_tax()` with coupons", "Add coupons to the existing `add_tax()`"])
+@pytest.mark.parametrize(
+    "note", ["Extend `add_tax()` with coupons", "Add coupons to the existing `add_tax()`"]
+)
 def test_a_row_reworks_it(note):
     assert [f.line for f in symbols("", row("shop/cart.py", note=note))] == [7]
 

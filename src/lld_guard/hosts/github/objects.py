@@ -14,7 +14,7 @@ from lld_guard.hosts.protocol import HostError
 from lld_guard.repo.proposal import Entry
 
 MAX_TREE_REQUESTS = 300
-MAX_BLOBS_BY_REST = 2
+MAX_BLOBS_BY_REST = 1
 BLOBS_PER_QUERY = 50
 SYMLINK_MODE = "120000"
 

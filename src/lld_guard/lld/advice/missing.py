@@ -54,6 +54,10 @@ class Adviser:
             self._advice[path, is_directory] = self._find_advice(path, is_directory=is_directory)
         return self._advice[path, is_directory]
 
+    @property
+    def missing_files(self) -> list[str]:
+        return list(self._missing)
+
     @cached_property
     def files_to_search(self) -> list[str]:
         """The likeliest files for each missing path that has symbols to look for, taken in turns."""

@@ -69,6 +69,7 @@ class Comparison:
         chosen = self._carried_out()
         self.implemented = [candidate.design.path for candidate in chosen]
         listing = [candidate.design for candidate in chosen if candidate.design.last_row]
+        self._judge.load_moves(listing)
         works = self._implementation.compare(listing) if listing else []
         by_path = {design.path: work for design, work in zip(listing, works, strict=True)}
         for candidate in chosen:

@@ -23,7 +23,8 @@ _CODE = re.compile(r"`([^`]{1,500})`")
 def planned_tests(passages: Iterable[Passage]) -> Iterator[tuple[NamedPath, int, Passage]]:
     """Each with its line."""
     for passage in passages:
-        if passage.section.within(sections.TESTING) and not passage.section.within(sections.COMMENTARY):
+        within = passage.section.within
+        if within(sections.TESTING) and not within(sections.DONE) and not within(sections.COMMENTARY):
             for line, text in _texts(passage):
                 for path in paths_in(text):
                     if _is_test_file(path.named):

@@ -36,17 +36,18 @@ def _words(groups: Iterable[str]) -> set[str]:
 
 def _targets(text: str) -> Names:
     targets = _words(re.findall(r"^([^\s#:=][^#:=\n]{0,300}):(?!:?=)", text, re.MULTILINE))
-    is_open = re.search(r"^-?s?include\s|\$\(eval\s|^\.DEFAULT\s*:", text, re.MULTILINE) or any(
-        "%" in target and "/" not in target and "." not in target for target in targets
-    )
-    phony = _words(re.findall(r"^\.PHONY\s*:(.*)", text, re.MULTILINE))
-    return None if is_open or any("$" in target for target in phony) else targets | phony
+    targets |= _words(re.findall(r"^\.PHONY\s*:(.*)", text, re.MULTILINE))
+    # A computed target that looks like a file's name, as `%.o` and `$(OUT)/app` do, is no command's.
+    is_computed = any(re.fullmatch(r"[^./]*[%$][^./]*", target) for target in targets)
+    is_open = re.search(r"^-?s?include\s|\$\(eval\s|^\.DEFAULT\s*:", text, re.MULTILINE)
+    return None if is_open or is_computed else targets
 
 
 def _recipes(text: str) -> Names:
     if re.search(r"^(?:import|mod)\??\s|^set fallback", text, re.MULTILINE):
         return None
-    return set(re.findall(r"^(?:@|alias +)?([A-Za-z_][\w-]*)[^:\n]{0,300}:", text, re.MULTILINE))
+    found = re.findall(r"^alias +([\w-]+)|^@?([A-Za-z_][\w-]*)[^:\n]{0,300}:(?!=)", text, re.MULTILINE)
+    return {alias or recipe for alias, recipe in found}
 
 
 def _tasks(text: str) -> Names:

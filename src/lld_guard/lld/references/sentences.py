@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from lld_guard.lld import sections
-from lld_guard.lld.claims.outline import Passage
+from lld_guard.lld.claims.outline import Passage, passages
+from lld_guard.lld.claims.scope import Scope
+from lld_guard.lld.markdown.document import Document
 
 # Code spans are matched only to pass over them.
 _END = re.compile(r"`[^`]{1,500}`|(?P<end>(?<!e\.g)(?<!i\.e)(?<!etc)[.!?;][*_]{0,3}\s|[。；]|(?<!\\)\|)")
@@ -28,6 +30,19 @@ class Sentence(NamedTuple):
 
     def line_at(self, offset: int) -> int:
         return self.line + self.text.count("\n", 0, offset)
+
+
+def passages_of(document: Document) -> list[Passage]:
+    """Those that are read for claims, and the definition of done, which plans no file but names checks."""
+    found = list(passages(document))
+    read = {passage.section for passage in found}
+    for section in document.sections:
+        if section not in read and section.within(sections.DONE):
+            for block in section.blocks:
+                kind: Literal["fence", "text"] = "fence" if block.kind in ("fence", "indented") else "text"
+                line = block.line + (block.kind == "fence")
+                found.append(Passage(kind, line, "\n".join(block.lines), section, Scope(), block.info))
+    return sorted(found, key=lambda passage: passage.line)
 
 
 def sentences_in(passages: Iterable[Passage]) -> Iterator[Sentence]:

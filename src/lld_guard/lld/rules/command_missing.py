@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 
 from lld_guard.findings import Severity
 from lld_guard.lld.advice.wording import listing, show
@@ -33,7 +33,9 @@ def check(design: Design) -> Iterator[Problem]:
 
 def _files(design: Design) -> dict[Runner, list[str]]:
     """Those of every package, since a design seldom says where a command is run."""
-    found = {}
+    found: dict[Runner, list[str]] = {}
+    if design.tree.is_partial:
+        return found
     for runner in dict.fromkeys(command.runner for command in design.commands):
         paths = [path for path in design.tree.files if runner.files.fullmatch(name_in(path))]
         if not _is_planned(design, runner) and (paths or _surely_lacks_file(design, runner)):
@@ -62,9 +64,11 @@ def _is_added(design: Design, command: Command) -> bool:
     name, noun, written = command.name, command.runner.noun, re.escape(command.written)
     definition = re.compile(rf"""["']{name}["']\s*:|^[\s+@]*{name}(?: [^:]*)?:(?!\S)|{noun} `{written}`""")
     mention = re.compile(rf"""[`"']{name}[`"']|{written}(?![\w:-])|\b{name} {noun}""")
-    for line in (_ONLY_RUNS.sub("", line[:1000]) for line in design.document.lines if name in line):
-        is_about_adding = _ADDS.search(line.replace(name, "")) or command.runner.files.search(line)
-        if definition.search(line) or (is_about_adding and mention.search(line)):
+    lines = (_ONLY_RUNS.sub("", line[:1000]) for line in design.document.lines if name in line)
+    for words in chain.from_iterable(line.split(". ") for line in lines):
+        said = mention.search(words)
+        is_new = said and (_ADDS.search(words, 0, said.start()) or command.runner.files.search(words))
+        if is_new or definition.search(words):
             return True
     return False
 

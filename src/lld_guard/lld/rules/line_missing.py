@@ -12,9 +12,10 @@ from lld_guard.lld.rules.examples import CART, files
 def check(design: Design) -> Iterator[Problem]:
     seen = set()
     for reference, path in _citations(design):
-        if (text := design.contents.text(path)) is None or path in seen:
+        # An empty file is a stub, which an earlier step may fill.
+        if not (text := design.contents.text(path)) or path in seen:
             continue
-        length = text.count("\n") + (bool(text) and not text.endswith("\n"))
+        length = text.count("\n") + (not text.endswith("\n"))
         # The line after the last is where something is appended.
         if reference.cited_line > length + 1:
             seen.add(path)

@@ -1,12 +1,12 @@
 """A path that the design speaks of as existing leads nowhere."""
 
 import posixpath
-from lld_guard.lld.advice.missing import Advice
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
 from lld_guard.findings import Severity
+from lld_guard.lld.advice.missing import Advice
 from lld_guard.lld.advice.missing_rows import problems_of, where_to_look
 from lld_guard.lld.advice.row_words import calls_it_existing, description
 from lld_guard.lld.advice.wording import listing, show
@@ -70,7 +70,9 @@ def _linked(design: Design) -> Iterator[Problem]:
 
 
 def _broken_link(design: Design, link: Link) -> Problem:
-    problem = _leading_nowhere(design, link.path, link.line, f"The link to {show(link.written)} leads nowhere.")
+    problem = _leading_nowhere(
+        design, link.path, link.line, f"The link to {show(link.written)} leads nowhere."
+    )
     if not problem.candidates:
         return problem
     target = posixpath.relpath(f"/{problem.candidates[0]}", f"/{parent_of(design.path)}")

@@ -4,14 +4,17 @@ import re
 from collections.abc import Iterator
 
 from lld_guard.findings import Severity, plural
+from lld_guard.lld import sections
 from lld_guard.lld.advice.wording import listing
 from lld_guard.lld.context import Design, Page, Problem, Rule
+from lld_guard.lld.markdown.document import Document
 from lld_guard.lld.rules.examples import files
 from lld_guard.lld.skeleton import SLOTS
 
-# Code spans and quotations are matched only to pass over them.
+# Code spans, comments and quotations are matched only to pass over them.
 _SLOT = re.compile(
-    r"`[^`]*`|\"[^\"\n]*\"|(?<![\w$/{\]\\])(?P<slot>\{[A-Z][a-z]*(?:,? [^{}:=`\n]{2,200})?\}"
+    r"`[^`]*`|<!--.*?-->|\"[^\"\n]*\"|"
+    r"(?<![\w$/{\]\\])(?P<slot>\{[A-Z][a-z]*(?:,? [^{}:=`\n]{2,200})?\}"
     r"|\[(?:[A-Z]+[ _]){0,3}(?:NAME|DATE|FEATURE|TITLE|DESCRIPTION)\](?![(\[:])"
     r"|\[(?:Describe|Brief|Insert|e\.g\.,) [^\[\]\n]{2,200}\](?![(\[:]))"
 )
@@ -35,14 +38,19 @@ def check(design: Design) -> Iterator[Problem]:
 
 
 def _slots(design: Design) -> Iterator[tuple[int, str]]:
-    for passage in design.passages:
-        if passage.kind == "fence" or not re.search(r"[{\[]", passage.text):
-            continue
-        for line, text in passage.numbered():
-            for part in text[:_MAX_LINE].split("|"):
-                for match in _SLOT.finditer(part):
-                    if (slot := match["slot"]) and ((slot in SLOTS and " " in slot) or _stands_alone(match)):
-                        yield line, slot
+    for line, text in _prose(design.document):
+        for part in text[:_MAX_LINE].split("|") if "{" in text or "[" in text else ():
+            for match in _SLOT.finditer(part):
+                if (slot := match["slot"]) and ((slot in SLOTS and " " in slot) or _stands_alone(match)):
+                    yield line, slot
+
+
+def _prose(document: Document) -> Iterator[tuple[int, str]]:
+    for section in document.sections:
+        if not section.within(sections.COMMENTARY):
+            yield section.line, section.heading
+            for block in section.blocks:
+                yield from block.numbered() if block.kind in ("text", "item", "table") else ()
 
 
 def _stands_alone(slot: re.Match[str]) -> bool:

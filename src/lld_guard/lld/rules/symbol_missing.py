@@ -56,7 +56,7 @@ def _absent(design: Design) -> list[tuple[str, str, int]]:
     absent = (
         (path, symbol, line)
         for (path, symbol), line in reversed(firsts.items())
-        if (code := design.contents.text(path)) is not None
+        if (code := design.contents.text(path))
         and not has_word(code, symbol)
         and not _EXPORTS_ALL.search(code)
     )
@@ -99,6 +99,8 @@ RULE = Rule(
     check,
     needs=lambda design: (path for path, _, _ in _claims(design)),
     searches=lambda design: (
-        other for path, symbol, _ in _absent(design) for other in _places_to_look(design, path, symbol)
+        other
+        for path, symbol, _ in _claims(design)[:MAX_REPORTED]
+        for other in _places_to_look(design, path, symbol)
     ),
 )
