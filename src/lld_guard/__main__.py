@@ -2,6 +2,6 @@
 
 import sys
 
-from lld_guard.cli.main import main
+from lld_guard.cli.entry import main
 
 sys.exit(main())

@@ -20,6 +20,7 @@ COMMANDS = {
     "run": "run a command, and summarise its output if it fails",
     "explain": "say what a rule checks and how to satisfy it",
     "init": "add the workflow and settings to this repository",
+    "hook": "answer a coding agent's hook, before anything is pushed",
     "new": "write the skeleton of an LLD",
     "stats": "show what the lineage teaches",
     "replay": "show what the bot would have done, taking each commit as a push",
@@ -68,7 +69,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         code = int(arguments.handler(arguments))
         sys.stdout.flush()
     except SystemExit as stop:
-        return int(stop.code or 0)
+        # To an agent, exit code 2 from a hook means "go on working", which a typing error must not.
+        return 1 if stop.code and words[:1] == ["hook"] else int(stop.code or 0)
     except KeyboardInterrupt:
         return INTERRUPTED
     except GuardError as error:

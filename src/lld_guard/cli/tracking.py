@@ -8,8 +8,6 @@ from lld_guard.errors import UsageError
 from lld_guard.git import commands as git
 from lld_guard.report.model import Report
 
-_NO_COMMIT = "0" * 40
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
@@ -25,12 +23,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def track(report: Report, arguments: argparse.Namespace, settings: Settings, name: str) -> Report:
     if not (arguments.track or arguments.reset):
         return report
-    from lld_guard.lineage.layout import Origin
     from lld_guard.lineage.tracker import Tracker
 
     root = git.find_root(Path.cwd())
     if root is None:
         raise UsageError("--track keeps its history in the git directory, and this is no git repository")
-    origin = Origin(name, branch=git.current_branch(root))
-    tracker = Tracker(root, git.git_directory(root), origin, git.find_commit(root, "HEAD") or _NO_COMMIT)
-    return tracker.track(report, settings, reset=arguments.reset)
+    return Tracker.of_checkout(root, name).track(report, settings, reset=arguments.reset)

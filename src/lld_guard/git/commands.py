@@ -126,6 +126,11 @@ def untracked_files(root: Path) -> list[str]:
     return [path.removesuffix("/") for path in listed]
 
 
+def ignored(root: Path, paths: Collection[str]) -> list[str]:
+    """Those of `paths` that are untracked and ignored."""
+    return _records(run(root, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--", *paths))
+
+
 def current_branch(root: Path) -> str:
     """Empty when HEAD is detached."""
     return _line(root, "symbolic-ref", "--quiet", "HEAD").removeprefix("refs/heads/")

@@ -107,7 +107,8 @@ class Worktree:
         blobs = git.blobs(self.root, [blob for blob, size in sizes.items() if size <= max_bytes])
         result: dict[str, bytes | Unread] = dict.fromkeys(paths, _ABSENT)
         for path, (kind, blob, _) in found.items():
-            result[path] = blobs.get(blob, Unread("too-large")) if kind == "file" else Unread(kind)
+            if kind != "folder":
+                result[path] = blobs.get(blob, Unread("too-large")) if kind == "file" else Unread(kind)
         return result
 
     def _before(self) -> Mapping[str, Entry]:

@@ -11,6 +11,7 @@ from lld_guard.config.settings import Settings
 from lld_guard.errors import CouldNotCheckError
 from lld_guard.files import write_atomically
 from lld_guard.findings import fingerprint, quote
+from lld_guard.git import commands as git
 from lld_guard.lineage.layout import Origin
 from lld_guard.lineage.records import pending_records, read_snapshot
 from lld_guard.report.model import Report
@@ -20,6 +21,7 @@ from lld_guard.state import codec as state_codec
 from lld_guard.state.model import State
 
 _LOCK_SECONDS = 60
+_NO_COMMIT = "0" * 40
 
 
 class Tracker:
@@ -29,6 +31,18 @@ class Tracker:
         self._root, self._origin, self._sha = root, origin, sha
         # By hash, since two branches may differ only in letter case.
         self._file = git_directory / "lld-guard" / f"{fingerprint(origin.branch, origin.name)}.json"
+
+    @classmethod
+    def of_checkout(cls, root: Path, name: str) -> "Tracker":
+        origin = Origin(name, branch=git.current_branch(root))
+        return cls(root, git.git_directory(root), origin, git.find_commit(root, "HEAD") or _NO_COMMIT)
+
+    def is_open(self) -> bool:
+        """Whether the breaker is. `track` reports a history that cannot be read."""
+        try:
+            return self._load().history.is_open
+        except (state_codec.NewerStateError, state_codec.DamagedStateError):
+            return False
 
     def track(self, report: Report, settings: Settings, *, reset: bool) -> Report:
         """Every failing run is an attempt: there is no push to tell a new try from a repeated one."""

@@ -27,11 +27,22 @@ def expand_braces(globs: tuple[str, ...]) -> list[str]:
     return expanded
 
 
+def regexes(globs: tuple[str, ...]) -> tuple[list[str], list[str]]:
+    """`matches` is true of a path that one of the first list matches, and none of the second."""
+    wanted, unwanted = _patterns(globs)
+    return glob.translate(wanted, flags=_FLAGS, exclude=unwanted or None, limit=0)
+
+
 @cache
 def _matcher(globs: tuple[str, ...]) -> "glob.WcMatcher[str]":
+    wanted, unwanted = _patterns(globs)
+    return glob.compile(wanted, flags=_FLAGS, exclude=unwanted or None, limit=0)
+
+
+def _patterns(globs: tuple[str, ...]) -> tuple[list[str], list[str]]:
     wanted: list[str] = []
     unwanted: list[str] = []
     for written in globs:
         pattern = written.removeprefix("!").replace("\\", "/").removeprefix("./").strip("/")
         (unwanted if written.startswith("!") else wanted).extend([pattern, f"{pattern}/**"])
-    return glob.compile(wanted, flags=_FLAGS, exclude=unwanted or None, limit=0)
+    return wanted, unwanted

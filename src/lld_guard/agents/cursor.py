@@ -1,0 +1,46 @@
+"""Cursor: https://cursor.com/docs/hooks, with version 1 of its hooks file."""
+
+import re
+
+from lld_guard.agents.agent import Agent, Edit, Json, PayloadError, Stop, text_at
+
+
+class Cursor(Agent):
+    title = "Cursor"
+    hooks_file = ".cursor/hooks.json"
+    instructions_file = "AGENTS.md"
+    signs = (".cursor", ".cursorrules")
+    after_install = "Cursor runs them in a trusted workspace."
+
+    def hooks(self, command: str) -> dict[str, Json]:
+        # `afterFileEdit` takes no reply, so it cannot reach the agent.
+        return {
+            "postToolUse": {"command": command, "matcher": "Write", "timeout": 60},
+            "stop": {"command": command, "timeout": 60},
+        }
+
+    def required_settings(self) -> Json:
+        return {"version": 1}
+
+    def read(self, payload: Json) -> Edit | Stop | None:
+        event = text_at(payload, "hook_event_name")
+        if event == "postToolUse" and text_at(payload, "tool_name") == "Write":
+            return Edit(_roots(payload)[0], [text_at(payload, "tool_input", "file_path")])
+        # A turn that the user aborted, or that ended in an error, stays ended.
+        if event == "stop" and text_at(payload, "status") == "completed":
+            return Stop(_roots(payload))
+        return None
+
+    def after_edit(self, prompt: str) -> Json:
+        return {"additional_context": prompt}
+
+    def send_back(self, prompt: str) -> Json:
+        return {"followup_message": prompt}
+
+
+def _roots(payload: Json) -> list[str]:
+    roots = payload.get("workspace_roots") or ["."]
+    if not isinstance(roots, list) or not all(isinstance(root, str) for root in roots):
+        raise PayloadError("its `workspace_roots` is no list of folders")
+    # On Windows they come as the path of a URL: `/c:/work`.
+    return [re.sub("^/(?=[A-Za-z]:)", "", root) for root in roots]

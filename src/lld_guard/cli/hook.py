@@ -1,0 +1,25 @@
+"""Answer a coding agent's hook: its payload on standard input, the reply in its own protocol.
+
+After an edit to a design, the agent gets the design's errors. When it wants to stop while a changed
+design fails, it is sent back, until the breaker opens. `lld-guard init --agent AGENT` sets this up.
+"""
+
+import argparse
+
+from lld_guard.agents.hook import answer
+from lld_guard.agents.registry import AGENTS
+
+EXAMPLES = """\
+  echo '{"hook_event_name": "Stop"}' | lld-guard hook claude    what Claude Code would be told
+  lld-guard hook codex --base origin/release                    in a hook, against another branch"""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("agent", choices=AGENTS, metavar="AGENT", help=", ".join(AGENTS))
+    parser.add_argument(
+        "--base", metavar="REV", help="what the change is against (default: the default branch)"
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    return answer(arguments.agent, arguments.base)
