@@ -150,7 +150,7 @@ def test_a_history_that_cannot_be_kept_refuses_nothing(project, hook):
     project.write({LLD: BAD})
     hook("codex", stop("codex"))
     (history,) = Path(".git/lld-guard").glob("*.json")
-    history.write_text(json.dumps({"state": "999:abc"}))
+    history.write_text(json.dumps({"state": "v999:abc"}))
     assert list(hook("codex", stop("codex"))) == ["systemMessage"]
 
 

@@ -26,7 +26,8 @@ def test_an_empty_repository_gets_a_workflow_and_the_default_settings(repo, cli)
     result = cli("init")
     assert (result.code, written(repo)) == (0, [SETTINGS, f"{WORKFLOWS}/lld-guard.yml"])
     assert "Found no LLD yet" in result.out
-    assert load_settings(None, repo.path).model_dump() == Settings().model_dump()
+    assert load_settings(None, repo.path).model_dump() == Settings(allow={"self-waive": False}).model_dump()
+    assert "require the commit status `lld-guard/gate`" in result.out
 
 
 def test_the_workflow_cannot_leave_a_required_check_waiting(repo, cli):

@@ -3,7 +3,7 @@
 import contextlib
 import json
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -43,7 +43,8 @@ def at_stop(agent: Agent, roots: Sequence[str], base: str | None) -> Json:
     for root in roots:
         worktree = open_worktree(Path(root), base)
         settings = load_and_store_selection(worktree)
-        report = _report(check_design(worktree, settings), base)
+        result = check_design(worktree, settings)
+        report = _report(_only_in(result, {document.path for document in result.documents}), base)
         tracker = Tracker.of_checkout(worktree.root, "design")
         if report.blocking and tracker.is_open():
             messages.append(_still_failing(report))
@@ -99,8 +100,12 @@ def _check_edited(root: Path, paths: Sequence[str], base: str | None) -> Report:
         # Git sees no change in an ignored file, so it is judged whole.
         return _report(check_design(worktree, settings, named=designs), base, *designs)
     # As on the pull request, so that the errors that a design already had are excused.
-    result = check_design(worktree, settings)
-    return _report(replace(result, findings=tuple(f for f in result.findings if f.file in designs)), base)
+    return _report(_only_in(check_design(worktree, settings), designs), base)
+
+
+def _only_in(result: DesignResult, designs: Collection[str]) -> DesignResult:
+    """Whether code lacks a design is for the pull request to say, whose title and text may name one."""
+    return replace(result, findings=tuple(each for each in result.findings if each.file in designs))
 
 
 def _report(result: DesignResult, base: str | None, *named: str) -> Report:

@@ -112,7 +112,7 @@ def _report(arguments: argparse.Namespace) -> Report:
             f"This check used your changed {quote(DEFAULT_SETTINGS_PATH)}. "
             "A pull request is checked with the base branch's."
         )
-    if not result.documents:
+    if not result.documents and not result.notes:
         where = "was found there" if is_named else f"has changed since {quote(worktree.base_name or '')}"
         notes.append(f"No file that matches {', '.join(map(quote, settings.paths))} {where}.")
     report = replace(Report.of(result).with_notes(*notes), recheck=_command(arguments))

@@ -1,37 +1,45 @@
 """Add the workflows and settings to this repository, and say what would be flagged today.
 
-A file that exists is never overwritten.
+A file that exists is never overwritten. With --agent, that agent's own files are added to.
 """
 
 import argparse
+import itertools
+import json
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import get_args
 
-from lld_guard.cli import output
+from lld_guard.agents.checking import load_and_store_selection
+from lld_guard.agents.registry import AGENTS
+from lld_guard.cli import agent_setup, output
 from lld_guard.config.bot import LineageMode
 from lld_guard.config.loading import load_settings
 from lld_guard.config.settings import DEFAULT_SETTINGS_PATH, Settings
 from lld_guard.errors import CouldNotCheckError, ExitCode, UsageError
-from lld_guard.findings import Severity, plural, quote
+from lld_guard.findings import quote
+from lld_guard.git import commands as git
 from lld_guard.git.worktree import Worktree, open_worktree
 from lld_guard.lld.design import check_design
 from lld_guard.lld.markdown.document import MAX_BYTES
-from lld_guard.lld.results import DesignResult
-from lld_guard.lld.selection import MARKDOWN, is_lld, matches
+from lld_guard.lld.selection import is_lld
 from lld_guard.report.escape import terminal
+from lld_guard.report.model import Report
 from lld_guard.starter import files, survey
+from lld_guard.starter.designs import Discovery, discover
 from lld_guard.starter.files import Starter
+from lld_guard.starter.preview import preview
 
 EXAMPLES = """\
   lld-guard init                          the workflow, the settings, and summaries of your CI
+  lld-guard init --agent claude           also check inside Claude Code, before the push
   lld-guard init --forks                  also serve pull requests from forks
   lld-guard init --lineage off --no-ci    the least: the bot may not commit
   lld-guard init --action my-org/lld-guard@v1"""
 _ACTION = re.compile(r"[\w.-]+(/[\w.-]+)+@[\w./+-]+", re.ASCII)
 _LISTED = 5
+_COMMITS_READ = 200
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -41,6 +49,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
         default=files.DEFAULT_ACTION,
         metavar="OWNER/REPO@REF",
         help="where the action is (default: %(default)s)",
+    )
+    add(
+        "--agent",
+        action="append",
+        default=[],
+        type=str.lower,
+        choices=AGENTS,
+        metavar="AGENT",
+        help=f"add hooks and instructions for {', '.join(AGENTS)}; may be repeated",
     )
     add("--forks", action="store_true", help="add the workflow that serves pull requests from forks")
     add("--no-ci", action="store_true", help="leave out the workflow that summarises failed CI runs")
@@ -63,26 +80,28 @@ def run(arguments: argparse.Namespace) -> int:
     if has_settings and arguments.lineage not in (None, settings.lineage):
         raise UsageError(f"{DEFAULT_SETTINGS_PATH} exists and is never overwritten; set `lineage` there")
     starter = Starter(arguments.action, arguments.lineage or settings.lineage)
+    merges = agent_setup.merges(worktree.root, arguments.agent, settings.breaker.label)
 
     paths = worktree.paths()
-    strays = _unselected_designs(worktree, paths, settings)
-    globs = [] if has_settings else survey.folder_globs(strays, _unselected(paths, settings))
+    found = _discover(worktree, paths, settings)
+    globs = () if has_settings else found.globs
     settings = settings.model_copy(update={"paths": (*globs, *settings.paths)})
 
     for name, text, purpose in _wanted(worktree, paths, starter, arguments):
         _say(f"{_create(worktree, name, text, arguments.dry_run)} {name}: {purpose}")
     done = _create(worktree, DEFAULT_SETTINGS_PATH, starter.settings(globs), arguments.dry_run)
-    _say(
-        f"{done} {DEFAULT_SETTINGS_PATH}: settings"
-        + (f", with {_some(globs)} added to `paths`" * bool(globs))
-    )
-    _say("")
-    _say(*_today(_check(worktree, [path for path in paths if is_lld(path, settings)], settings)))
-    if missed := [path for path in strays if not is_lld(path, settings)]:
-        _say(f"These have a file list too; add them to `paths` if they are LLDs: {_some(missed)}.")
-    _say("", "Next: merge these files, then require the check `lld-guard` in branch protection.")
+    _say(f"{done} {DEFAULT_SETTINGS_PATH}: settings")
+    for merge in merges:
+        _say(f"{merge.save(arguments.dry_run)} {merge.name}: {merge.purpose}")
+    if merges and not arguments.dry_run:
+        load_and_store_selection(worktree)
+    _say("", *_places(found, is_written=not has_settings))
+    _say(*_preview(worktree, [path for path in paths if is_lld(path, settings)], settings))
+    _say("", "Next: merge these files, then require the commit status `lld-guard/gate` in branch protection.")
     if not (arguments.forks or f"{survey.WORKFLOWS_FOLDER}/{files.FORKS_WORKFLOW}" in paths):
         _say("If pull requests come from forks, run `lld-guard init --forks` too.")
+    for step in agent_setup.next_steps(worktree.root, arguments.agent):
+        _say(step)
     return ExitCode.PASS
 
 
@@ -95,29 +114,38 @@ def _some(values: Sequence[str]) -> str:
     return ", ".join(map(quote, values[:_LISTED])) + rest
 
 
-def _check(worktree: Worktree, named: Sequence[str], settings: Settings) -> DesignResult:
-    if not named:
-        return DesignResult()
-    with output.progress(len(named), "LLD") as show:
-        return check_design(worktree, settings, named=named, on_document=show)
+def _discover(worktree: Worktree, paths: Sequence[str], settings: Settings) -> Discovery:
+    with output.progress(None, "file") as show:
+        done = itertools.count(1)
 
-
-def _unselected(paths: Sequence[str], settings: Settings) -> list[str]:
-    markdown = (path for path in paths if path.lower().endswith(MARKDOWN))
-    return [path for path in markdown if not is_lld(path, settings) and not matches(path, settings.exclude)]
-
-
-def _unselected_designs(worktree: Worktree, paths: Sequence[str], settings: Settings) -> list[str]:
-    """Markdown that has a file list, although the settings do not select it."""
-    candidates = _unselected(paths, settings)
-    with output.progress(len(candidates), "file") as show:
-        found = []
-        for done, path in enumerate(candidates):
-            show(done)
+        def read(path: str) -> bytes:
+            show(next(done))
             content = worktree.read([path], MAX_BYTES)[path]
-            if isinstance(content, bytes) and survey.has_file_list(content):
-                found.append(path)
-    return found
+            return content if isinstance(content, bytes) else b""
+
+        return discover(paths, settings, read)
+
+
+def _places(found: Discovery, is_written: bool) -> Iterator[str]:
+    if found.homes and is_written:
+        yield "Added to `paths`:"
+        yield from (f"  {home.glob}{f'  ({home.family})' if home.family else ''}" for home in found.homes)
+    elif found.homes:
+        yield "Your `paths` leave out places where designs are kept. To check them, add:"
+        yield from (f"  - {json.dumps(glob, ensure_ascii=False)}" for glob in found.globs)
+    if found.strays:
+        yield f"These have a file list too; add them to `paths` if they are LLDs: {_some(found.strays)}."
+
+
+def _preview(worktree: Worktree, designs: Sequence[str], settings: Settings) -> Iterable[str]:
+    if not designs:
+        return ['Found no LLD yet. `lld-guard new 1 "Title"` writes the skeleton of one.']
+    newest = [change.path for change in worktree.changes]
+    if git.find_commit(worktree.root, "HEAD"):
+        newest += git.last_changed(worktree.root, {path.partition("/")[0] for path in designs}, _COMMITS_READ)
+    wanted = set(designs)
+    named = [path for path in dict.fromkeys([*newest, *reversed(designs)]) if path in wanted][:_LISTED]
+    return preview(Report.of(check_design(worktree, settings, named=named)), len(designs))
 
 
 def _wanted(
@@ -164,17 +192,3 @@ def _create(worktree: Worktree, name: str, text: str, dry_run: bool) -> str:
     except OSError as error:
         raise CouldNotCheckError(f"cannot write {quote(name)}: {error.strerror}") from error
     return "Wrote"
-
-
-def _today(result: DesignResult) -> Iterator[str]:
-    if not result.documents:
-        yield 'Found no LLD yet. `lld-guard new 1 "Title"` writes the skeleton of one.'
-        return
-    failing = {finding.file for finding in result.findings if finding.severity is Severity.ERROR}
-    found = plural(len(result.documents), "LLD")
-    yield f"Found {found}; {len(failing) or 'none'} would fail if proposed today."
-    for severity in (Severity.ERROR, Severity.WARNING):
-        codes = Counter(finding.code for finding in result.findings if finding.severity is severity)
-        yield from (f"  {count:>5,} {severity:<8}{code}" for code, count in codes.most_common())
-    if result.findings:
-        yield "`lld-guard check .` shows them. An error that an LLD already has never blocks a pull request."

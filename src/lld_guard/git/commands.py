@@ -255,6 +255,12 @@ def _blob_header(line: bytes) -> tuple[str, int]:
     return blob, int(size)
 
 
+def last_changed(root: Path, folders: Collection[str], commits: int) -> list[str]:
+    """The files below `folders` that their newest `commits` wrote, the newest first."""
+    words = ("log", f"-{commits}", "--format=", "--name-only", "--no-renames", "-z", "--", *folders)
+    return list(dict.fromkeys(_records(run(root, *words))))
+
+
 def commits_between(root: Path, base: str, head: str) -> list[str]:
     """Oldest first, without those that a merge brought in."""
     span = f"{resolve(root, base)}..{resolve(root, head)}"

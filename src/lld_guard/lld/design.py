@@ -14,6 +14,7 @@ from lld_guard.lld.conformance.comparison import Comparison
 from lld_guard.lld.conformance.targets import Targets, find_targets
 from lld_guard.lld.contents import DESIGNS_IN_A_BATCH, Contents
 from lld_guard.lld.context import Design
+from lld_guard.lld.families import unselected_note
 from lld_guard.lld.identity import issue_of_file
 from lld_guard.lld.judge import Judge, Judgement
 from lld_guard.lld.markdown.document import MAX_BYTES, TOO_LARGE
@@ -57,7 +58,8 @@ def check_design(
     targets = find_targets(proposal, settings, list(judged), implements, is_whole=not named)
     paths = list(judged | dict.fromkeys(path for path in implements if path not in targets.merged.values()))
     if not paths and not targets.merged and not targets.governed:
-        return DesignResult()
+        present = (change.path for change in proposal.changes if change.kind != "delete")
+        return DesignResult(notes=unselected_note(present, settings))
     if limit is not None and (count := len({*paths, *targets.merged})) > limit:
         raise CouldNotCheckError(
             f"This change has {count:,} LLDs, and at most {limit:,} are checked at once. "

@@ -11,7 +11,7 @@ on:
 permissions: {}
 
 jobs:
-  # In branch protection, require the check `lld-guard`, not this job.
+  # In branch protection, require the commit status `lld-guard/gate`, not this job.
   design:
     name: Check designs
     # Only a command may start a run: any run that waits its turn displaces the one that waited before it.

@@ -10,6 +10,11 @@ paths:
 # Where failed attempts are recorded: `branch` (lld-guard/lineage), `pr` or `off`.
 lineage: branch
 
+# The author of a pull request, who may be an agent, cannot waive its errors or reset its breaker.
+# Set this to `true` if you work alone.
+allow:
+  self-waive: false
+
 # Severities by rule. `lld-guard explain` lists the rules.
 # rules:
 #   path-exists: error
@@ -20,6 +25,6 @@ lineage: branch
 #   paths: ["src/**"]
 #   merged: false
 
-# Who is asked to step in when an agent loops.
+# Who is asked to step in when an agent loops. The workflow's token can notify users, but no team.
 # breaker:
-#   notify: ["@your-org/your-team"]
+#   notify: ["@your-username"]

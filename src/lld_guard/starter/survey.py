@@ -1,19 +1,12 @@
-"""What a repository already has: its workflows, and its designs wherever they are kept."""
+"""The workflows that a repository already has."""
 
-import glob
 import re
-from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from pathlib import PurePosixPath
 from typing import Any, Literal
 
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
-
-from lld_guard.lld.claims.registry import read_claims
-from lld_guard.lld.markdown.document import read_document
-from lld_guard.lld.markdown.parser import UnreadableError
 
 Role = Literal["design", "forks", "ci"]
 WORKFLOWS_FOLDER = ".github/workflows"
@@ -66,26 +59,3 @@ def _role(inputs: Mapping[str, Any], events: Collection[str]) -> Role:
     if "workflow_run" in events:
         return "forks" if inputs.get("name", "design") == "design" else "ci"
     return "ci" if "logs" in inputs else "design"
-
-
-def has_file_list(content: bytes) -> bool:
-    """Whether it names a file together with a change to it, as a design does."""
-    try:
-        claims = read_claims(read_document(content))
-    except UnreadableError:
-        return False
-    return any(claim.named and claim.change and claim.is_listed for claim in claims)
-
-
-def folder_globs(designs: Iterable[str], markdown: Iterable[str]) -> list[str]:
-    """A glob for each folder whose Markdown is mostly designs. The root's never is."""
-    everything = Counter(map(_folder_and_ending, markdown))
-    return sorted(
-        f"{glob.escape(folder)}/*{ending}"
-        for (folder, ending), count in Counter(map(_folder_and_ending, designs)).items()
-        if folder != "." and 2 * count > everything[folder, ending]
-    )
-
-
-def _folder_and_ending(path: str) -> tuple[str, str]:
-    return str(PurePosixPath(path).parent), PurePosixPath(path).suffix.lower()

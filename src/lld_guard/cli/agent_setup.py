@@ -1,0 +1,84 @@
+"""The work of `init --agent`: the agents' files are read and merged before any file is written."""
+
+import shutil
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from lld_guard.agents.installing import with_hooks, with_instructions
+from lld_guard.agents.registry import AGENTS
+from lld_guard.errors import CouldNotCheckError, UsageError
+from lld_guard.files import write_atomically
+from lld_guard.findings import quote
+
+
+@dataclass(frozen=True, slots=True)
+class Merge:
+    name: str
+    purpose: str
+    path: Path
+    before: bytes | None
+    after: bytes
+
+    def save(self, dry_run: bool) -> str:
+        """Gives the word for what it did."""
+        if self.after == self.before:
+            return "Kept"
+        if dry_run:
+            return "Would write" if self.before is None else "Would add to"
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(self.path, self.after)
+        except OSError as error:
+            raise CouldNotCheckError(f"cannot write {quote(self.name)}: {error.strerror}") from error
+        return "Wrote" if self.before is None else "Added to"
+
+
+def merges(root: Path, names: Sequence[str], label: str) -> list[Merge]:
+    found: dict[Path, Merge] = {}
+    for name in names:
+        agent = AGENTS[name]
+        path, before = _read(root, agent.hooks_file)
+        purpose = f"hooks that check what {agent.title} writes"
+        found[path] = Merge(agent.hooks_file, purpose, path, before, with_hooks(name, before or b""))
+
+        path, before = _read(root, agent.instructions_file)
+        start = before or b""
+        if before is None and agent.instructions_file == "CLAUDE.md" and (root / "AGENTS.md").exists():
+            # The team's instructions are there, and a file of Claude's own must not stand in for them.
+            start = b"@AGENTS.md\n"
+        purpose = "check the design, and stop when told to"
+        found.setdefault(
+            path, Merge(agent.instructions_file, purpose, path, before, with_instructions(start, label))
+        )
+    return list(found.values())
+
+
+def next_steps(root: Path, names: Sequence[str]) -> Iterator[str]:
+    if names:
+        here = "" if shutil.which("lld-guard") else ", as it is not here"
+        yield f"The hooks need `lld-guard` on the PATH of every agent{here}."
+    for name, agent in AGENTS.items():
+        if name in names:
+            yield agent.after_install
+        elif any((root / sign).exists() for sign in agent.signs) and not _has_hooks(root, name):
+            yield f"To check designs inside {agent.title}, before the push: `lld-guard init --agent {name}`"
+
+
+def _has_hooks(root: Path, name: str) -> bool:
+    try:
+        _, content = _read(root, AGENTS[name].hooks_file)
+        return with_hooks(name, content or b"") == content
+    except UsageError:
+        return False
+
+
+def _read(root: Path, name: str) -> tuple[Path, bytes | None]:
+    """Follows a link, as from `CLAUDE.md` to `AGENTS.md`, so that writing does not replace it."""
+    try:
+        path = (root / name).resolve()
+        if not path.is_relative_to(root.resolve()):
+            raise UsageError(f"{quote(name)} leads out of the repository, so nothing was written")
+        return path, path.read_bytes() if path.exists() else None
+    except (OSError, RuntimeError) as error:
+        raise UsageError(f"cannot read {quote(name)}, so nothing was written: {error}") from error

@@ -1,0 +1,121 @@
+"""Finds the designs that a repository has, and the globs that would select them and no ordinary document."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from lld_guard.config.settings import Settings
+from lld_guard.lld.claims.registry import read_claims
+from lld_guard.lld.families import HOMES, Home, home_of, is_put_aside, literal
+from lld_guard.lld.markdown.document import read_document
+from lld_guard.lld.markdown.parser import UnreadableError
+from lld_guard.lld.selection import MARKDOWN, is_lld, matches
+from lld_guard.repo.tree import name_in, parent_of
+
+Read = Callable[[str], bytes]
+
+_DESIGN_WORD = re.compile(
+    r"(?<![a-z])(?:plan|design|lld|spec|rfc|proposal|story|stories|task)s?(?![a-z])|计划|设计|設計|計画|설계|계획",
+    re.IGNORECASE,
+)
+# Prompts and tutorials list files to create too, but for somebody else's repository.
+_INSTRUCTIONS = re.compile(
+    r"(?:^|/)(?:\.[^/]+|skills|commands|prompts|agents|rules|guides?|tutorials?|blog)/", re.IGNORECASE
+)
+_SAMPLE = 30
+_FEWEST_SENTENCES = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Discovery:
+    homes: tuple[Home, ...]
+    globs: tuple[str, ...]
+    """For `paths`: those of the homes, then those that take templates and archives out."""
+    strays: tuple[str, ...]
+    """They look like designs, but lie among ordinary documents."""
+
+
+def discover(paths: Sequence[str], settings: Settings, read: Read) -> Discovery:
+    markdown = [
+        path
+        for path in paths
+        if path.lower().endswith(MARKDOWN)
+        and not is_lld(path, settings)
+        and not matches(path, settings.exclude)
+    ]
+    homes = _known_homes(markdown, read)
+    homes += [
+        home for home in _announced_homes(paths, settings) if home.family not in {h.family for h in homes}
+    ]
+    # What lies beside a family's designs is its requirements and notes.
+    covered = tuple(home.glob for home in homes)
+    taken = {parent_of(path) for path in markdown if matches(path, covered)}
+    rest = [path for path in markdown if parent_of(path) not in taken and not is_put_aside(path)]
+    designs = [path for path in rest if not _INSTRUCTIONS.search(path) and _is_design(path, read(path))]
+    features = _folders_of_features(designs)
+    alone = [path for path in designs if not matches(path, tuple(home.glob for home in features))]
+    homes += features + _folders_of_designs(alone, rest)
+
+    globs = (*(home.glob for home in homes), *filter(None, (home.exception for home in homes)))
+    globs += tuple(f"!{literal(path)}" for path in markdown if is_put_aside(path) and matches(path, globs))
+    return Discovery(tuple(homes), globs, tuple(path for path in designs if not matches(path, globs)))
+
+
+def _known_homes(markdown: Sequence[str], read: Read) -> list[Home]:
+    found: defaultdict[Home, list[str]] = defaultdict(list)
+    for path in markdown:
+        if home := home_of(path):
+            found[home].append(path)
+    return [home for home, paths in found.items() if home.family or _holds_designs(paths[-_SAMPLE:], read)]
+
+
+def _holds_designs(paths: Sequence[str], read: Read) -> bool:
+    """A folder of plans also holds their outlines and notes, so a third will do."""
+    return 3 * sum(_is_design(path, read(path)) for path in paths) >= len(paths)
+
+
+def _announced_homes(paths: Sequence[str], settings: Settings) -> Iterator[Home]:
+    for home in HOMES:
+        # Settings that speak of the place at all have made their choice.
+        is_chosen = any(home.glob.partition("/*")[0] in glob for glob in settings.paths + settings.exclude)
+        if home.sign and not is_chosen and any(path.startswith(home.sign) for path in paths):
+            yield home
+
+
+def _is_design(path: str, content: bytes) -> bool:
+    """Its path or its title calls it one, and it says which files it changes."""
+    try:
+        document = read_document(content)
+    except UnreadableError:
+        return False
+    title = document.sections[1].title if document.sections[1:] else ""
+    if not _DESIGN_WORD.search(f"{path} {title}"):
+        return False
+    claims = [claim for claim in read_claims(document) if claim.named and claim.change]
+    return len(claims) >= _FEWEST_SENTENCES or any(claim.is_listed for claim in claims)
+
+
+def _folders_of_features(designs: Sequence[str]) -> list[Home]:
+    """Designs of one name in neighbouring folders, as in `work/login/plan.md` and `work/search/plan.md`."""
+    alike = Counter((parent_of(parent_of(path)), name_in(path)) for path in designs)
+    return [
+        Home(f"{literal(folder)}/*/{literal(name)}")
+        for (folder, name), count in sorted(alike.items())
+        if folder and count > 1
+    ]
+
+
+def _folders_of_designs(designs: Sequence[str], markdown: Sequence[str]) -> list[Home]:
+    """Each folder whose Markdown is mostly designs. The root and the manual's own folder never are."""
+    everything = Counter(map(_folder_and_ending, markdown))
+    return [
+        Home(f"{literal(folder)}/*{ending}")
+        for (folder, ending), count in sorted(Counter(map(_folder_and_ending, designs)).items())
+        if folder.lower() not in (".", "doc", "docs") and 2 * count > everything[folder, ending]
+    ]
+
+
+def _folder_and_ending(path: str) -> tuple[str, str]:
+    return str(PurePosixPath(path).parent), PurePosixPath(path).suffix.lower()

@@ -1,0 +1,113 @@
+import json
+import os
+import shlex
+from pathlib import Path
+
+import pytest
+
+from lld_guard.agents.registry import AGENTS
+
+CLAUDE = Path(".claude/settings.json")
+
+
+def everything(repo):
+    return {name: Path(name).read_bytes() for name in repo.git("ls-files", "-co").splitlines()}
+
+
+@pytest.mark.parametrize("name", AGENTS)
+def test_the_second_run_changes_nothing(repo, cli, name):
+    assert cli("init", "--agent", name).code == 0
+    first, agent = everything(repo), AGENTS[name]
+    hooks = json.loads(first[agent.hooks_file])["hooks"]
+    assert [f"lld-guard hook {name}" in json.dumps(entries) for entries in hooks.values()] == [True, True]
+    assert b"stop and ask a person" in first[agent.instructions_file]
+    assert cli("init", "--agent", name).out.count("Kept") == 4
+    assert everything(repo) == first
+    assert f"--agent {name}" not in cli("init").out
+
+
+def test_the_installed_command_sends_the_agent_back(repo, cli):
+    repo.commit({"shop/cart.py": ""})
+    repo.write({".kiro/specs/a/tasks.md": "# Tasks\n\n- Modify: `shop/carts.py`\n"})
+    cli("init", "--agent", "Cursor")
+    settings = json.loads(Path(".cursor/hooks.json").read_text())
+    _, *words = shlex.split(settings["hooks"]["stop"][0]["command"])
+    reply = cli(*words, stdin=b'{"hook_event_name": "stop", "status": "completed"}').out
+    assert (settings["version"], "`shop/cart.py`" in json.loads(reply)["followup_message"]) == (1, True)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_all_else_in_the_files_is_kept(repo, cli, encoding):
+    own = {"hooks": [{"type": "command", "command": "make lint"}]}
+    mine = {"model": "é", "hooks": {"Stop": [own], "SessionStart": []}, "env": {"A": "1"}}
+    notes = "# Règles\r\nBe brief.".encode(encoding)
+    text = json.dumps(mine, indent="\t", ensure_ascii=False).replace("\n", "\r\n")
+    repo.write({CLAUDE: text.encode(encoding), "CLAUDE.md": notes})
+    assert cli("init", "--agent", "claude").out.count("Added to ") == 2
+    merged = json.loads(CLAUDE.read_bytes())
+    assert merged["hooks"].pop("PostToolUse") and merged["hooks"]["Stop"].pop() != own
+    assert json.dumps(merged) == json.dumps(mine)
+    assert CLAUDE.read_bytes().startswith('{\r\n\t"model": "é",\r\n'.encode())
+    assert Path("CLAUDE.md").read_bytes().decode(encoding).startswith("# Règles\r\nBe brief.\r\n\r\n<!--")
+
+
+def test_a_command_that_the_user_adapted_is_recognised(repo, cli):
+    cli("init", "--agent", "claude")
+    adapted = CLAUDE.read_text().replace("lld-guard hook", "uvx lld-guard@1 hook")
+    CLAUDE.write_text(adapted)
+    cli("init", "--agent", "claude")
+    assert CLAUDE.read_text() == adapted
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ('{\n// mine\n"a": 1}', "line 2"),
+        ("[]", "must be an object"),
+        ('{"hooks": {"Stop": {}}}', "`hooks.Stop` must be a list"),
+        ('{"a": 1, "a": 2}', "`a` comes twice"),
+    ],
+)
+def test_a_file_that_cannot_be_parsed_stops_everything(repo, cli, content, cause):
+    repo.write({CLAUDE: content})
+    result = cli("init", "--agent", "codex", "--agent", "claude")
+    assert (result.code, cause in result.err) == (2, True)
+    assert everything(repo) == {CLAUDE.as_posix(): content.encode()}
+    assert "--agent claude" in cli("init").out
+
+
+def test_a_folder_in_a_files_place_is_named(repo, cli):
+    repo.write({"CLAUDE.md/x": ""})
+    assert "cannot read `CLAUDE.md`" in cli("init", "--agent", "claude").err
+    repo.write({".codex": ""})
+    assert "cannot write `.codex/hooks.json`" in cli("init", "--agent", "codex").err
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs symlinks")
+def test_a_link_is_followed_inside_the_repository_only(repo, cli):
+    repo.write({"AGENTS.md": "Be brief.\n"})
+    Path("CLAUDE.md").symlink_to("AGENTS.md")
+    cli("init", "--agent", "claude", "--agent", "codex", "--agent", "cursor")
+    assert Path("CLAUDE.md").is_symlink()
+    assert Path("AGENTS.md").read_text().count("<!-- lld-guard -->") == 1
+    Path(".github/copilot-instructions.md").symlink_to(repo.path.parent / "elsewhere.md")
+    assert "leads out of the repository" in cli("init", "--agent", "copilot").err
+
+
+def test_a_new_file_for_claude_takes_in_the_shared_instructions(repo, cli):
+    repo.write({"AGENTS.md": "Be brief.\n"})
+    cli("init", "--agent", "claude")
+    assert Path("CLAUDE.md").read_text().startswith("@AGENTS.md\n\n")
+
+
+def test_a_dry_run_writes_nothing(repo, cli):
+    repo.write({"AGENTS.md": "Be brief.\n"})
+    assert "Would add to AGENTS.md" in cli("init", "--agent", "codex", "--dry-run").out
+    assert everything(repo) == {"AGENTS.md": b"Be brief.\n"}
+
+
+def test_plain_init_suggests_the_agents_that_it_sees(repo, cli):
+    repo.write({"CLAUDE.md": "", ".cursor/rules/a.mdc": ""})
+    printed = cli("init").out
+    assert [name for name in AGENTS if f"init --agent {name}" in printed] == ["claude", "cursor"]
+    assert not CLAUDE.exists()
