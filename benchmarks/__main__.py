@@ -5,6 +5,7 @@ in a temporary folder. The cold start needs PyPI. Exits with 1 if a goal is miss
 """
 
 import argparse
+import json
 import os
 import platform
 import shutil
@@ -128,8 +129,31 @@ def logs(scratch: Path, runs: int) -> Iterator[Row]:
         yield Row(f"`summarize`, {name} log", ours, "one regex search a line", theirs, 3, 100)
 
 
+def hook(scratch: Path, runs: int) -> Iterator[Row]:
+    root = inputs.repository(scratch / "repository", USUAL_TREE)
+    design = f"{inputs.designs(root, 'docs/lld', 1, USUAL_TREE)}/LLD-001.md"
+    (root / "README.md").touch()
+    subprocess.run([*LLD_GUARD, "init", "--agent", "claude"], cwd=root, check=True, capture_output=True)
+
+    def edit(name: str, prints: str) -> Command:
+        payload = scratch / f"{Path(name).name}.json"
+        call = {"hook_event_name": "PostToolUse", "tool_name": "Edit", "tool_input": {"file_path": name}}
+        payload.write_text(json.dumps(call))
+        return Command(
+            [Path(sys.executable).with_name("lld-guard"), "hook", "claude"], root, 0, prints, payload
+        )
+
+    # Silence proves nothing, so the same command must first find a design's errors.
+    side_by_side([edit(design, "path-missing")], runs=1)
+    others = {"source code": inputs.source_path(0), "other Markdown": "README.md"}
+    idle = Command([sys.executable, "-c", "pass"], root, 0, "")
+    *costs, start = side_by_side([*(edit(name, "") for name in others.values()), idle], 10 * runs)
+    for kind, cost in zip(others, costs, strict=True):
+        yield Row(f"`hook`, an edit to {kind}", cost, "`python -c pass`", start, 4)
+
+
 BENCHMARKS: dict[str, Callable[[Path, int], Iterator[Row]]] = {
-    benchmark.__name__: benchmark for benchmark in (lint, many, tree, logs)
+    benchmark.__name__: benchmark for benchmark in (lint, many, tree, logs, hook)
 }
 
 

@@ -20,6 +20,7 @@ class Command:
     exit_code: int
     prints: str
     """Proof that it did the work: a program that fails early would look fast."""
+    stdin: Path = Path(os.devnull)
 
 
 @dataclass(frozen=True)
@@ -39,10 +40,10 @@ def side_by_side(commands: Sequence[Command], runs: int) -> list[Cost]:
 
 
 def _once(command: Command) -> Cost:
-    with tempfile.TemporaryFile() as output:
+    with tempfile.TemporaryFile() as output, command.stdin.open("rb") as stdin:
         start = time.perf_counter()
         process = subprocess.Popen(
-            command.words, cwd=command.folder, stdin=subprocess.DEVNULL, stdout=output, stderr=output
+            command.words, cwd=command.folder, stdin=stdin, stdout=output, stderr=output
         )
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start

@@ -24,7 +24,7 @@ def selected(repo, *paths):
     [
         (
             ".kiro/specs/a/tasks.md",
-            ".kiro/specs/b/design.md",
+            ".kiro/specs/archive-orders/design.md",
             [".kiro/specs/archive/c/tasks.md", ".kiro/steering/tech.md"],
         ),
         ("apps/{web}/.kiro/specs/a/tasks.md", "apps/{web}/.kiro/specs/b/tasks.md", []),

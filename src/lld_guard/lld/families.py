@@ -26,12 +26,11 @@ class Home:
         return f"!{folder}/**/{_PUT_ASIDE}/**" if deep else None
 
 
-_PUT_ASIDE = "{archive*,_archive*,completed,done,templates,examples,ai_docs}"
+_PUT_ASIDE = "{archive,archives,archived,_archive,completed,done,templates,examples,ai_docs}"
 _NO_DESIGNS = (
     f"**/{_PUT_ASIDE}/**",
     "**/{node_modules,vendor,third_party,test,tests,testdata,fixtures,samples}/**",
-    "{,*[-_.],_}template.*",
-    "template[-_]*",
+    "{,*[-_.]}template.*",
     "{README,index,_index,AGENTS,CLAUDE,PLANS,CHANGELOG,CONTRIBUTING}.*",
 )
 HOMES = (

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import PurePosixPath
 
 from lld_guard.config.settings import Settings
@@ -52,6 +53,7 @@ def discover(paths: Sequence[str], settings: Settings, read: Read) -> Discovery:
     # What lies beside a family's designs is its requirements and notes.
     covered = tuple(home.glob for home in homes)
     taken = {parent_of(path) for path in markdown if matches(path, covered)}
+    taken |= {parent_of(path) for path in paths if home_of(path) and is_lld(path, settings)}
     rest = [path for path in markdown if parent_of(path) not in taken and not is_put_aside(path)]
     designs = [path for path in rest if not _INSTRUCTIONS.search(path) and _is_design(path, read(path))]
     features = _folders_of_features(designs)
@@ -68,12 +70,14 @@ def _known_homes(markdown: Sequence[str], read: Read) -> list[Home]:
     for path in markdown:
         if home := home_of(path):
             found[home].append(path)
-    return [home for home, paths in found.items() if home.family or _holds_designs(paths[-_SAMPLE:], read)]
+    return [home for home, paths in found.items() if home.family or _holds_designs(paths, read)]
 
 
 def _holds_designs(paths: Sequence[str], read: Read) -> bool:
     """A folder of plans also holds their outlines and notes, so a third will do."""
-    return 3 * sum(_is_design(path, read(path)) for path in paths) >= len(paths)
+    written = (_is_design(path, content) for path in reversed(paths) if (content := read(path)).strip())
+    sample = list(islice(written, _SAMPLE))
+    return any(sample) and 3 * sum(sample) >= len(sample)
 
 
 def _announced_homes(paths: Sequence[str], settings: Settings) -> Iterator[Home]:
