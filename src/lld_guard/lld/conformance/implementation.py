@@ -6,7 +6,7 @@ from functools import cached_property
 from lld_guard.config.settings import Settings
 from lld_guard.decoding import decode
 from lld_guard.lld.claims.change_types import ChangeType
-from lld_guard.lld.claims.rows import Row
+from lld_guard.lld.claims.rows import Row, Strength
 from lld_guard.lld.conformance.drift import DriftFinder
 from lld_guard.lld.conformance.near_names import pair_up
 from lld_guard.lld.conformance.row_terms import TICKED, is_conditional, is_left_to_other_work
@@ -14,12 +14,13 @@ from lld_guard.lld.conformance.small_edits import small_edits
 from lld_guard.lld.conformance.targets import is_bookkeeping
 from lld_guard.lld.conformance.work import Changes, Outcome, Work
 from lld_guard.lld.context import Design
+from lld_guard.lld.identity import feature_of
 from lld_guard.lld.markdown.document import MAX_BYTES
 from lld_guard.lld.results import PlanItem
 from lld_guard.lld.selection import matches
 from lld_guard.repo.file_kinds import is_documentation, is_lock_file, is_test
 from lld_guard.repo.proposal import Change, Proposal
-from lld_guard.repo.tree import Tree, composed, name_in
+from lld_guard.repo.tree import Tree, ancestors, composed, name_in
 
 
 class Implementation:
@@ -107,11 +108,22 @@ class Implementation:
         line = design.document.line(row.line)
         title = "".join(section.title for section in design.document.sections[1:2])
         is_only_run = row.change is ChangeType.EITHER and is_test(row.path) and self._tree.exists(row.path)
+        # A stated path with no type, or with no place in the tree, may be a mere mention.
+        is_vague = row.strength is Strength.STATED and (
+            (row.change is None and not row.scope.is_list)
+            or ("/" not in row.path and not self._tree.exists(row.path) and row.change is not ChangeType.ADD)
+        )
+        is_own_document = row.path == design.path or (
+            is_documentation(row.path)
+            and self._tree.exists(row.path)
+            and feature_of(design.path) in ancestors(row.path)
+        )
         return not (
             row.is_directory
+            or is_vague
             or self._tree.is_directory(row.path)
             or row.unchecked
-            or row.path == design.path
+            or is_own_document
             or is_only_run
             or is_conditional(row, line)
             or any(is_left_to_other_work(words, title) for words in (line, row.scope.topic))

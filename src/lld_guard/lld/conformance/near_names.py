@@ -38,22 +38,30 @@ def pair_up(planned: Sequence[str], made: Sequence[str]) -> dict[str, str]:
 def _likeness(path: str, other: str) -> float:
     (stem, extension), (other_stem, other_extension) = stem_and_extension(path), stem_and_extension(other)
     is_same_kind = extension == other_extension or are_related_extensions(extension, other_extension)
-    if not is_same_kind or is_test(path) != is_test(other):
+    if not is_same_kind or bool(extension) != bool(other_extension) or is_test(path) != is_test(other):
         return 0
     words, other_words = {*_words(path)}, {*_words(other)}
+    folder, other_folder = parent_of(path), parent_of(other)
+    # Many a folder has a `config.py` of its own.
+    if len(words & other_words) < 2 and not _are_near_folders(folder, other_folder):
+        return 0
     if words == other_words and (words or stem == other_stem):
         return 1 + (stem == other_stem)
-    folder, other_folder = parent_of(path), parent_of(other)
     if folder == other_folder and is_typo(stem, other_stem):
         return 1
     # `coupon_rules.py` is near `coupons.py`. `order_model.py` is not near `user_model.py`.
     is_part = words < other_words or other_words < words
     share = len(words & other_words) / max(len(words | other_words), 1)
-    if not is_part and differ_in_number(stem, other_stem):
-        return 0
-    if folder == other_folder:
-        return share if is_part or share > _MIN_LIKENESS else 0
-    return share if is_part and share > _MIN_LIKENESS else 0
+    if folder != other_folder:
+        return share if is_part and share > _MIN_LIKENESS else 0
+    return share if is_part or (share > _MIN_LIKENESS and not differ_in_number(stem, other_stem)) else 0
+
+
+def _are_near_folders(folder: str, other: str) -> bool:
+    """They end alike, lie side by side near the top, or one only has more levels than the other."""
+    names, others = {*folder.split("/")} - {""}, {*other.split("/")} - {""}
+    are_siblings = parent_of(folder) == parent_of(other) and folder.count("/") < 2
+    return name_in(folder) == name_in(other) or are_siblings or names <= others or others <= names
 
 
 def _words(path: str) -> Iterator[str]:

@@ -14,7 +14,7 @@ _IN_TYPE = re.compile(rf"\b(?:{_HEDGE}|as needed)\b|\?", re.IGNORECASE)
 # "Return 404 if it is missing" and "Optional coupon field" describe the code, and are no conditions.
 _IN_WORDS = re.compile(
     r"\b(?:if|as|where) (?:needed|necessary|required|applicable|any)\W*$"
-    r"|\bif (?:it is |it's )?not (?:already |yet )?(?:present|there|done|listed)\W*$|\bif not already\b"
+    r"|\bif (?:it is |it's )?not (?:already \w+|(?:yet )?(?:present|there|done|listed))\W*$"
     r"|[(\[](?:optional|conditional|maybe|(?:only )?if (?:needed|necessary|required|applicable))[)\]]"
     r"|^\W*(?:only if|if (?:needed|necessary|required)|optionally|maybe|possibly|potentially|optional\W*$"
     r"|(?:optional|conditional) ?[:,.—–-]|(?:may|might) (?:need|require|have to|change|be needed)"
