@@ -108,9 +108,10 @@ class _Run:
         self._settings = settings
         self._profile = profile
         self._changed = {change.path: change for change in proposal.changes}
-        self._judge = Judge(Repository(tree, proposal), settings, Contents(proposal))
+        repository = Repository(tree, proposal)
+        self._judge = Judge(repository, settings, Contents(proposal))
         self._governed = targets.governed
-        self._comparison = Comparison(proposal, settings, tree, self._judge, targets)
+        self._comparison = Comparison(proposal, settings, repository, self._judge, targets)
         self._judgements: list[Judgement] = []
         self._unchecked: list[tuple[Design, Judgement]] = []
         self._notes: list[str] = []

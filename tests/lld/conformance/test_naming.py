@@ -77,4 +77,5 @@ def test_a_branch_that_names_nothing(branch):
     ],
 )
 def test_naming_a_key_a_feature_or_a_path(description, branch, designs):
-    assert Naming(description, branch).among(DESIGNS) == designs
+    naming = Naming(description, branch)
+    assert naming.among(DESIGNS) + naming.mentioned(DESIGNS) == designs

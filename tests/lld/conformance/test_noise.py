@@ -41,6 +41,9 @@ def plan(*lines):
         lld(CART, row(PRICES, note="Handled in #52")),
         lld(CART, row(PRICES, note="Deferred to a follow-up PR")),
         plan("- Test: `tests/test_cart.py`"),
+        plan("", f"### Prices (`{PRICES}`)"),
+        plan("", "Then update `sales.py` with the new rules."),
+        plan(f"- Modify: `{LLD}`"),
         plan(f"- [ ] If totals are cached, update `{PRICES}`"),
         plan(f"- [x] Update `{PRICES}` with sale prices"),
         plan("", "## Sale prices (deferred)", f"- Modify: `{PRICES}`"),
@@ -109,6 +112,8 @@ def test_a_file_under_a_near_name_is_paired(planned, made):
         ("shop/order_model.py", "shop/user_model.py"),
         ("shop/coupons.py", "shop/coupons.sql"),
         ("shop/coupons.py", "tests/test_coupons.py"),
+        ("shop/tax/rules/config.py", "shop/coupons/admin/config.py"),
+        ("shop/drafts/.gitkeep", "shop/draft.py"),
         ("shop/a/__init__.py", "shop/b/__init__.py"),
         ("shop/coupon_api_v1.py", "shop/coupon_api_v2.py"),
     ],
@@ -181,6 +186,23 @@ def test_the_rows_of_a_design_that_is_only_being_written_are_not_due():
     result = check(lld(CART), also={"docs/lld/LLD-042.md": later, "shop/cart.py": "x"})
     assert (said(result), len(result.plan)) == ([], 1)
     assert said(implement(lld(CART), {"docs/lld/LLD-042.md": later})) == []
+
+
+def test_a_design_that_the_body_links_to_as_background_is_not_due():
+    other = "docs/lld/prices.md"
+    before = BASE | {LLD: lld(CART), other: lld(row(PRICES))}
+    proposal = MemoryProposal(before, {"shop/cart.py": "x"}, description=f"{LLD} builds on {other}.")
+    result = check_design(proposal, Settings())
+    assert (said(result), [document.path for document in result.documents]) == ([], [LLD])
+
+
+def test_a_new_file_that_git_ignores_is_not_due():
+    assert said(implement(lld(CART, row(".env", "Add")), before={".gitignore": ".env\n"})) == []
+
+
+def test_one_of_two_alternatives_is_enough():
+    design = plan(f"- Modify: `{PRICES}` or `shop/billing/invoice.py`")
+    assert said(implement(design, {PRICES: "x"})) == []
 
 
 def test_two_designs_that_list_one_file_report_it_once():

@@ -13,9 +13,9 @@ from lld_guard.lld.context import Design
 from lld_guard.lld.judge import Judge, Judgement
 from lld_guard.lld.markdown.document import MAX_BYTES, read_document
 from lld_guard.lld.markdown.parser import UnreadableError
+from lld_guard.lld.resolve.repository import Repository
 from lld_guard.lld.results import PlanItem
 from lld_guard.repo.proposal import Proposal, Unread
-from lld_guard.repo.tree import Tree
 
 
 @dataclass(slots=True)
@@ -32,7 +32,9 @@ class _Candidate:
 
 
 class Comparison:
-    def __init__(self, proposal: Proposal, settings: Settings, tree: Tree, judge: Judge, targets: Targets):
+    def __init__(
+        self, proposal: Proposal, settings: Settings, repository: Repository, judge: Judge, targets: Targets
+    ) -> None:
         self.notes: list[str] = []
         self.implemented: list[str] = []
         self.plan: tuple[PlanItem, ...] = ()
@@ -42,7 +44,7 @@ class Comparison:
         self._targets = targets
         self._changed = {path for change in proposal.changes for path in (change.path, change.old_path)}
         self._held = set(targets.merged.values())
-        self._implementation = Implementation(proposal, settings, tree)
+        self._implementation = Implementation(proposal, settings, repository)
         self._candidates: list[_Candidate] = []
 
     def consider(self, design: Design, judgement: Judgement) -> None:
@@ -88,9 +90,15 @@ class Comparison:
         named = [candidate.evidence for candidate in self._candidates if candidate.is_named]
         others = [candidate.evidence for candidate in self._candidates if not candidate.is_named]
         chosen = [by_path[design.path] for design in self._implementation.carried_out(named, others)]
+        chosen = [c for c in chosen if not self._is_background(c)] or chosen
         # Where designs must be merged, a new one may not make up for what a merged one leaves out.
         merged = [candidate for candidate in chosen if candidate.design.path in self._proposal.base]
         return merged if merged and self._wants_merged else chosen
+
+    def _is_background(self, candidate: _Candidate) -> bool:
+        """A body also links to designs that it only builds on."""
+        design = candidate.evidence
+        return design.path in self._targets.mentioned and not self._implementation.listed_changes(design)
 
     def _shows_work(self, design: Design) -> bool:
         return design.path in self._changed and bool(self._implementation.listed_changes(design))

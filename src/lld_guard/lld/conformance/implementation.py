@@ -4,31 +4,28 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from lld_guard.config.settings import Settings
-from lld_guard.decoding import decode
-from lld_guard.lld.claims.change_types import ChangeType
-from lld_guard.lld.claims.rows import Row, Strength
 from lld_guard.lld.conformance.drift import DriftFinder
+from lld_guard.lld.conformance.dues import is_due, ticked_before
 from lld_guard.lld.conformance.near_names import pair_up
-from lld_guard.lld.conformance.row_terms import TICKED, is_conditional, is_left_to_other_work
 from lld_guard.lld.conformance.small_edits import small_edits
 from lld_guard.lld.conformance.targets import is_bookkeeping
 from lld_guard.lld.conformance.work import Changes, Outcome, Work
 from lld_guard.lld.context import Design
-from lld_guard.lld.identity import feature_of
-from lld_guard.lld.markdown.document import MAX_BYTES
+from lld_guard.lld.resolve.repository import Repository
 from lld_guard.lld.results import PlanItem
 from lld_guard.lld.selection import matches
 from lld_guard.repo.file_kinds import is_documentation, is_lock_file, is_test
 from lld_guard.repo.proposal import Change, Proposal
-from lld_guard.repo.tree import Tree, ancestors, composed, name_in
+from lld_guard.repo.tree import composed, name_in
 
 
 class Implementation:
-    def __init__(self, proposal: Proposal, settings: Settings, tree: Tree) -> None:
+    def __init__(self, proposal: Proposal, settings: Settings, repository: Repository) -> None:
         self.notes: list[str] = []
         self._proposal = proposal
         self._settings = settings
-        self._tree = tree
+        self._repository = repository
+        self._tree = repository.tree
 
     @cached_property
     def _changes(self) -> Changes:
@@ -62,11 +59,12 @@ class Implementation:
     def compare(self, designs: Sequence[Design]) -> list[Work]:
         """The designs share their plans. What none of them lists is put to the first."""
         seen: set[str] = set()
-        ticked = self._ticked_before(designs)
+        ticked = ticked_before(designs, self._proposal)
         works = [Work(list(self._outcomes(design, seen, ticked[design.path]))) for design in designs]
         planned = {path for design in designs for path in self._changes.planned_by(design.rows)}
         unlisted = [change for change in self._proposal.changes if composed(change.path) not in planned]
         paired = self._pair(designs, works, unlisted)
+        self._drop_ignored(works)
         unplanned = [c for c in unlisted if c.path not in paired and self._needs_a_row(c.path)]
         is_reported = "change-unplanned" in designs[0].profile.severities
         small = small_edits(unplanned, self._proposal) if is_reported else set()
@@ -78,18 +76,6 @@ class Implementation:
         self.notes += finder.notes
         return works
 
-    def _ticked_before(self, designs: Sequence[Design]) -> dict[str, set[str]]:
-        """The tasks of each design that earlier pull requests have done."""
-        ticked = {d.path: set(filter(TICKED.match, d.document.lines)) for d in designs}
-        changed = [path for path, lines in ticked.items() if lines and path in self._changes.kinds]
-        old_paths = {change.path: change.old_path or change.path for change in self._proposal.changes}
-        wanted = [old for path in changed if (old := old_paths.get(path, path)) in self._proposal.base]
-        before = self._proposal.read_before(wanted, MAX_BYTES) if wanted else {}
-        for path in changed:
-            content = before.get(old_paths.get(path, path))
-            ticked[path] &= set(decode(content).text.splitlines() if isinstance(content, bytes) else ())
-        return ticked
-
     def _outcomes(self, design: Design, seen: set[str], ticked: set[str]) -> Iterator[Outcome]:
         """A plan may create a file in one task and modify it in the next: the first row speaks for both."""
         outcomes = [self._changes.outcome(row) for row in self._changes.planning(design.rows)]
@@ -97,37 +83,19 @@ class Implementation:
         for outcome in outcomes:
             row = outcome.row
             is_other_choice = row.is_alternative and row.line in lines_with_a_change
-            is_settled = is_other_choice or design.document.line(row.line) in ticked
-            is_excused = outcome.verdict == "unmade" and (is_settled or not self._is_due(row, design))
+            is_excused = outcome.verdict == "unmade" and (is_other_choice or not is_due(row, design, ticked))
             if row.path not in seen and not is_excused:
                 seen.add(row.path)
                 yield outcome
 
-    def _is_due(self, row: Row, design: Design) -> bool:
-        """Whether a reviewer would miss this change."""
-        line = design.document.line(row.line)
-        title = "".join(section.title for section in design.document.sections[1:2])
-        is_only_run = row.change is ChangeType.EITHER and is_test(row.path) and self._tree.exists(row.path)
-        # A stated path with no type, or with no place in the tree, may be a mere mention.
-        is_vague = row.strength is Strength.STATED and (
-            (row.change is None and not row.scope.is_list)
-            or ("/" not in row.path and not self._tree.exists(row.path) and row.change is not ChangeType.ADD)
-        )
-        is_own_document = row.path == design.path or (
-            is_documentation(row.path)
-            and self._tree.exists(row.path)
-            and feature_of(design.path) in ancestors(row.path)
-        )
-        return not (
-            row.is_directory
-            or is_vague
-            or self._tree.is_directory(row.path)
-            or row.unchecked
-            or is_own_document
-            or is_only_run
-            or is_conditional(row, line)
-            or any(is_left_to_other_work(words, title) for words in (line, row.scope.topic))
-        )
+    def _drop_ignored(self, works: list[Work]) -> None:
+        """A new file that git ignores is in no pull request, even when it was made."""
+        unmade = (outcome.row for work in works for outcome in work.outcomes if outcome.verdict == "unmade")
+        new = [row.path for row in unmade if row.creates and not self._tree.exists(row.path)]
+        self._repository.read(new, ())
+        ignored = set(filter(self._repository.why_absent, new))
+        for work in works:
+            work.outcomes = [outcome for outcome in work.outcomes if outcome.row.path not in ignored]
 
     def _pair(self, designs: Sequence[Design], works: list[Work], unlisted: list[Change]) -> set[str]:
         """Give each planned file that is nowhere the unlisted one that stands for it, and return those."""

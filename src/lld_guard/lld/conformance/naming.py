@@ -57,9 +57,11 @@ class Naming:
         issues = self._issues if is_feature_branch else self._issues | self._branch_issues
         return [path for path in designs if issue_of_file(path) in issues or self._names(path)]
 
+    def mentioned(self, designs: list[str]) -> list[str]:
+        """By their path or their feature's, or by a link to either."""
+        return [path for path in designs if composed(path) in self.paths or feature_of(path) in self.paths]
+
     def _names(self, path: str) -> bool:
-        if composed(path) in self.paths or feature_of(path) in self.paths:
-            return True
         if (feature := _feature_name(path)) and (feature == self._branch or feature in self._features):
             return True
         key = key_of_file(path)

@@ -21,6 +21,8 @@ _ARCHIVE = re.compile(
 class Targets(NamedTuple):
     named: set[str]
     """Those that the user or the pull request names."""
+    mentioned: set[str]
+    """Those of them that are named only by their path in the body."""
     merged: dict[str, str | None]
     """Those whose version on the base counts, each with its path in the proposal; None if it is gone."""
     governed: list[str]
@@ -48,7 +50,7 @@ def find_targets(
         is_documentation(c.path) or c.path == DEFAULT_SETTINGS_PATH for c in changes
     )
     holds_base = is_whole and bool(rule.paths or rule.merged) and bool(has_code or implements)
-    named = set(implements)
+    named, mentioned = set(implements), set[str]()
     if has_code:
         naming = Naming(proposal.description, proposal.branch)
         if is_whole and (governed or naming.is_explicit):
@@ -56,11 +58,17 @@ def find_targets(
         on_base = [p for p in proposal.base if is_lld(p, settings)] if is_whole else []
         known = [path for path in on_base if holds_base or fates.get(path, path) == path]
         named.update(naming.among([*judged, *known]))
+        mentioned = set(naming.mentioned([*judged, *known])) - named
     changed = {change.path for change in changes}
-    untouched = named - changed - fates.keys() - set(judged)
+    untouched = (named | mentioned) - changed - fates.keys() - set(judged)
     merged: dict[str, str | None] = {path: path for path in sorted(untouched)}
     merged |= fates if holds_base else {}
-    return Targets(named, {path: now for path, now in merged.items() if path in proposal.base}, governed)
+    return Targets(
+        named | mentioned,
+        mentioned,
+        {path: now for path, now in merged.items() if path in proposal.base},
+        governed,
+    )
 
 
 def _list_design_folders(proposal: Proposal, settings: Settings, named: list[str]) -> None:
