@@ -12,21 +12,13 @@ from lld_guard.logs.findings import collection
 from lld_guard.logs.input.reading import BLOCK
 from lld_guard.logs.results import Source
 from lld_guard.logs.summary import summarize
+from tests.support.jobs import job
 from tests.support.logs import FIXTURES, brief, errors, fixture, result
 
 TSC = "src/é.ts(4,1): error TS2304: Cannot find name 'x'.\n"
 FOUND = [("src/é.ts", 4, "TS2304", "Cannot find name 'x'.")]
 TOKEN = "ghp_" + "a1" * 18
 TRACEBACK = 'Traceback (most recent call last):\n  File "a.py", line 1, in <module>\nKeyError: 1\n'
-
-
-def job(*steps):
-    lines = []
-    for script, output, code in steps:
-        lines += [f"##[group]Run {script}", script, "shell: /usr/bin/bash -e {0}", "##[endgroup]"]
-        lines += output.splitlines() + [f"##[error]Process completed with exit code {code}."] * bool(code)
-    lines += ["Post job cleanup.", "[command]/usr/bin/git version", "git version 2.51.0"]
-    return "".join(f"2026-03-01T10:11:12.0197167Z {line}\n" for line in lines)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])

@@ -58,7 +58,7 @@ def failures(report: Report, style: Style) -> Iterator[str]:
     if hidden := sum(len(each.findings) for each in groups[len(groups[:limit]) :]):
         yield _line(f"... and {hidden:,} more; --all shows them", style, BOLD)
     if report.log and report.log.last_lines:
-        yield _line("Also near the end of the step:", style, BOLD)
+        yield _line("Also in the step's output:", style, BOLD)
         yield from (_line(f"  {line}", style) for line in report.log.last_lines.split("\n"))
 
 

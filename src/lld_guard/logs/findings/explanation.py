@@ -24,6 +24,8 @@ _NOT_THE_AUTHORS = re.compile(
     r"(?i)cancel|aborted by|\brunner\b|system failure|hearing from|not started|never started"
 )
 _SIGNALS = {"134": "an abort", "137": "a kill, often for lack of memory", "139": "a segmentation fault"}
+# Many tools write these forms, so the parser has probably understood only a part of the failure.
+_ANY_TOOL = ("compiler", "annotations", "python", "node")
 _CLOSING_BYTES = 300
 _CLOSING_TEXT = 1 << 16
 _CLOSING_LINES, _FATAL_WITHIN = 80, 40
@@ -126,7 +128,7 @@ def _stopped(output: StepOutput, paths: Paths) -> Finding:
     finding = excerpt.titled(reason, INTERRUPTED)
     if _NOT_THE_AUTHORS.search(reason) and not re.search(r"(?i)manifest|image.*not found", reason):
         return replace(finding, category=Category.INFRASTRUCTURE, guidance=infrastructure.RUN_AGAIN)
-    return infrastructure.of_lines(finding, [reason])
+    return infrastructure.of_ending(finding, [reason], [], reason)
 
 
 def _after_parsed(output: StepOutput, paths: Paths) -> Explanation:
@@ -139,6 +141,11 @@ def _after_parsed(output: StepOutput, paths: Paths) -> Explanation:
         and Excerpt(later, step, paths, is_known=is_known).chosen
     ):
         return Explanation(output, (Excerpt(later, step, paths).finding(),))
+    parsed = Explanation(output).errors
+    if all(error.category for error in parsed):
+        excerpt = Excerpt(later, step, paths)
+        if infrastructure.goes_on([line for line in excerpt.ending if not is_known(line)]):
+            return Explanation(output, (excerpt.finding(),))
     last = [line for line in later[-_CLOSING_TEXT:].split("\n") if line.strip()][-_FATAL_WITHIN:]
     if fatal := next((line for line in last if outcome.is_fatal(line) and not is_known(line)), None):
         ending = "\n".join(last[last.index(fatal) :])
@@ -150,6 +157,9 @@ def _after_parsed(output: StepOutput, paths: Paths) -> Explanation:
         return Explanation(output, (excerpt.titled(f"The step ended with {signal}."),))
     if not step.failed:
         return Explanation(output)
+    if all(error.tool in _ANY_TOOL for error in parsed):
+        excerpt = Excerpt(output.evidence.text(), step, paths, 2 * _CLOSING_BYTES)
+        return Explanation(output, last_lines=excerpt.beside(is_known))
     end = "\n".join(output.evidence.text()[-_CLOSING_TEXT:].split("\n")[-_CLOSING_LINES:])
     return Explanation(output, last_lines=Excerpt(end, step, paths, _CLOSING_BYTES, is_known).text())
 

@@ -21,6 +21,7 @@ from lld_guard.wording import shorten
 _GAP = "…"
 _REPEATED_MESSAGE = 80
 _PLACE_WITHIN = 30
+_CONTEXT_LINES = 40
 _FIGURE = re.compile(r"(?<![\w.])\d+(?:\.\d+)?")
 
 
@@ -38,10 +39,13 @@ class Excerpt:
         self._step, self._paths = step, paths
         self._lines = [cut_line(line) for line in safe_text(text, paths).split("\n")]
         marked = {safe_text(line, paths) for line in step.marked}
-        self.chosen = ranking.choose(self._lines, marked, budget, is_known)
+        self.chosen, self.ending = ranking.choose(self._lines, marked, budget, is_known)
 
-    def whole(self, line: ChosenLine) -> str:
-        return self._lines[line.number]
+    def beside(self, is_known: Callable[[str], bool]) -> str:
+        """The chosen lines that add to what a parser has reported."""
+        lines = (line.text for line in self.chosen if not is_known(line.text))
+        adding = (line for line in lines if not vocabulary.is_generic(line) and not vocabulary.FRAME.match(line))
+        return textwrap.dedent("\n".join(adding))
 
     def text(self, without: ChosenLine | None = None) -> str:
         """`without` is shown above the excerpt, so only enough of it stays to show where it stood."""
@@ -74,7 +78,8 @@ class Excerpt:
             detail=self.text(without=cause),
             shortfall=_shortfall(cause.text),
         )
-        return infrastructure.of_lines(finding, [self.whole(line) for line in self.chosen])
+        context = "\n".join([self._step.command, *self._lines[-_CONTEXT_LINES:], *self.ending])
+        return infrastructure.of_ending(finding, self.ending, [line.text for line in self.chosen], context)
 
     def titled(self, message: str, code: str = UNEXPLAINED) -> Finding:
         """For a failure that the output does not state. Where the output ends differs from run to run."""

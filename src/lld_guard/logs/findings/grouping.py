@@ -8,7 +8,7 @@ from lld_guard.findings import Finding, Severity
 from lld_guard.logs.results import OTHER_STEP, UNEXPLAINED
 
 SHOWN = 10
-_ABOUT_WARNINGS = re.compile(
+ABOUT_WARNINGS = re.compile(
     r"(?i)many warnings|max-warnings|warnings? (?:\w+ ){0,2}as errors?|Werror|\(0 errors"
 )
 
@@ -27,7 +27,7 @@ def shown_findings(findings: Sequence[Finding]) -> Sequence[Finding]:
     errors = [finding for finding in findings if finding.severity is Severity.ERROR]
     may_be_cause = all(
         error.code == UNEXPLAINED
-        and (not error.detail or _ABOUT_WARNINGS.search(error.message + error.detail))
+        and (not error.detail or ABOUT_WARNINGS.search(error.message + error.detail))
         for error in errors
     )
     milder = (finding for finding in findings if finding.severity is not Severity.ERROR)

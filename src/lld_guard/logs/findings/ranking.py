@@ -12,7 +12,8 @@ from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
-from lld_guard.logs.findings import infrastructure, vocabulary
+from lld_guard.logs.findings import outages, vocabulary
+from lld_guard.logs.findings.grouping import ABOUT_WARNINGS
 from lld_guard.logs.findings.paths import is_library_frame
 from lld_guard.logs.findings.vocabulary import STRONG, TELLING
 from lld_guard.wording import shorten
@@ -29,6 +30,7 @@ _TAIL = 40
 _BLOCK_LINES, _BLOCK_REACH = 8, 60
 _FIRST_CLUES, _LAST_CLUES = 300, 1200
 _VARIABLE = re.compile(r"\d+|'[^']*'|\"[^\"]*\"|`[^`]*`|\S*[/\\]\S*")
+_WRAPPER = re.compile(r"(?:Caused by: )?(?:\w+\.)+\w+Exception: (?P<message>.{20,100})")
 _CONTINUES = re.compile(
     r"\s*+(?:Caused by|> |[-+] |\d* *\| |= |Failure/Error|(?:note|help|hint|reason|detail)s?:)"
 )
@@ -41,12 +43,18 @@ class ChosenLine(NamedTuple):
     score: float
 
 
+class Choice(NamedTuple):
+    shown: list[ChosenLine]
+    ending: list[str]
+    """The last meaningful lines, whether shown or not."""
+
+
 def choose(
     lines: Sequence[str],
     marked: Collection[str] = (),
     budget: int = USUAL_BYTES,
     is_known: Callable[[str], bool] | None = None,
-) -> list[ChosenLine]:
+) -> Choice:
     """The lines to show, in the log's order. `marked` are those that the runner took for errors.
 
     `is_known` tells the lines that a parser has reported. With it, only other plain errors are chosen.
@@ -64,10 +72,17 @@ def choose(
         text = _compact(line, _LONGEST_CAUSE if weight >= TELLING and score >= worth_more else _LONGEST_LINE)
         cost = len(text.encode(errors="replace")) + 4
         said = vocabulary.unlabelled(line).strip()
-        if said not in chosen and size + cost <= budget * (_STRETCH if score >= worth_more else 1):
+        fits = size + cost <= budget * (_STRETCH if score >= worth_more else 1)
+        if fits and said not in chosen and not _only_wraps(said, chosen):
             chosen[said] = ChosenLine(number, text, weight, score)
             size += cost
-    return sorted(chosen.values())
+    return Choice(sorted(chosen.values()), [lines[number] for number in reversed(ranking.tail)])
+
+
+def _only_wraps(said: str, chosen: Collection[str]) -> bool:
+    """Whether the line is an exception that passes on a message which is shown already."""
+    wrapper = _WRAPPER.match(said)
+    return bool(wrapper and any(wrapper["message"] in line for line in chosen))
 
 
 def _compact(line: str, limit: int) -> str:
@@ -111,11 +126,14 @@ class _Ranking:
         self._candidates = [number for number in numbers if not is_known(lines[number])]
         weigh = cache(vocabulary.weight)
         self.weights = {number: weigh(lines[number]) for number in self._candidates}
+        fails_on_warnings = any(ABOUT_WARNINGS.search(lines[n]) for n in self.tail[:_BLOCK_LINES])
         for number, weight in self.weights.items():
-            if weight and infrastructure.is_outage(lines[number]) and number in self.tail:
+            if number in self.tail and outages.reported_by(lines[number]):
                 self.weights[number] = max(weight, STRONG)
             elif lines[number] in marked and not vocabulary.is_generic(lines[number]):
                 self.weights[number] = max(weight + 0.5, STRONG - 1)
+            elif fails_on_warnings and vocabulary.is_warning(lines[number]):
+                self.weights[number] = max(weight, TELLING)
 
     def scores(self, *, only_strong: bool) -> dict[int, float]:
         causes = {n: score for n, score in self._causes() if not only_strong or self.weights[n] >= STRONG}
@@ -167,8 +185,8 @@ class _Ranking:
             if _depth(self._lines[earlier]) < depth:
                 yield earlier, 0.8
                 break
-            if not place:
-                yield earlier, 0.55
+            if place < 2:
+                yield earlier, 0.55 - 0.05 * place
         # What follows a colon, or a test's name, is its explanation even if it is not indented.
         is_open = is_heading or line.endswith(":") or re.match(r"\s*\d+\) ", vocabulary.unlabelled(line))
         share, frames = 1.0, 0
@@ -180,6 +198,9 @@ class _Ranking:
                 yield later, share * 0.7 / frames
             elif _depth(self._lines[later]) > depth or _CONTINUES.match(said) or (is_open and place < 2):
                 share *= 0.92
+                yield later, share
+            elif said.endswith(":") and not vocabulary.is_heading(said):
+                share *= 0.85
                 yield later, share
             else:
                 yield later, share * (0.9 if vocabulary.COMPARISON.match(said) else 0.6)

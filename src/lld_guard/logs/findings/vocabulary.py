@@ -11,7 +11,7 @@ TELLING = 3.0
 
 # What a wrapper puts before each line of the tool that it runs: `[INFO] `, `  [junit] `, `npm ERR! `, `│ `.
 _LABEL = re.compile(
-    r"(?:\d++\.\d++ |\s*+\[[\w:-]{1,20}+ ?\](?: |$)|npm (?:ERR!|error)(?: |$)|E(?=   )|[│╷╵]){0,3}"
+    r"(?:\d++\.\d++ |(?:\d{4}[/-]\d\d[/-]\d\d |\[)\d\d:\d\d:\d\d\]? |\s*+\[[\w:-]{1,20}+ ?\](?: |$)|npm (?:ERR!|error)(?: |$)|E(?=   )|[│╷╵]){0,3}"
 )
 _ERROR_LABEL = re.compile(r"(?i)err|fatal|fail|^E$")
 
@@ -110,7 +110,7 @@ LOCATION = re.compile(
 )
 CLUE = re.compile(
     r"err|fail|fatal|exception|not |n't|no |un[a-z]{4}|denied|refused|rejected|invalid|missing|expected"
-    r"|time|violat|mis|conflict|kill|fault|panic|abort|crash|would|wrong|caused|memory|offenses"
+    r"|time|violat|mis|warn|conflict|kill|fault|panic|abort|crash|would|wrong|caused|memory|offenses"
     r"|[✗✘✖×●❌⨯✕]|\d\) |\.\w+[:(]\d|e: |\*\* "
 )
 """Finds, in lower case, nearly every line that has a weight, at a fraction of the cost of weighing it."""
@@ -156,4 +156,4 @@ def weight(line: str) -> float:
     if is_warning(line) or _CHATTER.match(said):
         return value * 0.4
     # A program that logs an error usually carries on.
-    return value * 0.7 if _LOGGED.match(said) else value
+    return value * 0.7 if _LOGGED.match(line) else value

@@ -31,7 +31,7 @@ def clean(block: str) -> str:
         block = _COLOUR.sub("", block)
         if "\x1b" in block:
             block = _OTHER_ESCAPE.sub("", _LINE_RESTART.sub("\r", block))
-    for odd, plain in (("\ufeff", ""), ("\0", ""), ("\xa0", " ")):
+    for odd, plain in (("\ufeff", ""), ("\0", ""), ("\b", ""), ("\xa0", " ")):
         if odd in block:
             block = block.replace(odd, plain)
     if "\r" in block:

@@ -1,0 +1,87 @@
+"""Knows the lines in which tools report trouble with the machine, the network or the CI's credentials."""
+
+import re
+from enum import Enum, auto
+
+from lld_guard.logs.findings import vocabulary
+
+
+class Outage(Enum):
+    CERTAIN = auto()
+    """The runner or a service says so itself."""
+    CREDENTIALS = auto()
+    CONNECTION = auto()
+    """A connection broke. The project's own server may have been at the other end."""
+    STATUS = auto()
+    """A server answered that it is in trouble. It may be the project's own, or a test double."""
+
+
+_CERTAIN = re.compile(
+    r"(?i)no space left on device|ENOSPC(?!.*watchers)|not enough space on the disk|disk quota exceeded"
+    r"|(?:out of|insufficient) disk space|lost communication with the server|received a shutdown signal"
+    r"|cannot connect to the docker daemon|could not get lock /var/lib/(?:dpkg|apt)|storage quota has been hit"
+    r"|API rate limit exceeded|(?:pull|secondary) rate limit|toomanyrequests: |hash sum mismatch|mirror sync in"
+    r"|trouble with your network|CondaHTTPError: HTTP (?:000|5)|keyserver receive failed|services aren't available"
+    r"|unexpected HTTP response: (?:5\d\d|429)|RPC failed; curl|spurious network error"
+)
+_CODE = r"(?:50[0234]|52[0-4]|429|408)"
+_STATUS = re.compile(
+    r"(?i)\brate.?limit(?:ed| exceeded| reached)|(?:exceeded|reached|hit) (?:\w+ ){1,3}rate limit|too many requests"
+    r"|service (?:temporarily )?unavailable|bad gateway|gateway time-?out|50\d:? internal server error"
+    r"|(?:status(?: code)?|HTTP(?:/[\d.]+| error| response(?: code)?)?|returned error|response(?: code)?"
+    rf"|return code is|indicate success)[\s:='\"(]+{_CODE}\b|\bE{_CODE}\b|\b{_CODE} server error"
+)
+_CONNECTION = re.compile(
+    r"(?i)temporary failure (?:in name resolution|resolving)|EAI_AGAIN|E(?:SOCKET)?TIMEDOUT|ECONNRESET|ENETUNREACH"
+    r"|(?:connect(?:ion)?|read|handshake|request) (?:has )?timed? ?out|i/o timeout|Client\.Timeout exceeded"
+    r"|socket hang up|connection (?:was )?reset|network is unreachable|no route to host|early EOF|IncompleteRead"
+    r"|remote end (?:hung up|closed)|curl: \((?:18|28|35|52|56)\)|timeout was reached|Net::(?:Open|Read)Timeout"
+    r"|remote host (?:closed|terminated)|premature end of content-length"
+)
+# A name that does not resolve may be mistyped, unless it is that of a well-known service.
+_UNREACHABLE = re.compile(
+    r"(?i)could ?n[o']t (?:resolve host|connect)|ENOTFOUND|UnknownHost|no such host|name or service not known"
+    r"|connection refused|ECONNREFUSED|(?:unable|failed) to connect|unexpected EOF|certificate has expired"
+)
+PUBLIC_SERVICE = re.compile(
+    r"\b(?:github(?:usercontent)?|gitlab|npmjs|yarnpkg|nodejs|pypi|pythonhosted|anaconda|apache|maven"
+    r"|gradle|sonatype|docker|ghcr|quay|gcr|golang|crates|rust-lang|rubygems|packagist|nuget|ubuntu|debian"
+    r"|launchpad|googleapis|microsoft|huggingface|codecov|coveralls)\.(?:com|org|io|net|co)\b"
+)
+_SECRET = r"[\w-]*(?:token|secret|password|credentials?|api[_ -]?key|private[_-]key|access[_-]key)\w*"
+_CREDENTIALS = re.compile(
+    r"(?i)resource not accessible by (?:integration|personal)|bad credentials|is not authorized to perform"
+    r"|(?:could not load|unable to locate|no basic auth) credentials|credentials could not be loaded"
+    r"|ENEEDAUTH|username and password required|unauthorized: (?:authentication required"
+    r"|incorrect username)|ExpiredToken|security token included in the request is (?:invalid|expired)"
+    r"|permission to \S+ denied to|denied \(publickey|could not read username for"
+    r"|authentication failed for '|denied: (?:permission_denied|installation not allowed)"
+    r"|not authorized to perform sts:|could not assume role with OIDC"
+    r"|non-existent authentication information|cannot perform an interactive login"
+    r"|write access to repository not granted|token required because branch|not authorized\. please check"
+    r"|\bE401\b|(?:deploy|publish|upload|push|login).*\b401\b.{0,20}unauthorized"
+    rf"|input required and not supplied: {_SECRET}|(?:missing|no|empty) {_SECRET} (?:was )?(?:provided"
+    rf"|specified|found)"
+    r"|(?-i:\b[A-Z][A-Z0-9_]*_(?:TOKEN|API_KEY)\b)\W? (?:\w+ ){0,3}?(?:not set|missing|empty|required)\b"
+    r"|set the (?-i:[A-Z_]+_TOKEN) env"
+)
+# The project's own servers and test doubles.
+LOCAL = re.compile(
+    r"(?i)localhost|\b127\.0\.0\.1|\b0\.0\.0\.0|::1\b|\bexample\.(?:com|org)|\.(?:test|invalid)[:/]|mock|smoke|health"
+)
+_QUOTED_NAME = re.compile(r"""(['"`])\w+\1""")
+_LAST_RETRY = "Retry(total=0"
+
+
+def reported_by(line: str) -> Outage | None:
+    if LOCAL.search(line) or (vocabulary.is_warning(line) and _LAST_RETRY not in line):
+        return None
+    line = _QUOTED_NAME.sub("", line)
+    is_unreachable = _UNREACHABLE.search(line) and PUBLIC_SERVICE.search(line)
+    if _CERTAIN.search(line):
+        return Outage.CERTAIN
+    if _CONNECTION.search(line) or is_unreachable:
+        return Outage.CONNECTION
+    if _STATUS.search(line):
+        return Outage.STATUS
+    return Outage.CREDENTIALS if _CREDENTIALS.search(line) else None
