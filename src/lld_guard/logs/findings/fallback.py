@@ -44,7 +44,9 @@ class Excerpt:
     def beside(self, is_known: Callable[[str], bool]) -> str:
         """The chosen lines that add to what a parser has reported."""
         lines = (line.text for line in self.chosen if not is_known(line.text))
-        adding = (line for line in lines if not vocabulary.is_generic(line) and not vocabulary.FRAME.match(line))
+        adding = (
+            line for line in lines if not vocabulary.is_generic(line) and not vocabulary.FRAME.match(line)
+        )
         return textwrap.dedent("\n".join(adding))
 
     def text(self, without: ChosenLine | None = None) -> str:

@@ -23,19 +23,21 @@ _TEST_OR_COMPILER = re.compile(
 )
 _NO_SUCH_PACKAGE = re.compile(
     r"(?i)\bE?404\b|ETARGET|ERESOLVE|repository (?:does not exist|not found)|manifest unknown"
-    r"|confirm the import path|unknown revision|could not find artifact"
+    r"|confirm the import path|unknown revision|could not find (?:artifact|gem)|compatible versions|unable to locate package"
 )
 # Signs that the other end of a connection is a registry or another outside service.
 _TRANSFER = re.compile(
-    r"(?i)download|(?<!\.)\bfetch(?! failed)|install|resolv|retriev|transfer|\bpull|\bpush|upload|publish|clon(?:e|ing)"
-    r"|registry|repositor|mirror|artifact|packages?\b|dependenc|\b(?:npm|pnpm|yarn|pip|apt|docker|wget|tar|gems?)\b"
-    r"|\.(?:tgz|gz|xz|zip|jar|pom|whl|deb)\b|HTTPSConnectionPool|failed to solve|request sent|service index"
+    r"(?i)download|(?<!\.)\bfetch(?! failed)|install|resolv|retriev|transfer|\bpull|\bpush|upload|publish"
+    r"|clon(?:e|ing)|registry|repositor|mirror|artifact|packages?\b|dependenc"
+    r"|\b(?:npm|pnpm|yarn|pip|apt|docker|wget|tar|gems?)\b|\.(?:tgz|gz|xz|zip|jar|pom|whl|deb)\b"
+    r"|HTTPSConnectionPool|failed to solve|request sent|service index|distribution"
 )
 # What a tool says around a transfer that has failed.
 _CONSEQUENCE = re.compile(
-    rf"{_TRANSFER.pattern}|deploy|log ?in|auth|connect|network|proxy|request|response|http|index|distribution"
-    r"|satisfies|solve|exit|retr[yi]|fatal: |gzip: |git\b|write|writing|cop(?:y|ied)|creat|went wrong|errno|syscall"
-    r"|configuring|token|credential|--help|terminated|^> Task |pack\b|unable to find image|^\W*Dockerfile"
+    rf"{_TRANSFER.pattern}|deploy|log ?in|auth|connect|network|proxy|request|response|http|index"
+    r"|satisfies|solve|exit|retr[yi]|fatal: |gzip: |git\b|write|writing|cop(?:y|ied)|creat|went wrong"
+    r"|errno|syscall|configuring|token|credential|--help|terminated|^> Task |pack\b|unable to find image"
+    r"|^\W*Dockerfile"
 )
 # The few outages that a compiler reports at a line and column. Otherwise it is quoting the code.
 _AT_A_COLUMN = re.compile(r': No space left on device|: (?:Get|reading) "?https://')
@@ -82,7 +84,10 @@ def goes_on(lines: Sequence[str]) -> bool:
     """Whether these lines, which follow an outage, show that the step has survived it."""
     unrelated = list(filter(_is_unrelated, lines))
     has_failed = any(vocabulary.weight(line) >= vocabulary.TELLING for line in unrelated)
-    return has_failed or sum(not vocabulary.unlabelled(line)[:1].isspace() for line in unrelated) > _MOST_UNRELATED
+    return (
+        has_failed
+        or sum(not vocabulary.unlabelled(line)[:1].isspace() for line in unrelated) > _MOST_UNRELATED
+    )
 
 
 def _is_unrelated(line: str) -> bool:

@@ -19,23 +19,26 @@ class Outage(Enum):
 _CERTAIN = re.compile(
     r"(?i)no space left on device|ENOSPC(?!.*watchers)|not enough space on the disk|disk quota exceeded"
     r"|(?:out of|insufficient) disk space|lost communication with the server|received a shutdown signal"
-    r"|cannot connect to the docker daemon|could not get lock /var/lib/(?:dpkg|apt)|storage quota has been hit"
-    r"|API rate limit exceeded|(?:pull|secondary) rate limit|toomanyrequests: |hash sum mismatch|mirror sync in"
-    r"|trouble with your network|CondaHTTPError: HTTP (?:000|5)|keyserver receive failed|services aren't available"
-    r"|unexpected HTTP response: (?:5\d\d|429)|RPC failed; curl|spurious network error"
+    r"|cannot connect to the docker daemon|could not get lock /var/lib/(?:dpkg|apt)"
+    r"|storage quota has been hit|API rate limit exceeded|(?:pull|secondary) rate limit|toomanyrequests: "
+    r"|hash sum mismatch|mirror sync in|trouble with your network|CondaHTTPError: HTTP (?:000|5)"
+    r"|keyserver receive failed|services aren't available|unexpected HTTP response: (?:5\d\d|429)"
+    r"|RPC failed; curl|spurious network error"
 )
 _CODE = r"(?:50[0234]|52[0-4]|429|408)"
 _STATUS = re.compile(
-    r"(?i)\brate.?limit(?:ed| exceeded| reached)|(?:exceeded|reached|hit) (?:\w+ ){1,3}rate limit|too many requests"
-    r"|service (?:temporarily )?unavailable|bad gateway|gateway time-?out|50\d:? internal server error"
-    r"|(?:status(?: code)?|HTTP(?:/[\d.]+| error| response(?: code)?)?|returned error|response(?: code)?"
+    r"(?i)\brate.?limit(?:ed| exceeded| reached)|(?:exceeded|reached|hit) (?:\w+ ){1,3}rate limit"
+    r"|too many requests|service (?:temporarily )?unavailable|bad gateway|gateway time-?out"
+    r"|50\d:? internal server error|(?:status(?: code)?|HTTP(?:/[\d.]+| error| response(?: code)?)?"
+    r"|returned error|response(?: code)?"
     rf"|return code is|indicate success)[\s:='\"(]+{_CODE}\b|\bE{_CODE}\b|\b{_CODE} server error"
 )
 _CONNECTION = re.compile(
-    r"(?i)temporary failure (?:in name resolution|resolving)|EAI_AGAIN|E(?:SOCKET)?TIMEDOUT|ECONNRESET|ENETUNREACH"
-    r"|(?:connect(?:ion)?|read|handshake|request) (?:has )?timed? ?out|i/o timeout|Client\.Timeout exceeded"
-    r"|socket hang up|connection (?:was )?reset|network is unreachable|no route to host|early EOF|IncompleteRead"
-    r"|remote end (?:hung up|closed)|curl: \((?:18|28|35|52|56)\)|timeout was reached|Net::(?:Open|Read)Timeout"
+    r"(?i)temporary failure (?:in name resolution|resolving)|EAI_AGAIN|E(?:SOCKET)?TIMEDOUT|ECONNRESET"
+    r"|ENETUNREACH|(?:connect(?:ion)?|read|handshake|request) (?:has )?timed? ?out|i/o timeout"
+    r"|Client\.Timeout exceeded|socket hang up|connection (?:was )?reset|network is unreachable"
+    r"|no route to host|early EOF|IncompleteRead|remote end (?:hung up|closed)"
+    r"|curl: \((?:18|28|35|52|56)\)|timeout was reached|Net::(?:Open|Read)Timeout"
     r"|remote host (?:closed|terminated)|premature end of content-length"
 )
 # A name that does not resolve may be mistyped, unless it is that of a well-known service.
@@ -67,7 +70,8 @@ _CREDENTIALS = re.compile(
 )
 # The project's own servers and test doubles.
 LOCAL = re.compile(
-    r"(?i)localhost|\b127\.0\.0\.1|\b0\.0\.0\.0|::1\b|\bexample\.(?:com|org)|\.(?:test|invalid)[:/]|mock|smoke|health"
+    r"(?i)localhost|\b127\.0\.0\.1|\b0\.0\.0\.0|::1\b|\bexample\.(?:com|org)|\.(?:test|invalid)[:/]|mock"
+    r"|smoke|health"
 )
 _QUOTED_NAME = re.compile(r"""(['"`])\w+\1""")
 _LAST_RETRY = "Retry(total=0"

@@ -24,6 +24,8 @@ _STRETCH = 3
 _NEARLY_BEST = 0.66
 _WORTH_SHOWING = 0.4
 _TAIL_SCORE = 2.6
+_NEARLY_TELLING = TELLING - 0.1
+"""A line of this weight is shown, but not taken for the cause."""
 _LONGEST_LINE, _LONGEST_CAUSE = 200, 500
 _LAST_LINES = 3
 _TAIL = 40
@@ -133,7 +135,7 @@ class _Ranking:
             elif lines[number] in marked and not vocabulary.is_generic(lines[number]):
                 self.weights[number] = max(weight + 0.5, STRONG - 1)
             elif fails_on_warnings and vocabulary.is_warning(lines[number]):
-                self.weights[number] = max(weight, TELLING)
+                self.weights[number] = max(weight, _NEARLY_TELLING)
 
     def scores(self, *, only_strong: bool) -> dict[int, float]:
         causes = {n: score for n, score in self._causes() if not only_strong or self.weights[n] >= STRONG}

@@ -11,7 +11,8 @@ TELLING = 3.0
 
 # What a wrapper puts before each line of the tool that it runs: `[INFO] `, `  [junit] `, `npm ERR! `, `│ `.
 _LABEL = re.compile(
-    r"(?:\d++\.\d++ |(?:\d{4}[/-]\d\d[/-]\d\d |\[)\d\d:\d\d:\d\d\]? |\s*+\[[\w:-]{1,20}+ ?\](?: |$)|npm (?:ERR!|error)(?: |$)|E(?=   )|[│╷╵]){0,3}"
+    r"(?:\d++\.\d++ |(?:\d{4}[/-]\d\d[/-]\d\d |\[)\d\d:\d\d:\d\d\]? |\s*+\[[\w:-]{1,20}+ ?\](?: |$)"
+    r"|npm (?:ERR!|error)(?: |$)|E(?=   )|[│╷╵]){0,3}"
 )
 _ERROR_LABEL = re.compile(r"(?i)err|fatal|fail|^E$")
 
