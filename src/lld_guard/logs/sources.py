@@ -12,7 +12,7 @@ from lld_guard.logs.findings.collection import Collection
 from lld_guard.logs.findings.explanation import StepOutput, explain
 from lld_guard.logs.findings.paths import Paths
 from lld_guard.logs.findings.tally import Tally
-from lld_guard.logs.input.cleaning import clean
+from lld_guard.logs.input.cleaning import clean, unindented
 from lld_guard.logs.input.markers import Sign
 from lld_guard.logs.input.packages import Package, by_package
 from lld_guard.logs.input.reading import Text
@@ -72,7 +72,7 @@ class SourceReader:
         text, reading = Text(source), SourceReading(source.name)
         passed = Collection(self.paths)
         likeliest = StepOutput(Step(), Collection(self.paths))
-        for _, job in groupby(steps(map(clean, text)), key=lambda step: step.job):
+        for _, job in groupby(steps(unindented(map(clean, text))), key=lambda step: step.job):
             open_steps: list[StepOutput] = []
             for output in (self._read_step(step, reading) for step in job):
                 likeliest = max(output, likeliest, key=_likelihood)

@@ -9,6 +9,7 @@ from lld_guard.breaker.waivers import Waiver
 from lld_guard.findings import Finding, Severity, plural
 from lld_guard.lld.results import PlanItem
 from lld_guard.logs.findings.grouping import group
+from lld_guard.logs.results import OTHER_STEP, UNKNOWN_TOOL
 from lld_guard.report.brief import BriefLine, brief_lines
 from lld_guard.report.budget import clip
 from lld_guard.report.model import Report
@@ -16,6 +17,8 @@ from lld_guard.report.model import Report
 _MAX_PLACES = 5
 _MAX_NOTES = 10
 _MAX_RERUNS = 5
+_EXCERPT_BYTES = 4000
+"""Lines chosen from a log are few already, and the last of them matter most."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,6 +101,12 @@ class View:
     brief: tuple[BriefLine, ...]
     """For the reviewer; empty unless designs pass."""
     rerun: tuple[str, ...]
+    command: str
+    """What the failed step ran, unless `subject` says it."""
+    last_lines: str
+    """Lines of the failed step that tell of a failure, and that no finding holds."""
+    other_steps: tuple[Item, ...]
+    """Steps that failed and are not blamed, if `items` leaves them out."""
     log_bytes: int
     saving: int
     """How much shorter than the log this text is, in percent; 0 if it is not."""
@@ -119,6 +128,7 @@ def build_view(
     verdict, design, log = report.verdict, report.design, report.log
     documents = design.documents if design else ()
     plan = sorted(design.plan, key=lambda item: item.outcome == "done") if design else []
+    other_steps = [(each,) for each in report.findings[len(listed) :] if each.code == OTHER_STEP]
     waived = Counter(waiver for _, waiver in report.waived)
     return View(
         name=context.name,
@@ -148,6 +158,9 @@ def build_view(
         more_plan=len(plan[shown:]),
         brief=brief_lines(design.brief) if design and design.brief and report.status == "pass" else (),
         rerun=tuple(clip(command, 1000) for command in log.rerun[:_MAX_RERUNS]) if log else (),
+        command=log.command if log and log.command not in (log.step or "") else "",
+        last_lines=_clip_lines(log.last_lines, _EXCERPT_BYTES) if log else "",
+        other_steps=_items(other_steps[:_MAX_PLACES], report, context),
         log_bytes=log.log_bytes if log else 0,
         saving=100 * (log.log_bytes - length) // log.log_bytes if log and 0 < length < log.log_bytes else 0,
         notes=tuple(clip(note, 500) for note in _first_notes(report.notes)),
@@ -216,7 +229,7 @@ def _items(groups: Sequence[Sequence[Finding]], report: Report, context: Context
                 message=clip(first.message, 600),
                 guidance="" if is_repeat else clip(first.guidance, 800),
                 replacement=_clip_lines(first.replacement, 4000),
-                detail=_clip_lines(first.detail, 1000),
+                detail=_clip_lines(first.detail, _EXCERPT_BYTES if first.tool == UNKNOWN_TOOL else 1000),
                 excerpt=_excerpt(first),
                 tests=tuple(dict.fromkeys(clip(f.test, 300) for f in findings[:_MAX_PLACES] if f.test)),
                 tool=first.tool or "",

@@ -24,3 +24,31 @@ def test_values_tell_failures_apart():
     assert steady("assert 5 == 6") != steady("assert 4 == 6")
     jest = "  ● a\n\n    expect(received).toBe(expected)\n\n    Expected: {}\n    Received: 1\n"
     assert errors(jest.format(2))[0].fingerprint != errors(jest.format(3))[0].fingerprint
+
+
+@pytest.mark.parametrize("form", ["src/a.ts(1,1): error TS1: {}", "error: {}"], ids=["parsed", "fallback"])
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("see https://scans.acme.dev/s/qwertyuiopasd", "see https://scans.acme.dev/s/zx4cvbnm2lkjh"),
+        ("failed with seed 48213", "failed with seed -7"),
+        ("lost shop.Cart@1b6d3586", "lost shop.Cart@4554617"),
+        ("stopped at 9:14:02 AM", "stopped at 11:02:45 PM"),
+        ("no order 123e4567-e89b…", "no order fedcbaab-aaaa…"),
+        ("no order 123e4567...", "no order 99887766..."),
+    ],
+)
+def test_one_cause_keeps_its_fingerprint(form, first, second):
+    assert errors(form.format(first))[0].fingerprint == errors(form.format(second))[0].fingerprint
+
+
+def test_causes_behind_the_same_closing_words_differ():
+    log = (
+        "FAILURE: Build failed with an exception.\n\n* What went wrong:\n{}\n\n* Try:\n\nBUILD FAILED in 2s\n"
+    )
+    causes = [
+        "Task 'sit' not found in root project.",
+        "The keystore is locked.",
+        "Plugin 'a' has no version.",
+    ]
+    assert len({errors(log.format(cause))[0].fingerprint for cause in causes}) == 3

@@ -48,6 +48,7 @@ class StepOutput:
     run: Run = Run.CLOSES
     """The last sign of a test run."""
     run_start: int = 0
+    has_inferred_run: bool = False
     is_report: bool = False
     test_runs: deque[range] = field(default_factory=lambda: deque(maxlen=_MOST_TEST_RUNS))
     """Where in the output the last test runs lie, up to their totals."""
@@ -60,26 +61,26 @@ class StepOutput:
         elif isinstance(event, Run):
             if event is Run.CLOSES and self.run in (Run.OPENS, Run.AMID):
                 self.test_runs.append(range(self.run_start, position))
+            self.has_inferred_run |= event is Run.AMID
             self.run, self.run_start = event, position
 
     def is_unfinished(self) -> bool:
-        return not self.is_report and outcome.is_unfinished(self.evidence.text()[-_CLOSING_TEXT:], self.run)
+        text = self.evidence.text(self.run_start if self.run is Run.OPENS else 0)
+        return not self.is_report and outcome.is_unfinished(text[-_CLOSING_TEXT:], self.run)
 
     def shows_failure(self) -> bool:
         """For a step whose outcome the runner has not given. A report is the last word on its own."""
         if self.found.has_errors or self.is_report:
             return self.found.has_errors
-        is_marked = self.step.marked and self.step.lines_since_marked <= 1
+        if self.step.marked and self.step.lines_since_marked <= 1:
+            return True
         # Tests print any words, but a coverage gate speaks just before their totals.
-        misses_threshold = (
-            outcome.THRESHOLD.search(self.evidence.text()[-_BEFORE_TOTALS:]) if self.test_runs else None
-        )
-        outside_tests = self.evidence.text_without(self.test_runs)
-        return (
-            bool(is_marked or misses_threshold)
-            or outcome.shows_failure(outside_tests)
-            or self.is_unfinished()
-        )
+        if self.test_runs and outcome.THRESHOLD.search(self.evidence.text()[-_BEFORE_TOTALS:]):
+            return True
+        # What was taken for the start of a run may be that of another runner, which has its own totals.
+        if self.has_inferred_run and outcome.FAILING_TOTALS.search(self.evidence.text()):
+            return True
+        return outcome.shows_failure(self.evidence.text_without(self.test_runs)) or self.is_unfinished()
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -146,9 +147,11 @@ def _after_parsed(output: StepOutput, paths: Paths) -> Explanation:
         excerpt = Excerpt(later, step, paths)
         if infrastructure.goes_on([line for line in excerpt.ending if not is_known(line)]):
             return Explanation(output, (excerpt.finding(),))
-    last = [line for line in later[-_CLOSING_TEXT:].split("\n") if line.strip()][-_FATAL_WITHIN:]
+    last = [line for line in later[-_CLOSING_TEXT:].split("\n") if line.strip()]
+    # Further up, a runner's tests may have printed any words.
+    last = last[-_FATAL_WITHIN:] if any(error.test for error in parsed) else last
     if fatal := next((line for line in last if outcome.is_fatal(line) and not is_known(line)), None):
-        ending = "\n".join(last[last.index(fatal) :])
+        ending = "\n".join(last[last.index(fatal) :][:_FATAL_WITHIN])
         excerpt = Excerpt(ending, step, paths, _CLOSING_BYTES)
         return Explanation(output, (excerpt.finding(excerpt.chosen[0] if excerpt.chosen else None),))
     is_crash_reported = any(outcome.is_fatal(kept.finding.message) for kept in output.found)

@@ -27,6 +27,7 @@ _VOLATILE = re.compile(
             r"(?<=[\w\]]):\d+(?::\d+)?\b",  # A line, or a port.
             r"\(\d+[,:]\d+\)",
             r"\b(?i:lines?|column|pid|port|process|goroutine|thread|seed|worker|id)[ =:#]{1,2}['\"]?\d+",
+            r"\b(?i:seed)[ =:]{1,2}-\d+",
         )
     )
 )

@@ -23,7 +23,8 @@ _TEST_OR_COMPILER = re.compile(
 )
 _NO_SUCH_PACKAGE = re.compile(
     r"(?i)\bE?404\b|ETARGET|ERESOLVE|repository (?:does not exist|not found)|manifest unknown"
-    r"|confirm the import path|unknown revision|could not find (?:artifact|gem)|compatible versions|unable to locate package"
+    r"|confirm the import path|unknown revision|could not find (?:artifact|gem)|compatible versions"
+    r"|unable to locate package"
 )
 # Signs that the other end of a connection is a registry or another outside service.
 _TRANSFER = re.compile(

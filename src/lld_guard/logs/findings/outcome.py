@@ -18,16 +18,21 @@ _CRASH = re.compile(
     r"|fatal error: (?:runtime: )?out of memory|Allowed memory size of|OOMKilled|stack overflow$"
     r"|daemon disappeared unexpectedly|forked VM terminated|terminate called after|ERROR: \w+Sanitizer"
 )
+_LAST_WORDS = re.compile(r'(?:fatal|FATAL(?: ERROR)?|panic): |Exception in thread "main"|Unhandled exception')
 # A tool's last word on its own run. A success further on is another tool's, and does not undo it.
 _VERDICT = re.compile(
     r"^\W*+(?:BUILD FAIL|FAILURE: |FAILURES!|FAILED\b|FAIL\b|g?make(?:\[\d+\])?: \*\*\*(?!.*ignored)"
-    r"|ninja: build stopped|npm (?:ERR!|error)|ELIFECYCLE|error Command failed|CMake Error|Oops! "
-    r"|Undefined symbols|panic:|rake aborted|not ok \d(?!.*# TODO)|# fail +[1-9]|Would reformat"
-    r"|(?i:(?:build|test run) failed)\b)|Code style issues|too many warnings|ERROR.{0,20}failed to solve"
-    r"|\b(?:Failures|Errors|Failed): +[1-9]"
-    r"|^\W*+(?:[\w ]{1,20}: +)?(?:\d++ [\w ]{1,20}, )*+[1-9]\d*+ (?:tests? )?(?:failed|failing|failures?"
-    r"|offenses?)(?:$|[,.]| in \d| detected)"
+    r"|ninja: build stopped|npm (?:ERR!|error)|ELIFECYCLE|error Command failed|CMake Error|Oops! |panic:"
+    r"|Undefined symbols|rake aborted|not ok \d(?!.*# TODO)|# fail +[1-9]|Would reformat|Result: FAIL"
+    r"|Execution halted|(?i:(?:build|test run) failed)\b|Validation failed with"
+    r"|error: (?:could not compile|test f)|(?:Found )?[1-9]\d*+ (?:errors?(?: in \d|\.?$)"
+    r"|problems? \([1-9])|Latexmk: Errors|<(?:failure|error) mess)|Code style issues|too many warnings"
+    r"|ERROR.{0,20}failed to solve|\b(?:Failures|Errors|Failed): +[1-9]|\* (?:\d+ )?TESTS? FAILED \*"
+    r"|Some tests (?:failed|did not pass)|(?:^\W*+(?:[\w ]{1,20}: +)?|^Test\w*+(?: Files)? +"
+    r"|\d [a-z]++(?:,| \|) )[1-9]\d*+ (?:tests? )?(?i:failed|failing|failures?|offenses?)(?:$|[,.]| \|| \("
+    r"| in \d| detected)"
 )
+FAILING_TOTALS = re.compile(r"\n\d+ (?:tests?|examples?|runs), (?:\d+ \w+, )?[1-9]\d* failures?\b")
 # Programs also say these and carry on.
 _COMPLAINT = re.compile(
     r"^\s*+(?:[Ee]rror(?:\[\w+\])?[:!]|ERROR\b|(?:PHP )?(?:[Ff]atal|Parse)(?: error)?:|FATAL\b|FAILURE\b"
@@ -40,6 +45,7 @@ _COMPLAINT = re.compile(
     r"|\b(?<!\b0 )(?:FAILED|[Ff]ailed)[.!]?$"
     r'|severity"?[=:] ?"error"|"(?:errorCount|failures|numFailedTests|unexpected)": ?[1-9]'
 )
+_CLOCK = re.compile(r"^(?:\d{4}/\d\d/\d\d |\[)\d\d:\d\d:\d\d\]? ")
 _GAVE_UP = re.compile(r"(?i)^(?!.*retry).*(?:fail|fatal)")
 _ALL_PASSED = re.compile(
     r"(?i)\b\d++ (?:\w++ )?(?:pass(?:ed|ing)|flaky)\b|\b(?:0|no) (?:errors|failures|failed|issues|problems)\b"
@@ -48,15 +54,19 @@ _ALL_PASSED = re.compile(
 _SUCCESS = re.compile(r"(?i)\bsuccess(?:ful(?:ly)?)?\b|\bsucceeded\b|\bis valid\b")
 _CLUE = re.compile(
     rf"{vocabulary.CLUE.pattern}|pass|succe|ok\b|valid|finished|flaky|exit|issues|term|dumped|thresh"
-    r"|minimum|budget|cover|limit|warnings|oops|stopped|elife|overflow|sig"
+    r"|minimum|budget|cover|limit|warnings|oops|stopped|elife|overflow|sig|halt|offense"
 )
 
 # How a line starts that shows a run to be under way, and what a later line holds once it has ended.
 _RUNS = tuple(
-    (re.compile(rf"(?s:.*)^(?:{under_way})", re.MULTILINE), re.compile(ended, re.MULTILINE))
+    (
+        re.compile(rf"(?s:.*)^(?:{under_way})", re.MULTILINE),
+        re.compile(ended, re.MULTILINE),
+    )
     for under_way, ended in (
         (r"=== RUN   ", r"^(?:PASS|FAIL|ok)\b"),
         (r" ?PASS +\S+\.[cm]?[jt]sx?\b", r"^\s*Test(?:s| Suites| Files)\b"),
+        (r"test\w* \([\w.]+\) \.\.\. ", r"^Ran \d+ test"),
         (r"> Task :", r"^BUILD "),
         (r"\[INFO\] (?:Scanning for projects|--- \S+:\S+ )", r"BUILD (?:SUCCESS|FAILURE)"),
         (r"TAP version \d", r"^1\.\.\d"),
@@ -67,9 +77,7 @@ _RUNS = tuple(
         (r"\S+\.py(?:::\S+ PASSED.*| [.sxX]+ *)\[ ?\d\d?%\]|[.sxX]+ +\[ ?\d\d?%\]", r"\[100%\]| in \d"),
     )
 )
-_CUT_OFF = re.compile(
-    r"(?!\.\.\.$)\.[.sxFE]*$|test\w* \([\w.]+\) \.\.\.(?: ok)?$|[>$] (?:jest|mocha|ava|node --test)\b"
-)
+_CUT_OFF = re.compile(r"(?!\.\.\.$)\.[.sxFE]*$|[>$] (?:jest|mocha|ava|node --test)\b")
 _TICK = re.compile(r"(?:  +[✔✓] |✔ .*ms\)$)")
 _TOTALS_WITHIN = 10
 
@@ -78,7 +86,7 @@ def shows_failure(text: str) -> bool:
     """Whether a tool gave a verdict of failure, or complained and no success followed."""
     all_passed = succeeded = False
     for whole in reversed(text.split("\n")):
-        line = cut_line(whole)
+        line = _CLOCK.sub("", cut_line(whole))
         if not _CLUE.search(line.lower()):
             continue
         is_complaint = not all_passed and _COMPLAINT.search(line)
@@ -97,7 +105,7 @@ def is_fatal(line: str) -> bool:
     line = cut_line(line)
     # A linter's score only sums up the errors that it has listed.
     misses_threshold = THRESHOLD.search(line) and "rated at" not in line
-    return bool(_CRASH.search(line) or misses_threshold) and _is_meant(line)
+    return bool(_CRASH.search(line) or _LAST_WORDS.match(line) or misses_threshold) and _is_meant(line)
 
 
 def _is_meant(line: str) -> bool:

@@ -6,6 +6,7 @@ score with its block: the heading above it and the lines that continue it. The b
 
 import math
 import re
+from bisect import bisect
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from functools import cache
@@ -126,6 +127,7 @@ class _Ranking:
         clues = [number for number, line in enumerate(lines) if vocabulary.CLUE.search(line.lower())]
         numbers = sorted({*clues[:_FIRST_CLUES], *clues[-_LAST_CLUES:], *self.tail})
         self._candidates = [number for number in numbers if not is_known(lines[number])]
+        self._frames = [number for number, line in enumerate(lines) if line.lstrip().startswith("at ")]
         weigh = cache(vocabulary.weight)
         self.weights = {number: weigh(lines[number]) for number in self._candidates}
         fails_on_warnings = any(ABOUT_WARNINGS.search(lines[n]) for n in self.tail[:_BLOCK_LINES])
@@ -172,9 +174,11 @@ class _Ranking:
             yield number, weight * nearness * min(same_words[number], same_form[number])
 
     def _nearness(self, number: int) -> float:
+        """Stack frames put no distance between a cause and the end."""
         distance = sum(later > number for later in self.tail)
         if self.tail and number < self.tail[-1]:
-            distance += (self.tail[-1] - number) // 2
+            frames = bisect(self._frames, self.tail[-1]) - bisect(self._frames, number)
+            distance += (self.tail[-1] - number - frames) // 2
         return 0.55 + 0.45 / (1 + distance / 40)
 
     def _block(self, number: int) -> Iterator[tuple[int, float]]:
@@ -191,7 +195,7 @@ class _Ranking:
                 yield earlier, 0.55 - 0.05 * place
         # What follows a colon, or a test's name, is its explanation even if it is not indented.
         is_open = is_heading or line.endswith(":") or re.match(r"\s*\d+\) ", vocabulary.unlabelled(line))
-        share, frames = 1.0, 0
+        share, frames, strangers = 1.0, 0, 0
         after = filter(self._is_meaningful, range(number + 1, min(len(self._lines), number + _BLOCK_REACH)))
         for place, later in enumerate(islice(after, _BLOCK_LINES)):
             said = vocabulary.unlabelled(self._lines[later])
@@ -205,8 +209,10 @@ class _Ranking:
                 share *= 0.85
                 yield later, share
             else:
-                yield later, share * (0.9 if vocabulary.COMPARISON.match(said) else 0.6)
-                return
+                yield later, share * (0.9 if self.weights.get(later, 0) >= TELLING else 0.6 / (1 + strangers))
+                strangers += 1
+                if strangers > 1 or _depth(self._lines[later]) < depth:
+                    return
 
     def _from_the_end(self) -> Iterator[int]:
         """A long stack trace, or a run of like lines, does not push the rest out of the tail."""

@@ -29,7 +29,7 @@ _PROGRESS = (
 )
 _PASSED = (
     r"[✓✔√✅] |ok\s|PASS\b|--- (?:PASS|SKIP)|=== (?:RUN|PAUSE|CONT)|\? +\s\S+\s\[no test|OK \]|\[ +OK \]"
-    r"|\[ RUN +\]|.*(?:\b(?:PASSED|SKIPPED|STARTED|SUCCESS|UP-TO-DATE|XFAIL)\b(?!.*FAIL)"
+    r"|\[ RUN +\]|(?!.*\d FAILED).*(?:\b(?:PASSED|SKIPPED|STARTED|SUCCESS|UP-TO-DATE|XFAIL)\b(?!.*FAIL)"
     r"|\.\.\. ?(?:ok|skipped.*|ignored)$)|.*(?:\.{3} *(?:Passed|Skipped)|['\"] (?:passed|started))\b"
     r"|Tests run: \d+, Failures: 0, (?:Errors|Aborted): 0|Running [\w.$]+$|Testsuite: "
 )
@@ -71,10 +71,10 @@ _GENERIC = re.compile(
 )
 _SOURCE = re.compile(r"\s*+(?:> *)?\d* +\|(?: |$)|\s+raise \w")
 _HEADING = re.compile(
-    r"(?i)\W*+(?:what went wrong|(?:test )?(?:failures|errors)(?: \(\d+\))?|failed (?:tests|examples)"
-    r"|tests in error|there (?:was|were) \d+ (?:failure|error)s?|the following tests failed|offenses"
-    r"|caused by|execution failed for.*|summarizing \d+ failures?|build failed"
-    r"|compilation (?:error|failure)|rake aborted)\W*$"
+    r"(?![a-z]+$)(?i:\W*+(?:what went wrong|(?:test )?(?:failures|errors)(?: \(\d+\))?"
+    r"|failed (?:tests|examples)|tests in error|there (?:was|were) \d+ (?:failure|error)s?"
+    r"|the following tests failed|offenses|caused by|execution failed for.*|summarizing \d+ failures?"
+    r"|build failed|compilation (?:error|failure)|rake aborted))\W*$"
 )
 _STATED = re.compile(
     r"\bFAIL(?:ED|URE)?\b|<<< ERROR|^\s*+(?:not ok\b(?!.*# TODO)|[✗✘✖×●❌⨯✕] |\d+\) \S|rspec \./|E: |e: "

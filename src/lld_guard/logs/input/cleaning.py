@@ -1,6 +1,8 @@
 """Removes what terminals and CI systems add to a tool's own words."""
 
 import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*+m")
 _OTHER_ESCAPE = re.compile(
@@ -20,7 +22,13 @@ _PREFIXES = tuple(
 )
 # `gh run view --log` names the job and the step on every line. They are kept where a step starts.
 _NAMED_STEP = re.compile(rf"\n([^\t\n]{{1,200}}+)\t([^\t\n]{{1,200}}+)\t{_TIME} (?=##\[group\]Run )")
+# Jenkins and TeamCity put a clock time before every line. Programs put one only before some.
+_CLOCK = r"(?:\[?\d{4}[/-]\d\d[/-]\d\d[ T]|\[)?\d\d:\d\d:\d\d(?:[.,]\d++)?\]?(?: |(?=\n))"
+_WITH_CLOCK = re.compile(rf"\n{_CLOCK}")
+_WITHOUT_CLOCK = re.compile(rf"\n(?!{_CLOCK}|\n|\Z)")
 _SPELLED_ESCAPE = re.compile(r"(?:\^\[|␛)(?=\[[0-9;]*+[mKG])")
+_INDENT = re.compile(r"^    ", re.MULTILINE)
+_NOT_INDENTED = re.compile(r"^ {0,3}[^ \n]", re.MULTILINE)
 _SAMPLE = 4096
 
 
@@ -37,6 +45,19 @@ def clean(block: str) -> str:
     if "\r" in block:
         # A lone carriage return redraws a progress line. What it drew stays, as a line of its own.
         block = block.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    return _without_prefixes(block)
+
+
+def unindented(blocks: Iterable[str]) -> Iterator[str]:
+    """For a log that is indented as a whole, as some wrappers print one."""
+    blocks = iter(blocks)
+    first = next(blocks, "")
+    is_indented = not _NOT_INDENTED.search(first)
+    for block in chain([first], blocks):
+        yield _INDENT.sub("", block) if is_indented else block
+
+
+def _without_prefixes(block: str) -> str:
     block = "\n" + block
     if "\t" in block and "Z ##[group]Run " in block:
         block = _NAMED_STEP.sub(r"\n##[job]\1\n##[title]\2\n", block)
@@ -44,4 +65,6 @@ def clean(block: str) -> str:
         # A prefix is on every line of a stretch, so most blocks need only a look at their ends.
         if prefix.search(block, 0, 4 * _SAMPLE) or prefix.search(block, max(0, len(block) - _SAMPLE)):
             block = prefix.sub("\n", block)
+    if not _WITHOUT_CLOCK.search(block):
+        block = _WITH_CLOCK.sub("\n", block)
     return block[1:]

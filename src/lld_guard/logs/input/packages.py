@@ -15,8 +15,8 @@ _PLAIN_LABEL = re.compile(
 )
 # Any other label counts once its runner has announced the task.
 _ANNOUNCED_LABEL = re.compile(
-    rf"\n(?:(?P<label>{_NAME}(?::[\w:-]+)?:|\[[\w@/.:-]{{1,80}}\]) (?:cache (?:miss|hit|bypass),|\$ \w"
-    rf"|{_NPM_HEADER})|(?P<pnpm>{_NAME} [\w:-]++)\$ )",
+    rf"\n(?:(?P<label>{_NAME}(?::[\w:-]+)?:|\[[\w@/.:-]{{1,80}}\]) (?:cache (?:miss|hit|bypass),"
+    rf"|(?<=\] ).{{1,200}} exited with code \w+$|\$ \w|{_NPM_HEADER})|(?P<pnpm>{_NAME} [\w:-]++)\$ )",
     re.MULTILINE,
 )
 _NX_TASK = re.compile(r"\n(?=(?:[✅❌] +)?> nx run (?P<project>[\w@/.-]+):)")
