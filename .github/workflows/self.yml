@@ -20,7 +20,9 @@ jobs:
     timeout-minutes: 10
     permissions:
       contents: write # the lineage branch
+      issues: write # creates the label, the first time it is needed
       pull-requests: write # the comment and the label
+      statuses: write # the status to require
       checks: write # the check run
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1

@@ -11,9 +11,10 @@ permissions: {}
 jobs:
   summary:
     name: Summarise CI
+    # GitHub calls a run that passed its time limit cancelled. Any other cancelled run says nothing.
     if: >-
       github.event.workflow_run.event == 'pull_request' &&
-      contains(fromJSON('["success", "failure", "timed_out"]'), github.event.workflow_run.conclusion)
+      contains(fromJSON('["success", "failure", "timed_out", "cancelled"]'), github.event.workflow_run.conclusion)
     runs-on: ubuntu-latest
     timeout-minutes: 10
     concurrency:
@@ -23,7 +24,9 @@ jobs:
       actions: read # the run's jobs and their logs
       checks: write # the check run and its annotations
       contents: write # the lineage; `read` will do with `lineage: off`
+      issues: write # creates the label, the first time it is needed
       pull-requests: write # the comment and the label
+      statuses: write # the status to require
     steps:
       - uses: org/lld-guard@v1 # zizmor: ignore[unpinned-uses] follows fixes; a commit SHA would pin it
         with:

@@ -22,7 +22,9 @@ jobs:
     permissions:
       checks: write # the check run and its annotations
       contents: write # the lineage; `read` will do with `lineage: off`
+      issues: write # creates the label, the first time it is needed
       pull-requests: write # the comment, suggestions and the label
+      statuses: write # the status to require
     steps:
       - uses: org/lld-guard@v1 # zizmor: ignore[unpinned-uses] follows fixes; a commit SHA would pin it
         with:
