@@ -1,9 +1,11 @@
 import json
+from dataclasses import replace
 
 import pytest
 
 from lld_guard.breaker.waivers import Waiver
 from lld_guard.findings import Fix
+from lld_guard.lld.rules.registry import RULES
 from lld_guard.logs.results import LogResult
 from lld_guard.report.formats import Style
 from lld_guard.report.model import Report
@@ -22,7 +24,6 @@ def test_a_finding_has_its_rule_place_fingerprint_and_fix():
     run = run_of(design_report(finding(guidance="See [x](y).", fix=Fix(7, 7, ("a", "b")))))
     artifact = {"uri": "docs/lld/LLD-012.md", "uriBaseId": "%SRCROOT%"}
     replacement = {"deletedRegion": {"startLine": 7, "endLine": 7}, "insertedContent": {"text": "a\nb"}}
-    assert run["tool"]["driver"]["rules"] == [{"id": "path-missing"}]
     assert run["results"] == [
         {
             "ruleId": "path-missing",
@@ -62,7 +63,25 @@ def test_findings_from_a_log_keep_their_test_and_tool():
     assert failure["locations"][0]["logicalLocations"][0]["fullyQualifiedName"] == "test_sum"
     assert failure["locations"][0]["physicalLocation"]["region"] == {"startLine": 7, "startColumn": 4}
     assert failure["properties"] == {"tool": "pytest"}
-    assert (notice["level"], "locations" in notice) == ("note", False)
+    assert notice["level"] == "note"
+
+
+@pytest.mark.parametrize(("file", "uri"), [("a.md", "a.md"), (None, ".")])
+def test_code_scanning_gets_a_place_and_a_line_for_every_result(file, uri):
+    (result,) = run_of(design_report(finding(file=file, line=None, column=4)))["results"]
+    place = result["locations"][0]["physicalLocation"]
+    assert (place["artifactLocation"]["uri"], place["region"]) == (uri, {"startLine": 1})
+
+
+def test_every_rule_is_described():
+    findings = (finding(), replace(finding(tool="ruff"), code="F401"))
+    theirs, ours = run_of(Report.of(LogResult(findings)))["tool"]["driver"]["rules"]
+    assert (ours["id"], ours["shortDescription"]["text"]) == (
+        "path-missing",
+        RULES["path-missing"].page.summary,
+    )
+    assert theirs["shortDescription"]["text"] == "`F401`, as reported by `ruff`."
+    assert all(rule[key]["text"] for rule in (ours, theirs) for key in ("fullDescription", "help"))
 
 
 def test_a_waived_finding_is_suppressed():

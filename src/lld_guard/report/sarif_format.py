@@ -7,7 +7,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from lld_guard import __version__
-from lld_guard.findings import Finding, Fix, Severity
+from lld_guard.findings import Finding, Fix, Severity, quote
+from lld_guard.lld.rules.registry import RULES
+from lld_guard.logs.results import UNKNOWN_TOOL
 from lld_guard.report.formats import Style
 from lld_guard.report.json_format import dump
 from lld_guard.report.model import Report
@@ -27,7 +29,8 @@ def render(report: Report, style: Style) -> str:
             {"level": level, "message": _message(text)} for level, text in notifications if text
         ],
     }
-    rules = [{"id": code} for code in sorted({finding.code for finding in findings})]
+    examples = {finding.code: finding for finding in findings}
+    rules = [_rule(examples[code]) for code in sorted(examples)]
     run: Json = {
         "tool": {"driver": {"name": "lld-guard", "version": __version__, "rules": rules}},
         "invocations": [invocation],
@@ -45,6 +48,23 @@ def render(report: Report, style: Style) -> str:
     return f"{head}[\n{results}\n      ]{tail}"
 
 
+def _rule(finding: Finding) -> Json:
+    """Code scanning wants all three texts, and wants them the same from run to run."""
+    if not finding.tool and (rule := RULES.get(finding.code)):
+        summary, why = rule.page.summary, rule.page.why
+        remedy = f"Run `lld-guard explain {rule.code}` for examples."
+    else:
+        source = quote(finding.tool) if finding.tool and finding.tool != UNKNOWN_TOOL else "lld-guard"
+        summary = why = f"{quote(finding.code)}, as reported by {source}."
+        remedy = "Each result says what failed, and how to fix it."
+    return {
+        "id": finding.code,
+        "shortDescription": _message(summary),
+        "fullDescription": _message(why),
+        "help": _message(remedy),
+    }
+
+
 def _results(report: Report) -> Iterator[Json]:
     yield from map(_result, report.findings)
     for finding, waiver in report.waived:
@@ -59,22 +79,17 @@ def _result(finding: Finding) -> Json:
         "message": _message("\n".join(filter(None, parts))),
         "partialFingerprints": {"lldGuard/v1": finding.fingerprint},
     }
-    location: Json = {}
-    if finding.file:
-        location["physicalLocation"] = {"artifactLocation": _artifact(finding.file)}
-        if finding.line:
-            column = {"startColumn": finding.column} if finding.column else {}
-            location["physicalLocation"]["region"] = {"startLine": finding.line, **column}
-        if finding.fix:
-            change = {
-                "artifactLocation": _artifact(finding.file),
-                "replacements": [_replacement(finding.fix)],
-            }
-            result["fixes"] = [{"artifactChanges": [change]}]
+    # Code scanning demands a place and a line. What has no file is put at the repository's root.
+    line = finding.line if finding.file else None
+    region = {"startLine": line or 1} | ({"startColumn": finding.column} if line and finding.column else {})
+    artifact = _artifact(finding.file or ".")
+    location: Json = {"physicalLocation": {"artifactLocation": artifact, "region": region}}
+    result["locations"] = [location]
+    if finding.file and finding.fix:
+        change = {"artifactLocation": artifact, "replacements": [_replacement(finding.fix)]}
+        result["fixes"] = [{"artifactChanges": [change]}]
     if finding.test:
         location["logicalLocations"] = [{"fullyQualifiedName": finding.test, "kind": "function"}]
-    if location:
-        result["locations"] = [location]
     if finding.tool:
         result["properties"] = {"tool": finding.tool}
     return result
