@@ -39,7 +39,9 @@ def test_the_workflow_cannot_leave_a_required_check_waiting(repo, cli):
     assert only["name"] != "lld-guard"
     assert only["steps"] == [{"uses": "org/lld-guard@v1"}]
     assert document["permissions"] == {}
-    assert only["permissions"] == {"checks": "write", "contents": "write", "pull-requests": "write"}
+    assert only["permissions"] == dict.fromkeys(
+        ("checks", "contents", "issues", "pull-requests", "statuses"), "write"
+    )
 
 
 def test_nothing_is_overwritten(repo, cli):

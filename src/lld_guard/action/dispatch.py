@@ -39,7 +39,7 @@ def choose(host: GitHubHost, runner: Runner, inputs: Inputs) -> Task | NothingTo
     if inputs.logs:
         from lld_guard.action import log_sources
 
-        job = replace(job, summarize=log_sources.from_files(inputs, runner.workspace))
+        job = replace(job, summarize=log_sources.from_files(inputs, runner))
         # A CI workflow also runs on pushes, where there is no pull request but the summary still helps.
         if runner.event_name not in events.EVENTS and runner.sha:
             return Task(job.sha, partial(review_commit, host, job.sha, None, job))
@@ -82,19 +82,20 @@ def _after_run(
     is_design = job.name == DESIGN_NAME
     if event.action != "completed" or event.event not in _HEAD_EVENTS:
         return NothingToDo("This is no finished run of a pull request's head.")
-    if not is_design and event.conclusion not in ("success", *_FAILED_RUN):
-        return NothingToDo(f"The run ended as {quote(event.conclusion)}, which is no attempt.")
+    if not is_design:
+        from lld_guard.action import log_sources
+
+        # GitHub calls a run that passed its time limit cancelled.
+        is_judged = event.conclusion in ("success", "cancelled", *_FAILED_RUN)
+        if not (from_jobs := is_judged and log_sources.from_jobs(host, event, inputs)):
+            return NothingToDo(f"The run ended as {quote(event.conclusion)}, which is no attempt.")
+        job = replace(job, summarize=job.summarize or from_jobs, workflow=event.path or event.name)
     pulls = _pulls_of(host, event, runner)
     if len(pulls) != 1:
         found = "More than one open pull request has" if pulls else "No open pull request has"
         return NothingToDo(f"{found} this run's commit as its head, so nothing is written.")
     if is_design:
         job = replace(job, run_id=event.id if event.conclusion in _FAILED_RUN else None)
-    else:
-        from lld_guard.action import log_sources
-
-        summarize = job.summarize or log_sources.from_jobs(host, event, inputs)
-        job = replace(job, summarize=summarize, workflow=event.path or event.name)
     return Task(event.head_sha, partial(review_pull, host, pulls[0], replace(job, sha=event.head_sha)))
 
 

@@ -1,20 +1,24 @@
 """The two places that the action takes tool output from: files in the workspace, and a run's failed jobs."""
 
-from collections.abc import Collection, Iterable, Iterator
-from pathlib import Path
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache, partial
 
 from wcmatch import glob
 
-from lld_guard.action.inputs import Inputs
+from lld_guard.action import merged_lines
+from lld_guard.action.inputs import Inputs, Runner
 from lld_guard.config.logs import LogSettings
 from lld_guard.errors import CouldNotCheckError
 from lld_guard.findings import quote
 from lld_guard.hosts.github.events import WorkflowRunEvent
 from lld_guard.hosts.github.host import GitHubHost
+from lld_guard.hosts.github.jobs import Job
 from lld_guard.hosts.protocol import RefusedError
 from lld_guard.logs.input.reading import file_source
-from lld_guard.logs.results import LogResult, Source
-from lld_guard.logs.summary import summarize
+from lld_guard.logs.results import Ending, LogResult, Source
+from lld_guard.logs.summary import empty_note, summarize
 from lld_guard.review.job import Summarizer
 from lld_guard.review.proposal import HostedProposal
 
@@ -22,7 +26,16 @@ _MAX_SOURCE_BYTES = 1 << 20
 _GLOB_FLAGS = glob.GLOBSTAR | glob.BRACE | glob.DOTGLOB | glob.NEGATE | glob.NODIR
 
 
-def from_files(inputs: Inputs, workspace: Path) -> Summarizer:
+def from_files(inputs: Inputs, runner: Runner) -> Summarizer:
+    workspace = runner.workspace
+
+    def read_tested(path: str) -> bytes | None:
+        # Under any other event the workspace holds the default branch, or whatever the workflow chose.
+        file = workspace / path
+        if runner.event_name != "pull_request" or file.is_symlink() or not file.is_file():
+            return None
+        return file.read_bytes() if file.stat().st_size <= merged_lines.MAX_BYTES else None
+
     def run(settings: LogSettings, proposal: HostedProposal) -> LogResult:
         patterns = [pattern.replace("\\", "/") for pattern in inputs.logs]
         names = sorted(set(glob.glob(patterns, flags=_GLOB_FLAGS, root_dir=workspace)))
@@ -31,6 +44,7 @@ def from_files(inputs: Inputs, workspace: Path) -> Summarizer:
             raise CouldNotCheckError(
                 f"no file matches the input `logs`: {', '.join(map(quote, inputs.logs))}"
             )
+        relocate = partial(merged_lines.relocated, proposal=proposal, read_tested=read_tested)
         return summarize(
             [Source(path.name, file_source(path).chunks) for path in files],
             settings,
@@ -38,38 +52,70 @@ def from_files(inputs: Inputs, workspace: Path) -> Summarizer:
             prefix=inputs.working_directory,
             failed=None if inputs.outcome is None else inputs.outcome == "failure",
             one_step=True,
-            tracked=proposal.head,
+            relocate=relocate if runner.event_name.startswith(("pull_request", "workflow_run")) else None,
+            tracked=_tracked(proposal),
             read_files=lambda paths: _read(proposal, paths),
         )
 
     return run
 
 
-def from_jobs(host: GitHubHost, event: WorkflowRunEvent, inputs: Inputs) -> Summarizer:
+def from_jobs(host: GitHubHost, event: WorkflowRunEvent, inputs: Inputs) -> Summarizer | None:
+    """None for a run that was cancelled by a person or a newer push, and not by a time limit."""
+    failed_jobs = cache(partial(host.failed_jobs, event.id, event.run_attempt))
+    if event.conclusion == "cancelled" and not any(job.ending for job in failed_jobs()):
+        return None
+
     def run(settings: LogSettings, proposal: HostedProposal) -> LogResult:
         if event.conclusion == "success":
             return LogResult(step=event.name or None)
-        jobs = host.failed_jobs(event.id, event.run_attempt)
-        return summarize(
-            [Source(job.name, _unless_gone(host.job_log(job.id))) for job in jobs],
+        jobs, logs = failed_jobs(), _JobLogs(host, event.head_sha)
+        relocate = partial(merged_lines.relocated, proposal=proposal, read_tested=logs.read_tested)
+        result = summarize(
+            [Source(job.name, logs.of(job), job.failed_steps, job.ending, job.reason) for job in jobs],
             settings,
             prefix=inputs.working_directory,
-            step=(jobs[0].failed_step or jobs[0].name if len(jobs) == 1 else event.name) or None,
+            step=((*jobs[0].failed_steps, jobs[0].name)[0] if len(jobs) == 1 else event.name) or None,
             failed=True,
-            tracked=proposal.head,
+            tracked=_tracked(proposal),
             read_files=lambda paths: _read(proposal, paths),
+            relocate=relocate if event.event.startswith("pull_request") else None,
         )
+        notes = (logs.notes.get(note, note) for note in result.notes)
+        return replace(result, notes=tuple(filter(None, notes)))
 
     return run
 
 
-def _unless_gone(chunks: Iterable[bytes]) -> Iterator[bytes]:
-    """A job that never started, or whose log has expired, has failed all the same."""
-    try:
-        yield from chunks
-    except RefusedError as error:
-        if error.permission:
-            raise
+class _JobLogs:
+    def __init__(self, host: GitHubHost, head: str) -> None:
+        self._host = host
+        self._checkout = merged_lines.CheckoutWatcher(head)
+        self.notes: dict[str, str] = {}
+        """What to say of a job with no log, in place of the note that its log is empty."""
+
+    def of(self, job: Job) -> Iterator[bytes]:
+        """A job that never started, or whose log is gone, has failed all the same."""
+        if job.ending is Ending.NEVER_STARTED:
+            self.notes[empty_note(job.name)] = ""
+            return
+        try:
+            yield from self._checkout.watch(self._host.job_log(job.id))
+        except RefusedError as error:
+            if error.permission:
+                raise
+            self.notes[empty_note(job.name)] = f"GitHub no longer has the log of the job {quote(job.name)}."
+
+    def read_tested(self, path: str) -> bytes | None:
+        # GitHub keeps a test merge commit only for a while.
+        with suppress(RefusedError):
+            return self._host.file(self._checkout.commit, path) if self._checkout.commit else None
+        return None
+
+
+def _tracked(proposal: HostedProposal) -> Collection[str] | None:
+    """Part of a tree would complete a path to the wrong file of that name."""
+    return None if proposal.trees.is_partial(proposal.sha) else proposal.trees.of(proposal.sha)
 
 
 def _read(proposal: HostedProposal, paths: Collection[str]) -> dict[str, bytes]:

@@ -18,6 +18,7 @@ from lld_guard.hosts.protocol import (
     Comment,
     Commit,
     Comparison,
+    Folder,
     HostError,
     Pull,
     StatusState,
@@ -97,6 +98,9 @@ class LocalHost:
         if not written:
             return entries
         return {**entries, **{path: self._store(text.encode()) for path, text in written.items()}}
+
+    def folders(self, folders: Collection[Folder]) -> Mapping[Folder, Mapping[str, Entry]]:
+        raise HostError("a local tree is always listed whole")
 
     def blobs(self, ids: Collection[str]) -> Mapping[str, bytes]:
         written = {blob: self._blobs[blob] for blob in ids if blob in self._blobs}

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from lld_guard.errors import CouldNotCheckError
 from lld_guard.repo.proposal import Change, Entry
@@ -45,6 +45,12 @@ class Pull:
     review_comments: int = 0
     author: str = ""
     """Empty for a deleted user."""
+
+
+class Folder(NamedTuple):
+    commit: str
+    path: str
+    """Empty for the root."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,7 +122,13 @@ class Host(Protocol):
         """Where `base`, a branch or commit, is now, and where `head` left it."""
 
     def tree(self, commit: str) -> Mapping[str, Entry]:
-        """Every leaf of the commit's tree, with its blob and size. Complete, or an error."""
+        """Every leaf of the commit's tree, with its blob and size.
+
+        Of a tree too large to list, only the top level, with entries of the kind `folder`. See `Trees`.
+        """
+
+    def folders(self, folders: Collection[Folder]) -> Mapping[Folder, Mapping[str, Entry]]:
+        """What lies right inside each folder, by its full path. Nothing for a folder that does not exist."""
 
     def blobs(self, ids: Collection[str]) -> Mapping[str, bytes]: ...
 

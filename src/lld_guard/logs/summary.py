@@ -1,7 +1,7 @@
 """Summarises logs: the one way into this package."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from lld_guard.config.logs import LogPattern, LogSettings
@@ -34,6 +34,7 @@ def summarize(
     tracked: Collection[str] | None = None,
     read_files: ReadFiles | None = None,
     context: int = 3,
+    relocate: Callable[[list[Finding]], list[Finding]] | None = None,
 ) -> LogResult:
     """Find what failed.
 
@@ -41,7 +42,7 @@ def summarize(
     directory relative to the repository. `tracked` completes partial paths, and only its files are asked of
     `read_files`, in one call. `failed` is the known outcome: True gives every source an error, False gives
     none, and None leaves it to the output. With `one_step`, the sources share that outcome, so one error
-    among them is enough.
+    among them is enough. `relocate` mends the lines, if the tool saw other files than `read_files` gives.
     """
     paths = Paths(root, prefix, tracked)
     own = [pattern for pattern in settings.patterns if tool in (None, pattern.name)]
@@ -60,6 +61,7 @@ def summarize(
     failed_steps = [] if failed is False else [each for reading in readings for each in reading.failed_steps]
     names = ", ".join(dict.fromkeys(filter(None, (blame.name_of(each, paths) for each in failed_steps))))
     commands = dict.fromkeys(filter(None, (blame.command_of(each, paths) for each in failed_steps)))
+    findings = relocate(findings) if relocate else findings
     if read_files and context > 0:
         findings = with_context(findings, paths, read_files, context)
     return LogResult(
@@ -124,12 +126,16 @@ def _past_the_limit(found: collection.Collection) -> list[Finding]:
     return [finding] if count else []
 
 
+def empty_note(name: str) -> str:
+    return f"{quote(name)} is empty."
+
+
 def _notes(readings: Sequence[SourceReading], found: collection.Collection) -> Iterator[str]:
     for reading in readings:
         if reading.unreadable:
             yield f"{quote(reading.name)} could not be read in full: {reading.unreadable}."
         elif not reading.size:
-            yield f"{quote(reading.name)} is empty."
+            yield empty_note(reading.name)
     if found.dropped:
         counts = " and ".join(plural(count, f"more {kind}") for kind, count in found.dropped.items())
         rest = ", and the rest was not parsed" if any(reading.abandoned for reading in readings) else ""

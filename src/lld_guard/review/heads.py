@@ -32,6 +32,5 @@ def only_follows_base(objects: Objects, proposal: HostedProposal, sha: str, prev
 
 
 def _differing(objects: Objects, first: str, second: str) -> set[str]:
-    return {
-        path for path, _ in objects.tree(first).items() ^ objects.tree(second).items() if not is_lineage(path)
-    }
+    one, other = objects.trees.differing(first, second)
+    return {path for path, _ in one.items() ^ other.items() if not is_lineage(path)}

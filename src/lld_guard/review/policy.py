@@ -35,6 +35,7 @@ def load_policy(proposal: HostedProposal, job: Job) -> Policy:
 
     overrides = {}
     if folder := _template_folder(settings):
+        proposal.list_folders([folder])
         paths = [p for p in proposal.base if posixpath.dirname(p) == folder and p.endswith(".j2")]
         if not paths:
             notes.append(

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cache, cached_property
 
 from lld_guard.hosts.protocol import Comparison, Host, Pull
+from lld_guard.hosts.trees import Trees
 from lld_guard.repo.proposal import Change, Entry, Unread
 
 
@@ -13,13 +14,13 @@ class Objects:
 
     def __init__(self, host: Host) -> None:
         self.host = host
-        self.tree = cache(host.tree)
+        self.trees = Trees(host)
         self.commit = cache(host.commit)
         self.file = cache(host.file)
         self._blobs: dict[str, bytes] = {}
 
     def read(self, commit: str, paths: Collection[str], max_bytes: int) -> dict[str, bytes | Unread]:
-        tree = self.tree(commit) if paths else {}
+        tree = self.trees.holding([commit], paths)[0] if paths else {}
         unread = {path: why for path in paths if (why := _why_unread(tree.get(path), max_bytes))}
         blobs = {path: tree[path].blob for path in paths if path not in unread}
         if wanted := set(blobs.values()) - self._blobs.keys():
@@ -30,6 +31,7 @@ class Objects:
 class HostedProposal:
     def __init__(self, objects: Objects, pull: Pull | None, sha: str, comparison: Comparison) -> None:
         self._objects = objects
+        self.trees = objects.trees
         self._pull = pull
         self.sha = sha
         self.comparison = comparison
@@ -38,22 +40,21 @@ class HostedProposal:
 
     @property
     def base(self) -> Mapping[str, Entry]:
-        return self._objects.tree(self.comparison.base_tip)
+        return self.trees.of(self.comparison.base_tip)
 
-    @property
-    def head(self) -> Mapping[str, Entry]:
-        return self._objects.tree(self.sha)
+    def list_folders(self, folders: Collection[str]) -> None:
+        self.trees.list_folders(self.comparison.base_tip, folders)
 
     @cached_property
     def changes(self) -> Sequence[Change]:
         pull = self._pull
         listed = self._objects.host.changes(pull.number) if pull else ()
-        if pull and pull.head == self.sha and len(listed) == pull.changed_files:
+        if pull and pull.head == self.sha and 0 < len(listed) == pull.changed_files:
             return listed
         # The host's list is cut short, or is for another commit. The trees are neither.
         if not pull or pull.head != self.sha:
             listed = [replace(change, patch=None) for change in listed]
-        return compare_trees(self._objects.tree(self.comparison.merge_base), self.head, listed)
+        return compare_trees(*self.trees.differing(self.comparison.merge_base, self.sha), listed)
 
     def read(self, paths: Collection[str], max_bytes: int) -> Mapping[str, bytes | Unread]:
         return self._objects.read(self.sha, paths, max_bytes)
@@ -98,7 +99,7 @@ def compare_trees(
 
 
 def _why_unread(entry: Entry | None, max_bytes: int) -> Unread | None:
-    if entry is None:
+    if entry is None or entry.kind == "folder":
         return Unread("absent")
     if entry.kind != "file":
         return Unread(entry.kind)

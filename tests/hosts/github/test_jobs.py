@@ -1,7 +1,8 @@
 import pytest
 
-from lld_guard.hosts.github import jobs
+from lld_guard.hosts.github import job_logs
 from lld_guard.hosts.protocol import HostError, RefusedError
+from lld_guard.logs.results import Ending
 from tests.support.fake_github.serving import on_loopback
 
 LOG = b"\xef\xbb\xbf" + b"a line of output\n" * 10_000
@@ -22,15 +23,66 @@ def test_failed_jobs_of_one_attempt(host, run):
     run.add_job("slow", conclusion="timed_out", step="build")
     run.add_job("lost runner", step="")
     found = host.failed_jobs(run.id, 2)
-    assert [(job.name, job.failed_step) for job in found] == [
-        ("test", "pytest"),
-        ("slow", "build"),
-        ("lost runner", ""),
+    assert [(job.name, job.failed_steps) for job in found] == [
+        ("test", ("pytest",)),
+        ("slow", ("build",)),
+        ("lost runner", ()),
     ]
     assert (found[0].id, found[0].url) == (
         failed.id,
         f"https://github.test/o/r/actions/runs/{run.id}/job/{failed.id}",
     )
+
+
+@pytest.mark.parametrize(
+    ("conclusion", "step", "reason", "ending"),
+    [
+        ("cancelled", "test", "The job has exceeded the maximum execution time of 5m0s", Ending.TIMED_OUT),
+        (
+            "cancelled",
+            None,
+            "The job has exceeded the maximum execution time while awaiting a runner",
+            Ending.NEVER_STARTED,
+        ),
+        ("cancelled", None, "The job was not acquired by Runner of type hosted", Ending.NEVER_STARTED),
+        (
+            "failure",
+            None,
+            "The job was not started because the spending limit is reached.",
+            Ending.NEVER_STARTED,
+        ),
+        ("failure", "", "The hosted runner lost communication with the server.", None),
+    ],
+)
+def test_how_a_job_ended_is_read_from_its_annotations(host, run, conclusion, step, reason, ending):
+    run.add_job("test", conclusion=conclusion, step=step, annotations=["A warning.", reason])
+    assert [(job.ending, job.reason) for job in host.failed_jobs(run.id, 1)] == [(ending, reason)]
+
+
+def test_a_job_with_no_steps_never_started_though_its_annotations_are_closed_to_us(github, host, run):
+    github.permissions["checks"] = "none"
+    run.add_job("test", None, step=None)
+    assert [job.ending for job in host.failed_jobs(run.id, 1)] == [Ending.NEVER_STARTED]
+
+
+@pytest.mark.parametrize(
+    ("reason", "budget"),
+    [("Canceling since a higher priority waiting request exists", 2), ("A sibling failed.", 11)],
+)
+def test_many_cancelled_jobs_cost_few_requests(github, host, run, reason, budget):
+    for index in range(40):
+        run.add_job(str(index), conclusion="cancelled", annotations=[reason])
+    assert host.failed_jobs(run.id, 1) == []
+    assert len(github.requests) <= budget
+
+
+def test_the_job_that_ran_longest_is_asked_about_first(host, run):
+    for index in range(40):
+        run.add_job(str(index), conclusion="cancelled")
+    run.add_job(
+        "slow", conclusion="cancelled", annotations=["It has exceeded the maximum execution time"], minutes=9
+    )
+    assert [job.name for job in host.failed_jobs(run.id, 1)] == ["slow"]
 
 
 def test_a_log_is_streamed_from_a_host_that_gets_no_credentials(github, host, run, tmp_path, monkeypatch):
@@ -65,7 +117,7 @@ def test_a_redirect_to_nowhere_secure_is_not_followed(github, host, headers):
 
 @pytest.mark.parametrize(("limit", "value"), [("MAX_LOG_BYTES", 100_000), ("MAX_LOG_SECONDS", -1)])
 def test_a_log_past_a_bound_is_an_error(host, run, monkeypatch, limit, value):
-    monkeypatch.setattr(jobs, limit, value)
+    monkeypatch.setattr(job_logs, limit, value)
     with pytest.raises(HostError, match="or took too long"):
         list(host.job_log(run.add_job("test", LOG).id))
 

@@ -1,11 +1,8 @@
 import pytest
 
-from lld_guard.hosts.github import objects
 from lld_guard.hosts.protocol import HostError
 from lld_guard.repo.proposal import Entry
 from tests.support.fake_github.store import Submodule, Symlink
-
-NESTED = {f"{top}/{middle}/{name}.py": name for top in "ab" for middle in "cd" for name in "efg"}
 
 
 def blob_ids(github, host, contents):
@@ -25,29 +22,6 @@ def test_tree_lists_every_kind_of_leaf_in_one_request(github, host):
     }
     assert tree["src/é a.py"] == Entry("file", github.repo.git("rev-parse", "main:src/é a.py"), 3)
     assert len(github.requests) == 1
-
-
-@pytest.mark.parametrize("limit", [3, 8, 18])
-def test_a_truncated_tree_is_walked(github, host, limit):
-    sha = github.commit(NESTED)
-    whole = host.tree(sha)
-    github.max_tree_entries = limit
-    assert host.tree(sha) == whole
-    assert set(whole) == {"README.md", *NESTED}
-
-
-def test_a_folder_too_large_to_list_is_an_error(github, host):
-    github.max_tree_entries = 3
-    with pytest.raises(HostError, match="big/ holds more entries"):
-        host.tree(github.commit({f"big/{index}": "" for index in range(4)}))
-
-
-def test_the_walk_is_bounded(github, host, monkeypatch):
-    monkeypatch.setattr(objects, "MAX_TREE_REQUESTS", 4)
-    github.max_tree_entries = 3
-    with pytest.raises(HostError, match="too large to list"):
-        host.tree(github.commit(NESTED))
-    assert len(github.requests) == 4
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,9 @@ Checks and workflow runs
     github.merge_box(sha) -> {name or context: conclusion or state}; GITHUB_TOKEN's check runs drop out of it
         once `environment` has started a second pull_request run on that commit
     run = github.add_run(pull, name="CI", conclusion="failure", **fields);  run.reruns counts re-runs
-    run.add_job(name, log, conclusion="failure", step="Run tests")      log=None has expired
+    run.add_job(name, log, conclusion="failure", step="Run tests", annotations=(), minutes=5)
+        log=None has expired; step=None never started; a job past its time limit is "cancelled", and only
+        an annotation says why
 
 Events: each gives an Event(name, payload), as things stand when it is built
     github.events.pull_request(pull, action="synchronize", sender=, label=, name="pull_request")

@@ -1,6 +1,7 @@
 """Check runs, statuses, workflow jobs and their logs."""
 
 from tests.support.fake_github.records import CheckRun, Status
+from tests.support.fake_github.store import iso
 from tests.support.fake_github.wire import ApiError, Response, Routes, found, paged, require
 
 route = Routes()
@@ -119,7 +120,13 @@ def list_jobs(github, request, run_id, attempt):
             "name": job.name,
             "conclusion": job.conclusion,
             "html_url": f"{github.web_url}/actions/runs/{run_id}/job/{job.id}",
-            "steps": [{"name": name, "conclusion": conclusion} for name, conclusion in steps if name],
+            "started_at": iso(0),
+            "completed_at": iso(60 * job.minutes),
+            "steps": [
+                {"name": name, "conclusion": conclusion}
+                for name, conclusion in steps
+                if name and job.step is not None
+            ],
         }
 
     jobs = [job for job in found(github.runs.get(int(run_id))).jobs if job.attempt == int(attempt)]
@@ -129,6 +136,11 @@ def list_jobs(github, request, run_id, attempt):
 def _job(github, job_id):
     jobs = (job for run in github.runs.values() for job in run.jobs)
     return found(next((job for job in jobs if job.id == int(job_id)), None))
+
+
+@route("GET", r"check-runs/(\d+)/annotations", "checks")
+def list_annotations(github, request, job_id):
+    return paged(request, _job(github, job_id).annotations, lambda text: {"message": text})
 
 
 @route("GET", r"actions/jobs/(\d+)/logs", "actions")

@@ -2,6 +2,7 @@
 
 import re
 
+from tests.support.fake_github.store import FOLDER, SUBMODULE, Node
 from tests.support.fake_github.wire import Routes
 
 MAX_GRAPHQL_TEXT = 512_000
@@ -20,6 +21,10 @@ def graphql(github, request):
     if asked := re.findall(r"(\w+): history\(first: 1, path: \$(\w+)\)", query):
         found = {alias: _last_commit(github, variables["tip"], variables[name]) for alias, name in asked}
         return {"data": {"repository": {"object": found}}}
+    if asked := re.findall(r"(\w+): object\(expression: \$(\w+)\) \{ \.\.\. on Tree", query):
+        return {
+            "data": {"repository": {alias: _folder(github.store, variables[name]) for alias, name in asked}}
+        }
     asked = re.findall(r"(\w+): object\(oid: \$(\w+)\) \{ \.\.\. on Blob \{ text \} \}", query)
     return {"data": {"repository": {alias: _blob_text(github, variables[name]) for alias, name in asked}}}
 
@@ -29,6 +34,22 @@ def _blob_text(github, sha):
     if kind is None:
         return None
     return {"text": None if b"\0" in content else content[:MAX_GRAPHQL_TEXT].decode(errors="replace")}
+
+
+def _folder(store, expression):
+    commit, _, path = expression.partition(":")
+    if not store.resolve(commit):
+        return None
+    node = store.find(commit, path) if path else Node(FOLDER, store.commit(commit).tree)
+    if node is None or node.mode != FOLDER:
+        return node and {}
+    return {"entries": [_entry(store, name, child) for name, child in store.children(node.sha).items()]}
+
+
+def _entry(store, name, node):
+    kind = {FOLDER: "tree", SUBMODULE: "commit"}.get(node.mode, "blob")
+    inner = {"byteSize": len(store.read(node.sha)[1])} if kind == "blob" else {} if kind == "tree" else None
+    return {"name": name, "type": kind, "mode": int(node.mode, 8), "oid": node.sha, "object": inner}
 
 
 def _last_commit(github, tip, path):

@@ -55,6 +55,8 @@ class Job:
     conclusion: str
     step: str
     attempt: int
+    annotations: tuple
+    minutes: int
 
 
 @dataclass(eq=False)
@@ -66,9 +68,12 @@ class Run:
     jobs: list = field(default_factory=list)
     reruns: int = 0
 
-    def add_job(self, name, log="", conclusion="failure", step="Run tests"):
+    def add_job(self, name, log="", conclusion="failure", step="Run tests", annotations=(), minutes=5):
         log = log.encode() if isinstance(log, str) else log
-        self.jobs.append(Job(self.github.next_id(), name, log, conclusion, step, self.fields["run_attempt"]))
+        attempt = self.fields["run_attempt"]
+        self.jobs.append(
+            Job(self.github.next_id(), name, log, conclusion, step, attempt, annotations, minutes)
+        )
         return self.jobs[-1]
 
 

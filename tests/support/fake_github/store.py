@@ -1,6 +1,7 @@
 """Reads and writes a real repository's loose objects and refs, so that a request rarely costs a process."""
 
 import hashlib
+import re
 import subprocess
 import zlib
 from dataclasses import dataclass
@@ -84,9 +85,13 @@ class Store:
         return {name: self.ref(name) for name in names}
 
     def resolve(self, name):
-        """The commit that a SHA or a branch names, or None."""
+        """The commit that a SHA, its start or a branch names, or None."""
         if self.read(name)[0] == "commit":
             return name
+        if re.fullmatch("[0-9a-f]{7,39}", name):
+            return next(
+                (name[:2] + path.name for path in self.folder.glob(f"objects/{name[:2]}/{name[2:]}*")), None
+            )
         return self.ref("heads/" + name.removeprefix("refs/").removeprefix("heads/"))
 
     def commit(self, sha):

@@ -8,11 +8,20 @@ from github.IssueComment import IssueComment
 from github.PullRequest import PullRequest, ReviewComment
 from github.PullRequestComment import PullRequestComment
 
-from lld_guard.hosts.github import checks, commits, identity, jobs, labels, moves, objects
+from lld_guard.hosts.github import checks, commits, identity, job_logs, jobs, labels, listings, moves, objects
 from lld_guard.hosts.github.client import PULLS, Client, encoded, ignoring, web_address
 from lld_guard.hosts.github.conversions import as_change, as_comment, as_pull, is_in
 from lld_guard.hosts.github.retries import Retries
-from lld_guard.hosts.protocol import CheckRun, Comment, Commit, Comparison, Pull, StatusState, Suggestion
+from lld_guard.hosts.protocol import (
+    CheckRun,
+    Comment,
+    Commit,
+    Comparison,
+    Folder,
+    Pull,
+    StatusState,
+    Suggestion,
+)
 from lld_guard.repo.proposal import Change, Entry
 
 
@@ -42,7 +51,10 @@ class GitHubHost:
         return commits.compare(self._client, base, head)
 
     def tree(self, commit: str) -> Mapping[str, Entry]:
-        return objects.read_tree(self._client, commit)
+        return listings.read_tree(self._client, commit)
+
+    def folders(self, folders: Collection[Folder]) -> Mapping[Folder, Mapping[str, Entry]]:
+        return listings.read_folders(self._client, folders)
 
     def blobs(self, ids: Collection[str]) -> Mapping[str, bytes]:
         return objects.read_blobs(self._client, ids)
@@ -175,7 +187,7 @@ class GitHubHost:
 
     def job_log(self, job_id: int) -> Iterator[bytes]:
         """Raw chunks, fetched as they are read. A log that cannot be read to its end is a HostError."""
-        return jobs.job_log(self._client, job_id)
+        return job_logs.job_log(self._client, job_id)
 
     def rerun_failed_jobs(self, run_id: int) -> None:
         jobs.rerun_failed_jobs(self._client, run_id)

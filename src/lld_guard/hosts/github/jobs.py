@@ -1,24 +1,23 @@
-"""A workflow run's failed jobs, and their logs."""
+"""A workflow run's failed jobs, and how each of them ended."""
 
-import time
-from collections.abc import Iterator
-from dataclasses import dataclass
-from urllib.parse import urlsplit
+import re
+from dataclasses import dataclass, replace
+from datetime import timedelta
 
-import requests
-from github.Requester import Requester
 from github.WorkflowJob import WorkflowJob
 from github.WorkflowRun import WorkflowRun
 
-from lld_guard.hosts.github.client import TIMEOUT_SECONDS, Client
-from lld_guard.hosts.github.retries import BACKOFF_SECONDS, StatusError, TemporaryError, network_failure
-from lld_guard.hosts.protocol import HostError
+from lld_guard.hosts.github.client import Client, ignoring
+from lld_guard.logs.results import Ending
 
 FAILED = ("failure", "timed_out")
-GONE = (404, 410)
-CHUNK_BYTES = 1 << 16
-MAX_LOG_BYTES = 1 << 30
-MAX_LOG_SECONDS = 600
+# Each costs a request, and a matrix that fails fast cancels dozens of jobs.
+MAX_JOBS_EXPLAINED = 10
+SHORTEST_TIME_LIMIT = timedelta(minutes=1)
+NO_RUNNER = re.compile(r"awaiting a runner|not acquired by runner|job was not started", re.I)
+TIME_LIMIT = re.compile(r"exceeded the maximum execution time", re.I)
+LOST_RUNNER = re.compile(r"lost communication with the server|received a shutdown signal", re.I)
+SUPERSEDED = re.compile(r"higher priority waiting request", re.I)
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,27 +25,65 @@ class Job:
     id: int
     name: str
     url: str
-    failed_step: str
-    """Empty where no step is to blame."""
+    conclusion: str
+    failed_steps: tuple[str, ...]
+    """Also the step that was running when the job was stopped."""
+    duration: timedelta = timedelta()
+    ending: Ending | None = None
+    reason: str = ""
+    """GitHub's own words on a job that did not run to its end."""
 
 
 def failed_jobs(client: Client, run_id: int, attempt: int) -> list[Job]:
-    run = client.known(
-        WorkflowRun, jobs_url=f"{client.repo.url}/actions/runs/{run_id}/attempts/{attempt}/jobs"
-    )
-    return [
-        job
-        for job in client.items(f"list the jobs of run {run_id}", "actions", run.jobs(), _if_failed)
-        if job
-    ]
+    """With those that passed their time limit or never got a runner, which GitHub calls cancelled."""
+    url = f"{client.repo.url}/actions/runs/{run_id}/attempts/{attempt}/jobs"
+    listing = client.known(WorkflowRun, jobs_url=url).jobs()
+    jobs = {
+        job.id: job for job in client.items(f"list the jobs of run {run_id}", "actions", listing, _as_job)
+    }
+    unclear = sorted(filter(_is_unclear, jobs.values()), key=lambda job: -job.duration)
+    for job in unclear[:MAX_JOBS_EXPLAINED]:
+        messages = _annotations(client, job.id)
+        if any(map(SUPERSEDED.search, messages)):
+            break
+        jobs[job.id] = _explained(job, messages)
+    return [job for job in jobs.values() if job.conclusion in FAILED or job.ending]
 
 
-def _if_failed(job: WorkflowJob) -> Job | None:
-    if job.conclusion not in FAILED:
-        return None
-    # The step that a timeout stops is marked as cancelled.
-    step = next((step.name for step in job.steps or () if step.conclusion in (*FAILED, "cancelled")), "")
-    return Job(job.id, job.name, job.html_url or "", step)
+def _as_job(job: WorkflowJob) -> Job:
+    steps = job.steps or []
+    failed = tuple(step.name for step in steps if step.conclusion in (*FAILED, "cancelled"))
+    duration = job.completed_at - job.started_at if job.started_at and job.completed_at else timedelta()
+    ending = Ending.NEVER_STARTED if job.conclusion == "failure" and not steps else None
+    ending = Ending.TIMED_OUT if job.conclusion == "timed_out" else ending
+    return Job(job.id, job.name, job.html_url or "", job.conclusion or "", failed, duration, ending)
+
+
+def _is_unclear(job: Job) -> bool:
+    if job.conclusion == "cancelled":
+        return job.duration >= SHORTEST_TIME_LIMIT
+    return job.conclusion in FAILED and bool(job.ending or not job.failed_steps)
+
+
+def _annotations(client: Client, job_id: int) -> list[str]:
+    """A job is also a check run, with the same id. Without leave to read it, its log must do."""
+    listing = client.repo.get_check_run(job_id).get_annotations()
+    with ignoring(403, 404):
+        return client.items(
+            f"list the annotations of job {job_id}", "checks", listing, lambda note: note.message or ""
+        )
+    return []
+
+
+def _explained(job: Job, messages: list[str]) -> Job:
+    for words, ending in (
+        (NO_RUNNER, Ending.NEVER_STARTED),
+        (TIME_LIMIT, Ending.TIMED_OUT),
+        (LOST_RUNNER, None),
+    ):
+        if reason := next(filter(words.search, messages), None):
+            return replace(job, ending=ending or job.ending, reason=reason)
+    return job
 
 
 def rerun_failed_jobs(client: Client, run_id: int) -> None:
@@ -59,54 +96,3 @@ def rerun_failed_jobs(client: Client, run_id: int) -> None:
     # PyGithub's `rerun_failed_jobs` gives False for a refusal, without its reason.
     rerun = client.raw("POST", f"actions/runs/{run_id}/rerun-failed-jobs")
     client.write("run the failed jobs again", "actions", rerun, is_running)
-
-
-def job_log(client: Client, job_id: int) -> Iterator[bytes]:
-    deadline = time.monotonic() + MAX_LOG_SECONDS
-    given = 0
-    for backoff in (*BACKOFF_SECONDS, None):
-        received = 0
-        try:
-            for chunk in _download(client, job_id):
-                received += len(chunk)
-                # Failures are at the end of a log, so one that is cut short must not look whole.
-                if received > MAX_LOG_BYTES or time.monotonic() > deadline:
-                    raise HostError(
-                        f"the log of job {job_id} is over {MAX_LOG_BYTES >> 20} MiB, or took too long to read"
-                    )
-                # A download that starts again passes over what was given before it broke off.
-                if received > given:
-                    yield chunk[given - received :]
-                    given = received
-            return
-        except requests.RequestException as error:
-            failure = network_failure(f"the rest of the log of job {job_id}", error)
-            if backoff is None:
-                raise failure from None
-            client.retries.wait_or_raise(failure, backoff)
-
-
-def _download(client: Client, job_id: int) -> Iterator[bytes]:
-    subject = f"the log of job {job_id}"
-    location = client.read(
-        f"find {subject}", "actions", client.repo_for_logs.get_workflow_job(job_id).logs_url
-    )
-    if not location.startswith(("https://", f"{urlsplit(client.github.requester.base_url).scheme}://")):
-        raise HostError(f"GitHub gave no secure address for {subject}")
-    with client.retries.run(lambda: _open(location, subject)) as response:
-        yield from response.iter_content(CHUNK_BYTES)
-
-
-def _open(location: str, subject: str) -> requests.Response:
-    try:
-        # The address is signed and on another host: it gets no token, and nothing from ~/.netrc either.
-        response = requests.get(location, stream=True, timeout=TIMEOUT_SECONDS, auth=Requester.noopAuth)
-    except requests.RequestException as error:
-        raise network_failure(subject, error) from None
-    if response.status_code == 200:
-        return response
-    response.close()
-    message = f"the host of {subject} answered {response.status_code}"
-    if response.status_code in GONE:
-        raise StatusError(message, response.status_code)
-    raise (TemporaryError if response.status_code >= 500 else HostError)(message)

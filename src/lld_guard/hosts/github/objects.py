@@ -1,52 +1,16 @@
-"""Reading trees, blobs and single files."""
+"""Reading blobs and single files."""
 
 import base64
 import hashlib
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from functools import partial
-
-from github.GitTreeElement import GitTreeElement
 
 from lld_guard.hosts.github.client import Client
 from lld_guard.hosts.github.retries import StatusError
 from lld_guard.hosts.protocol import HostError
-from lld_guard.repo.proposal import Entry
 
-MAX_TREE_REQUESTS = 300
 MAX_BLOBS_BY_REST = 1
 BLOBS_PER_QUERY = 50
-SYMLINK_MODE = "120000"
-
-
-def read_tree(client: Client, commit: str) -> dict[str, Entry]:
-    """A tree too large for one answer is split at its top folder, as often as it takes."""
-    leaves: dict[str, Entry] = {}
-    pending = [("", commit, True)]
-    for _ in range(MAX_TREE_REQUESTS):
-        prefix, sha, is_recursive = pending.pop()
-        listing = client.read(
-            f"list tree {sha}", "contents", partial(client.repo.get_git_tree, sha, is_recursive)
-        )
-        if listing.truncated is not False:
-            if not is_recursive:
-                raise HostError(f"the folder {prefix or '/'} holds more entries than GitHub lists")
-            pending.append((prefix, sha, False))
-            continue
-        for entry in listing.tree:
-            if entry.type != "tree":
-                leaves[prefix + entry.path] = _leaf(entry)
-            elif not is_recursive:
-                pending.append((f"{prefix}{entry.path}/", entry.sha, True))
-        if not pending:
-            return leaves
-    raise HostError(f"the repository's tree is too large to list in {MAX_TREE_REQUESTS} requests")
-
-
-def _leaf(entry: GitTreeElement) -> Entry:
-    if entry.type == "commit":
-        return Entry("submodule", entry.sha)
-    return Entry("symlink" if entry.mode == SYMLINK_MODE else "file", entry.sha, entry.size)
 
 
 def read_blobs(client: Client, ids: Collection[str]) -> dict[str, bytes]:

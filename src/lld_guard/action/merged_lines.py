@@ -1,0 +1,64 @@
+"""Lines that a tool reported on GitHub's test merge commit, as lines of the pull request's head.
+
+The two differ only in files that the base branch has changed since the pull request left it.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from difflib import SequenceMatcher
+
+from lld_guard.findings import Finding
+from lld_guard.review.proposal import HostedProposal
+
+ReadTested = Callable[[str], bytes | None]
+"""A file as the tool saw it; None if that is not known."""
+
+# Reading one may cost a request, and comparing takes quadratic time at worst.
+MAX_FILES = 5
+MAX_BYTES = 1 << 18
+_CHECKOUT = re.compile(rb"HEAD is now at ([0-9a-f]{7,64})(?: Merge ([0-9a-f]{40,64}) into |\s)")
+_CHECKOUT_BYTES = 200
+
+
+def relocated(findings: list[Finding], proposal: HostedProposal, read_tested: ReadTested) -> list[Finding]:
+    """A finding whose line cannot be found in the head keeps its file and loses its line."""
+    paths = list(dict.fromkeys(finding.file for finding in findings if finding.file and finding.line))
+    commits = proposal.comparison.merge_base, proposal.comparison.base_tip
+    if not paths or commits[0] == commits[1]:
+        return findings
+    before, now = proposal.trees.holding(commits, paths)
+    lines: dict[str | None, dict[int, int]] = {
+        path: {} for path in paths if before.get(path) != now.get(path)
+    }
+    for path, head in proposal.read([path for path in paths if path in lines][:MAX_FILES], MAX_BYTES).items():
+        if isinstance(head, bytes) and (tested := read_tested(path)) and len(tested) <= MAX_BYTES:
+            lines[path] = _same_lines(tested, head)
+    return [_moved(f, lines[f.file].get(f.line)) if f.line and f.file in lines else f for f in findings]
+
+
+def _same_lines(tested: bytes, head: bytes) -> dict[int, int]:
+    blocks = SequenceMatcher(None, tested.splitlines(), head.splitlines()).get_matching_blocks()
+    return {old + step: new + step for old, new, size in blocks for step in range(1, size + 1)}
+
+
+def _moved(finding: Finding, line: int | None) -> Finding:
+    return replace(finding, line=line, column=finding.column if line else None)
+
+
+class CheckoutWatcher:
+    """Finds in a job's log, as it passes by, which commit actions/checkout gave to the job."""
+
+    def __init__(self, head: str) -> None:
+        self._head = head.encode()
+        self.commit: str | None = None
+        """Abbreviated: the head itself, or a merge of it."""
+
+    def watch(self, chunks: Iterable[bytes]) -> Iterator[bytes]:
+        end = b""
+        for chunk in chunks:
+            if self.commit is None:
+                found = _CHECKOUT.finditer(text := end + chunk)
+                ours = (m[1].decode() for m in found if m[2] == self._head or self._head.startswith(m[1]))
+                self.commit, end = next(ours, None), text[-_CHECKOUT_BYTES:]
+            yield chunk
