@@ -57,6 +57,12 @@ def test_a_large_design_still_takes_few_lines():
     assert said["Deletes"].endswith("`area5/part5/a.py` and 84 more")
 
 
+def test_the_search_for_owners_is_bounded(monkeypatch):
+    monkeypatch.setattr("lld_guard.repo.owners.MAX_COMPARISONS", 2)
+    said = lines(lld(row("shop/cart.py"), row("Makefile")), {"CODEOWNERS": "* @all\n*.py @python"})
+    assert said["Owners"] == "`@python` (1); not looked up for 1 more path"
+
+
 def test_owners_that_cannot_be_read_are_noted():
     result = check(lld(row("shop/cart.py")), tree=BASE | {"CODEOWNERS": Unread("too-large")})
     assert (result.brief.owners, result.brief.unowned) == ((), 0)

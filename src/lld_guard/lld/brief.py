@@ -47,9 +47,7 @@ def write_brief(designs: Sequence[Sequence[Touch]], owners: Owners | None) -> Br
     touches = [touch for design in designs for touch in design]
     files = _files(touches)
     paths = list(dict.fromkeys(path for touch in files for path in (touch.source, touch.path) if path))
-    owned = (
-        [{*owners.of(t.path), *(owners.of(t.source) if t.source else ())} for t in files] if owners else []
-    )
+    owned = [_owners_of(touch, owners) for touch in files[: owners.max_paths]] if owners else []
     unchecked: dict[str, list[str]] = {}
     for touch in touches:
         if touch.unchecked:
@@ -63,10 +61,15 @@ def write_brief(designs: Sequence[Sequence[Touch]], owners: Owners | None) -> Br
         migrations=tuple(filter(is_migration, paths)),
         owners=_commonest(owner for names in owned for owner in sorted(names)),
         unowned=owned.count(set()),
+        not_looked_up=len(files) - len(owned) if owners else 0,
         claims=len(touches),
         unchecked=tuple((why, tuple(found)) for why, found in unchecked.items()),
         without_claims=sum(not design for design in designs),
     )
+
+
+def _owners_of(touch: Touch, owners: Owners) -> set[str]:
+    return {owner for path in (touch.path, touch.source) if path for owner in owners.of(path)}
 
 
 def _files(touches: Sequence[Touch]) -> list[Touch]:

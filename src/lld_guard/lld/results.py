@@ -52,6 +52,8 @@ class Brief:
     owners: tuple[tuple[str, int], ...]
     unowned: int
     """0 where there is no CODEOWNERS."""
+    not_looked_up: int
+    """The paths past the limit on looking for owners."""
     claims: int
     unchecked: tuple[tuple[str, tuple[str, ...]], ...]
     """Each reason with its claims' paths, which are empty where a claim has none."""

@@ -6,6 +6,7 @@ from collections.abc import Container
 from codeowners import CodeOwners
 
 MAX_OWNERS_BYTES = 3 * 1024 * 1024
+MAX_COMPARISONS = 500_000
 _PLACES = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS")
 _OWNER = re.compile(r"@[\w-]+(?:/[\w.-]+)?|[^@]+@[\w-]+(?:\.[\w-]+)+")
 # Negation, character ranges and an escaped `#` work in .gitignore, but not here.
@@ -21,7 +22,10 @@ def owners_file(paths: Container[str]) -> str | None:
 
 class Owners:
     def __init__(self, text: str) -> None:
-        self._rules = CodeOwners("\n".join(map(_valid_rule, text.splitlines())))
+        rules = list(filter(None, map(_valid_rule, text.splitlines())))
+        self._rules = CodeOwners("\n".join(rules))
+        self.max_paths = MAX_COMPARISONS // max(len(rules), 1)
+        """How many to ask about, since each is tried against every rule."""
 
     def of(self, path: str) -> list[str]:
         """Those of the last rule that matches."""

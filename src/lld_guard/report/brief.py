@@ -45,7 +45,8 @@ def _lines(brief: Brief) -> Iterator[tuple[str, str]]:
     yield "Migrations", _names(brief.migrations)
     owners = _some([f"{_name(owner)} ({count:,})" for owner, count in brief.owners])
     unowned = f"none for {plural(brief.unowned, 'path')}" if brief.unowned else ""
-    yield "Owners", "; ".join(filter(None, (owners, unowned)))
+    skipped = f"not looked up for {plural(brief.not_looked_up, 'more path')}" if brief.not_looked_up else ""
+    yield "Owners", "; ".join(filter(None, (owners, unowned, skipped)))
 
     checked = brief.claims - sum(len(paths) for _, paths in brief.unchecked)
     claims = plural(brief.claims, "file claim")
