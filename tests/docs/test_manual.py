@@ -11,8 +11,8 @@ from lld_guard.breaker.history import Reason
 from lld_guard.hosts.github.events import EVENTS
 from lld_guard.report.pages import Pages
 from lld_guard.report.view import Context
-from lld_guard.review.orders import ORDERS
-from lld_guard.review.steering import OPEN_TO_ALL
+from lld_guard.review.commands.applying import OPEN_TO_ALL
+from lld_guard.review.commands.decisions import DECISIONS
 from lld_guard.starter.files import DEFAULT_ACTION
 from tests.support.designs import SHOP
 from tests.support.reports import LLD, design_report, finding
@@ -50,7 +50,7 @@ def test_every_input_output_and_event_is_documented():
 
 def test_every_reason_and_command_is_documented():
     assert named("docs/breaker.md", "Why it opens") == set(Reason)
-    assert named("docs/breaker.md", "Commands") == {*ORDERS, *OPEN_TO_ALL}
+    assert named("docs/breaker.md", "Commands") == {*DECISIONS, *OPEN_TO_ALL}
 
 
 @pytest.mark.parametrize("template", sorted(ROOT.glob("templates/*.j2")), ids=lambda path: path.name)

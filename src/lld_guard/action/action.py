@@ -9,10 +9,9 @@ from lld_guard.action.workflow import tell_runner
 from lld_guard.errors import ExitCode, GuardError
 from lld_guard.hosts.github.host import GitHubHost
 from lld_guard.report.model import Report
-from lld_guard.report.pages import Pages
 from lld_guard.report.view import Context
-from lld_guard.review.job import Outcome
-from lld_guard.review.publisher import publish_check
+from lld_guard.review.publish.publisher import Published
+from lld_guard.review.run import report_failure, review
 
 # These jobs show on the default branch, not on the pull request, so their own result tells nobody anything.
 _REPORTING_EVENTS = ("issue_comment", "workflow_run")
@@ -31,29 +30,27 @@ def run_action(environment: Mapping[str, str]) -> ExitCode:
         )
         task = choose(host, runner, inputs)
     except GuardError as error:
-        tell_runner(Outcome(Report.failed(str(error))), environment)
+        tell_runner(Published(Report.failed(str(error))), environment)
         return error.exit_code
     if isinstance(task, NothingToDo):
-        tell_runner(Outcome(Report().with_notes(task.why), Context(inputs.name)), environment)
+        tell_runner(Published(Report().with_notes(task.why), Context(inputs.name)), environment)
         return ExitCode.PASS
 
     try:
-        outcome = task.review()
+        published = review(host, task.job, task.pull or (host.pull(task.number) if task.number else None))
     except GuardError as error:
-        # Without a check run, a required check would wait for ever and say nothing.
-        context = Context(inputs.name, task.sha, host.url)
-        tell_runner(publish_check(host, Report.failed(str(error)), Pages(), context), environment)
+        tell_runner(report_failure(host, task.job, error), environment)
         return error.exit_code
 
     is_reporter = runner.event_name in _REPORTING_EVENTS
-    if outcome.outage and (is_reporter or not outcome.report.exit_code):
+    if published.outage and (is_reporter or not published.report.exit_code):
         # A green job would hide that the pull request still shows an older verdict, or none.
-        outcome = replace(
-            outcome, report=replace(outcome.report, error=f"{outcome.outage} Run this job again.")
+        published = replace(
+            published, report=replace(published.report, error=f"{published.outage} Run this job again.")
         )
-    tell_runner(outcome, environment)
+    tell_runner(published, environment)
     return (
         ExitCode.PASS
-        if is_reporter and outcome.is_published and not outcome.outage
-        else outcome.report.exit_code
+        if is_reporter and published.shows_verdict and not published.outage
+        else published.report.exit_code
     )

@@ -15,15 +15,15 @@ from lld_guard.hosts.protocol import RefusedError
 from lld_guard.logs.input.reading import file_source
 from lld_guard.logs.results import LogResult, Source
 from lld_guard.logs.summary import summarize
+from lld_guard.repo.proposal import CommittedProposal
 from lld_guard.review.job import Summarizer
-from lld_guard.review.proposal import HostedProposal
 
 _MAX_SOURCE_BYTES = 1 << 20
 _GLOB_FLAGS = glob.GLOBSTAR | glob.BRACE | glob.DOTGLOB | glob.NEGATE | glob.NODIR
 
 
 def from_files(inputs: Inputs, workspace: Path) -> Summarizer:
-    def run(settings: LogSettings, proposal: HostedProposal) -> LogResult:
+    def run(settings: LogSettings, proposal: CommittedProposal) -> LogResult:
         patterns = [pattern.replace("\\", "/") for pattern in inputs.logs]
         names = sorted(set(glob.glob(patterns, flags=_GLOB_FLAGS, root_dir=workspace)))
         files = [workspace / name for name in names if (workspace / name).is_file()]
@@ -46,7 +46,7 @@ def from_files(inputs: Inputs, workspace: Path) -> Summarizer:
 
 
 def from_jobs(host: GitHubHost, event: WorkflowRunEvent, inputs: Inputs) -> Summarizer:
-    def run(settings: LogSettings, proposal: HostedProposal) -> LogResult:
+    def run(settings: LogSettings, proposal: CommittedProposal) -> LogResult:
         if event.conclusion == "success":
             return LogResult(step=event.name or None)
         jobs = host.failed_jobs(event.id, event.run_attempt)
@@ -72,6 +72,6 @@ def _unless_gone(chunks: Iterable[bytes]) -> Iterator[bytes]:
             raise
 
 
-def _read(proposal: HostedProposal, paths: Collection[str]) -> dict[str, bytes]:
+def _read(proposal: CommittedProposal, paths: Collection[str]) -> dict[str, bytes]:
     contents = proposal.read(paths, _MAX_SOURCE_BYTES)
     return {path: content for path, content in contents.items() if isinstance(content, bytes)}

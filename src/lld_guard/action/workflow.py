@@ -10,15 +10,15 @@ from lld_guard.findings import Severity
 from lld_guard.report.escape import output_entry, workflow_command
 from lld_guard.report.formats import Style, render
 from lld_guard.report.pages import JOB_SUMMARY_BYTES
-from lld_guard.review.job import Outcome
+from lld_guard.review.publish.publisher import Published
 
 
-def tell_runner(outcome: Outcome, environment: Mapping[str, str]) -> None:
-    pages, context = outcome.pages, outcome.context
-    summary = pages.summary(outcome.report, context, JOB_SUMMARY_BYTES)
-    prompt = pages.prompt(outcome.report, context)
-    warnings = (*outcome.warnings, *pages.problems)
-    report = outcome.report.with_notes(*warnings)
+def tell_runner(published: Published, environment: Mapping[str, str]) -> None:
+    pages, context = published.pages, published.context
+    summary = pages.summary(published.report, context, JOB_SUMMARY_BYTES)
+    prompt = pages.prompt(published.report, context)
+    warnings = (*published.warnings, *pages.problems)
+    report = published.report.with_notes(*warnings)
 
     for warning in warnings:
         print(workflow_command("warning", warning, title="lld-guard"))

@@ -10,8 +10,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from lld_guard.git import commands as git
-from lld_guard.hosts.protocol import Commit
 from lld_guard.repo.proposal import Change, Entry
+from lld_guard.repo.pull import Commit
 
 PAGE = 100
 # Few enough for the shortest command line, which is that of Windows.

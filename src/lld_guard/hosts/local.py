@@ -11,17 +11,9 @@ from typing import Literal
 from lld_guard.findings import quote
 from lld_guard.git import commands as git
 from lld_guard.git.history import GitHistory
-from lld_guard.hosts.protocol import (
-    BranchMovedError,
-    CheckRun,
-    Comment,
-    Commit,
-    Comparison,
-    HostError,
-    Pull,
-    Suggestion,
-)
+from lld_guard.hosts.protocol import BranchMovedError, CheckRun, Comparison, HostError, Suggestion
 from lld_guard.repo.proposal import Change, Entry
+from lld_guard.repo.pull import Comment, Commit, Pull
 
 PULL_NUMBER = 1
 LOGIN = "github-actions[bot]"

@@ -6,6 +6,7 @@ from typing import Literal, Protocol
 
 from lld_guard.errors import CouldNotCheckError
 from lld_guard.repo.proposal import Change, Entry
+from lld_guard.repo.pull import Comment, Commit, Pull
 
 
 class HostError(CouldNotCheckError):
@@ -26,49 +27,9 @@ class BranchMovedError(HostError):
 
 
 @dataclass(frozen=True, slots=True)
-class Pull:
-    number: int
-    head: str
-    base_branch: str
-    head_branch: str
-    body: str = ""
-    labels: frozenset[str] = frozenset()
-    changed_files: int = 0
-    created_at: str = ""
-    """ISO 8601 in UTC, like `Commit.date`, so that the two compare as text."""
-    is_fork: bool = False
-    """Also true once the fork is deleted."""
-    is_open: bool = True
-    is_locked: bool = False
-    review_comments: int = 0
-
-
-@dataclass(frozen=True, slots=True)
 class Comparison:
     base_tip: str
     merge_base: str
-
-
-@dataclass(frozen=True, slots=True)
-class Commit:
-    sha: str
-    tree: str
-    parents: tuple[str, ...]
-    message: str
-    date: str = ""
-    paths: tuple[str, ...] | None = None
-    """Every path it touches, old names of renames too; None where that is not known in full."""
-
-
-@dataclass(frozen=True, slots=True)
-class Comment:
-    id: int
-    author: str
-    """Empty for a deleted user."""
-    body: str
-    url: str = ""
-    is_bot: bool = False
-    is_edited: bool = False
 
 
 @dataclass(frozen=True, slots=True)

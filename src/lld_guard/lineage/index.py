@@ -1,12 +1,14 @@
 """The commit messages of the lineage double as its index: one request lists a hundred of them."""
 
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from urllib.parse import quote
 
 from lld_guard.lineage.layout import Origin, is_lineage
 from lld_guard.lineage.records import Records
+from lld_guard.repo.pull import Commit
 
 _MAX_MISTAKES = 50
 _TRAILER = re.compile(r"^([A-Z][A-Za-z-]+): (.*)$", re.MULTILINE)
@@ -22,6 +24,21 @@ class IndexEntry:
 
     def is_from(self, origin: Origin) -> bool:
         return (self.pull, self.check) == (origin.pull, _one_word(origin.name))
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    """What was read of a branch's log."""
+
+    newest: Sequence[Commit] = ()
+    own: tuple[Commit, IndexEntry] | None = None
+    """The newest commit of the name and pull request that were looked for."""
+
+    def mistakes_outside(self, pull: int) -> Counter[str]:
+        """How many other pull requests had each fingerprint lately."""
+        entries = filter(None, (read_entry(commit.message) for commit in self.newest))
+        pairs = {(e.pull, mistake) for e in entries if e.pull != pull for mistake in e.mistakes}
+        return Counter(mistake for _, mistake in pairs)
 
 
 def commit_message(origin: Origin, records: Records, mistakes: Iterable[str]) -> str:

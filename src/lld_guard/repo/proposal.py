@@ -57,3 +57,11 @@ class Proposal(Protocol):
 
     def read_before(self, paths: Collection[str], max_bytes: int) -> Mapping[str, bytes | Unread]:
         """As `read`, at the point where the proposal left the base."""
+
+
+class CommittedProposal(Proposal, Protocol):
+    """A proposal that is a commit, so that it has a tree of its own."""
+
+    @property
+    def head(self) -> Mapping[str, Entry]:
+        """Every path in the proposed commit."""

@@ -1,1 +1,1 @@
-"""One push from start to end, against a Host."""
+"""One push, one way: `load` reads a Snapshot, `decide` makes an Outcome of it, and `publish` writes that."""

@@ -1,12 +1,11 @@
 """Our comments on a pull request. One is ours only if both its first line and its author say so."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 from urllib.parse import quote, unquote
 
-from lld_guard.hosts.protocol import Comment, Host
+from lld_guard.repo.pull import Comment
 from lld_guard.state import codec as state_codec
 from lld_guard.state.model import State
 
@@ -28,7 +27,7 @@ class Marker(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Sticky:
-    """The one comment of a name, and the state that it hides."""
+    """The one comment that a name keeps up to date, and the state hidden in it."""
 
     name: str
     text: str
@@ -53,16 +52,12 @@ def state_line(state: State) -> str:
     return f"<!-- lld-guard:state {state_codec.encode(state)} -->"
 
 
+@dataclass(frozen=True, slots=True)
 class Conversation:
-    def __init__(self, host: Host, number: int) -> None:
-        self._host = host
-        self._number = number
-        self.was_contested = False
-        """Whether another run was seen to write the same comment."""
-        self.refresh()
-
-    def refresh(self) -> None:
-        self.comments = self._host.comments(self._number)
+    comments: tuple[Comment, ...] = ()
+    """All of them, oldest first."""
+    own_logins: frozenset[str] = frozenset()
+    """The authors among them that are this bot."""
 
     def ours(self, kind: MarkerKind, key: str | None = None) -> list[tuple[Marker, Comment]]:
         return [
@@ -71,7 +66,7 @@ class Conversation:
             if (marker := read_marker(comment.body))
             and marker.kind == kind
             and key in (None, marker.key)
-            and self._host.is_self(comment.author)
+            and comment.author in self.own_logins
         ]
 
     def stickies(self) -> dict[str, Sticky]:
@@ -79,23 +74,6 @@ class Conversation:
         return {
             marker.key: _sticky(marker.key, comment.body) for marker, comment in self.ours("comment")[::-1]
         }
-
-    def put(
-        self, kind: MarkerKind, key: str, text: str, before_edit: Callable[[], None], tag: str = ""
-    ) -> None:
-        """Leave exactly one comment with this marker and text, even if another run is doing the same."""
-        body = f"{Marker(kind, key, tag)}\n{text}"
-        found = [comment for _, comment in self.ours(kind, key)]
-        if not found:
-            added = self._host.add_comment(self._number, body)
-            self.refresh()
-            found = [comment for _, comment in self.ours(kind, key) if comment.id < added.id] + [added]
-        for duplicate in found[1:]:
-            self.was_contested = True
-            self._host.delete_comment(duplicate.id)
-        if found[0].body != body:
-            before_edit()
-            self._host.edit_comment(found[0].id, body)
 
 
 def _sticky(name: str, body: str) -> Sticky:

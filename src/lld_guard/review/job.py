@@ -1,21 +1,19 @@
-"""What a review is asked to do, and what it gives back."""
+"""What a review is asked to do."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from lld_guard.config.bot import LineageMode
 from lld_guard.config.logs import LogSettings
 from lld_guard.config.settings import DEFAULT_SETTINGS_PATH
-from lld_guard.hosts.protocol import Comment
 from lld_guard.lineage.layout import DESIGN_NAME
 from lld_guard.logs.results import LogResult
-from lld_guard.report.model import FailOn, Report
-from lld_guard.report.pages import Pages
-from lld_guard.report.view import Context
-from lld_guard.review.proposal import HostedProposal
+from lld_guard.repo.proposal import CommittedProposal
+from lld_guard.repo.pull import Comment
+from lld_guard.report.model import FailOn
 from lld_guard.state.model import State
 
-Summarizer = Callable[[LogSettings, HostedProposal], LogResult]
+Summarizer = Callable[[LogSettings, CommittedProposal], LogResult]
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,21 +35,10 @@ class Job:
     """The comment that started the run, as it was first written."""
     unlabeled: tuple[str, str] | None = None
     """The label whose removal started the run, and who removed it."""
-    mending: State | None = None
-    """What this run published for an older commit, just as a push overtook it."""
-
-
-@dataclass(frozen=True, slots=True)
-class Outcome:
-    report: Report
-    context: Context = field(default_factory=Context)
-    pages: Pages = field(default_factory=Pages)
-    warnings: tuple[str, ...] = ()
-    """What could not be written, and why. They are among the report's notes too."""
-    is_published: bool = False
-    """Whether a check run or a comment shows the verdict."""
-    outage: str | None = None
-    """Set if a write failed in a way that running again may mend."""
+    base: str | None = None
+    """Given for a commit that is no pull request's head, as in a merge queue: what to compare it with."""
+    overwritten_with: State | None = None
+    """What this run has just published for an older commit, perhaps over a newer push's result."""
 
 
 class OvertakenError(Exception):

@@ -9,7 +9,7 @@ from lld_guard.hosts.protocol import Suggestion
 from lld_guard.report.model import Report
 from lld_guard.review.conversation import visible_text
 from lld_guard.review.job import Job
-from lld_guard.review.pipeline import review_pull
+from lld_guard.review.run import review
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +32,7 @@ def replay(host: LocalHost, commits: list[str]) -> Iterator[Push]:
         comments, labels = dict(host.posted), set(host.labels)
         reviews, written = len(host.reviews), len(host.commits)
         try:
-            report = review_pull(host, host.push(sha), Job(sha)).report
+            report = review(host, Job(sha), host.push(sha)).report
         except CouldNotCheckError as error:
             report = Report.failed(str(error))
         yield Push(
@@ -46,7 +46,7 @@ def replay(host: LocalHost, commits: list[str]) -> Iterator[Push]:
             ),
             labels_added=frozenset(host.labels - labels),
             labels_removed=frozenset(labels - host.labels),
-            suggestions=tuple(each for review in host.reviews[reviews:] for each in review.suggestions),
+            suggestions=tuple(each for posted in host.reviews[reviews:] for each in posted.suggestions),
             files={
                 p: text for commit in [*host.commits.values()][written:] for p, text in commit.files.items()
             },

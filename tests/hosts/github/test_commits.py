@@ -1,6 +1,7 @@
 import pytest
 
-from lld_guard.hosts.protocol import BranchMovedError, Commit, Comparison, HostError, RefusedError
+from lld_guard.hosts.protocol import BranchMovedError, Comparison, HostError, RefusedError
+from lld_guard.repo.pull import Commit
 
 BRANCH = "lld-guard/lineage"
 

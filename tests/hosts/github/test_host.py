@@ -1,7 +1,8 @@
 import pytest
 
-from lld_guard.hosts.protocol import Comment, HostError, Pull, RefusedError, Suggestion
+from lld_guard.hosts.protocol import HostError, RefusedError, Suggestion
 from lld_guard.repo.proposal import Change
+from lld_guard.repo.pull import Comment, Pull
 from tests.support.fake_github.store import Symlink
 
 

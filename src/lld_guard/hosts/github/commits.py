@@ -11,7 +11,8 @@ from github.GitTree import GitTree
 from lld_guard.hosts.github.client import Client, encoded, ignoring
 from lld_guard.hosts.github.conversions import as_commit
 from lld_guard.hosts.github.retries import StatusError
-from lld_guard.hosts.protocol import BranchMovedError, Commit, HostError
+from lld_guard.hosts.protocol import BranchMovedError, HostError
+from lld_guard.repo.pull import Commit
 
 MAX_LISTED_FILES = 300
 UNKNOWN_BRANCH, EMPTY_REPOSITORY = 404, 409

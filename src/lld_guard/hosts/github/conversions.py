@@ -9,8 +9,8 @@ from github.PullRequest import PullRequest
 from github.PullRequestComment import PullRequestComment
 from github.PullRequestPart import PullRequestPart
 
-from lld_guard.hosts.protocol import Comment, Commit, Pull
 from lld_guard.repo.proposal import Change, ChangeKind
+from lld_guard.repo.pull import Comment, Commit, Pull
 
 CHANGE_KINDS: dict[str, ChangeKind] = {
     "added": "add",

@@ -20,7 +20,7 @@ from pydantic import (
 from lld_guard.errors import UsageError
 from lld_guard.hosts.github.client import MALFORMED
 from lld_guard.hosts.github.conversions import as_comment, as_pull, is_bot
-from lld_guard.hosts.protocol import Comment, Pull
+from lld_guard.repo.pull import Comment, Pull
 
 Sha = Annotated[str, StringConstraints(pattern=r"^(?:[0-9a-f]{40}|[0-9a-f]{64})$")]
 QUEUE_BRANCH = re.compile(r"/pr-(\d{1,10})-[0-9a-f]+$")

@@ -13,8 +13,9 @@ from lld_guard.hosts.github import checks, commits, identity, jobs, objects
 from lld_guard.hosts.github.client import Client, encoded, ignoring, web_address
 from lld_guard.hosts.github.conversions import as_change, as_comment, as_pull, is_bot, is_in
 from lld_guard.hosts.github.retries import Retries
-from lld_guard.hosts.protocol import CheckRun, Comment, Commit, Comparison, Pull, Suggestion
+from lld_guard.hosts.protocol import CheckRun, Comparison, Suggestion
 from lld_guard.repo.proposal import Change, Entry
+from lld_guard.repo.pull import Comment, Commit, Pull
 
 PULLS = "pull-requests"
 LABEL_COLOUR = "d93f0b"

@@ -4,8 +4,9 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 
-from lld_guard.hosts.protocol import Comparison, Host, Pull
+from lld_guard.hosts.protocol import Comparison, Host
 from lld_guard.repo.proposal import Change, Entry, Unread
+from lld_guard.repo.pull import Pull
 
 
 class Objects:

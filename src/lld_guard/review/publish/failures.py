@@ -7,7 +7,7 @@ from lld_guard.findings import quote
 from lld_guard.hosts.protocol import HostError, RefusedError
 
 
-class Writes:
+class Failures:
     def __init__(self, *, is_fork: bool = False) -> None:
         self._is_fork = is_fork
         self._lacking: dict[str, str] = {}

@@ -2,13 +2,13 @@
 
 from lld_guard.hosts.protocol import HostError
 from lld_guard.lineage.layout import is_lineage
-from lld_guard.review.proposal import HostedProposal, Objects
+from lld_guard.review.load.proposal import HostedProposal, Objects
 
 _MAX_LINEAGE_COMMITS = 20
 
 
-def stands_for(objects: Objects, sha: str) -> str:
-    """A commit that touches only lineage files stands for its parent."""
+def without_lineage_commits(objects: Objects, sha: str) -> str:
+    """The commit itself or, if it touches only lineage files, its nearest ancestor that does more."""
     for _ in range(_MAX_LINEAGE_COMMITS):
         commit = objects.commit(sha)
         if len(commit.parents) != 1 or not commit.paths or not all(map(is_lineage, commit.paths)):

@@ -1,5 +1,6 @@
-"""A report as a check run."""
+"""Publishing a report as a check run."""
 
+from dataclasses import replace
 from typing import Literal
 
 from lld_guard.findings import Finding, Severity
@@ -10,6 +11,8 @@ from lld_guard.report.escape import printable
 from lld_guard.report.model import Report
 from lld_guard.report.pages import Pages
 from lld_guard.report.view import Context, headline
+from lld_guard.review.outcome import ShowCheck
+from lld_guard.review.publish.progress import Progress
 
 CHECK_NAME = "lld-guard"
 MAX_ANNOTATIONS = 2_000
@@ -20,11 +23,26 @@ _LEVELS: dict[Severity, Literal["failure", "warning", "notice"]] = {
 }
 
 
+def show_check(progress: Progress, _: ShowCheck) -> None:
+    host, snapshot = progress.host, progress.snapshot
+    check = _check_run(progress.noted_report, progress.pages, progress.context)
+    # The head may be a later commit of lineage files, and we may just have added another.
+    heads = [progress.pull.head, progress.head] if snapshot.head else []
+    for sha in dict.fromkeys((check.sha, *heads)):
+        progress.context = replace(progress.context, check_url=host.add_check_run(replace(check, sha=sha)))
+    if len(set(heads)) > 1:
+        # Our commit may start no workflow, so the other names cannot be left to come back by themselves.
+        for other in host.finished_checks(heads[0]):
+            if other.name != check.name and other.name.partition(" / ")[0] == CHECK_NAME:
+                host.add_check_run(replace(other, sha=progress.head))
+    progress.shows_verdict = True
+
+
 def check_name(name: str) -> str:
     return CHECK_NAME if name == DESIGN_NAME else f"{CHECK_NAME} / {name}"
 
 
-def check_run(report: Report, pages: Pages, context: Context) -> CheckRun:
+def _check_run(report: Report, pages: Pages, context: Context) -> CheckRun:
     placed = [finding for finding in report.findings if finding.file]
     if len(placed) > MAX_ANNOTATIONS:
         report = report.with_notes(

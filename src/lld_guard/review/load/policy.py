@@ -1,26 +1,20 @@
 """Settings and templates. They come from the base branch, so a pull request cannot loosen its own gate."""
 
 import posixpath
-from dataclasses import dataclass
 
 from lld_guard.config.loading import MAX_SETTINGS_BYTES, parse_settings
 from lld_guard.config.settings import DEFAULT_SETTINGS_PATH, Settings
+from lld_guard.decoding import decode
 from lld_guard.errors import UsageError
 from lld_guard.findings import Finding, Severity, fingerprint, quote
 from lld_guard.repo.proposal import Unread
 from lld_guard.report.pages import Pages
 from lld_guard.review.job import Job
-from lld_guard.review.proposal import HostedProposal
+from lld_guard.review.load.proposal import HostedProposal
+from lld_guard.review.snapshot import Policy
 
 _MAX_TEMPLATES = 30
 _MAX_TEMPLATE_BYTES = 1 << 20
-
-
-@dataclass(frozen=True, slots=True)
-class Policy:
-    settings: Settings
-    pages: Pages
-    notes: tuple[str, ...]
 
 
 def load_policy(proposal: HostedProposal, job: Job) -> Policy:
@@ -44,7 +38,7 @@ def load_policy(proposal: HostedProposal, job: Job) -> Policy:
             if isinstance(source, Unread):
                 notes.append(f"The template {quote(path)} was not read ({source.why}).")
             else:
-                overrides[posixpath.basename(path)] = source.decode("utf-8-sig", errors="replace")
+                overrides[posixpath.basename(path)] = decode(source).text
     return Policy(settings, Pages(overrides), tuple(notes))
 
 

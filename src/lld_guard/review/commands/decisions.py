@@ -1,8 +1,7 @@
-"""What each command does to the state. No I/O."""
+"""The commands that take write access, and what each does to the state."""
 
-import difflib
 import re
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 
 from lld_guard.breaker.waivers import Waiver
@@ -10,8 +9,9 @@ from lld_guard.errors import UsageError
 from lld_guard.findings import quote
 from lld_guard.redact import redact
 from lld_guard.report.budget import clip, size
-from lld_guard.review.commands import first_word
+from lld_guard.review.commands.parsing import first_word
 from lld_guard.state.model import Event, State
+from lld_guard.wording import did_you_mean
 
 AUTOMATIC_PROFILE = "auto"
 _MAX_REASON_BYTES = 300
@@ -31,7 +31,7 @@ class Vocabulary:
 
 
 @dataclass(frozen=True, slots=True)
-class Order:
+class Request:
     """A command from someone with write access, and what is needed to understand it."""
 
     words: str
@@ -42,44 +42,44 @@ class Order:
     known: Vocabulary
 
 
-def reset(state: State, order: Order) -> State:
-    return state.reset(order.by, _reason(order.words), order.sha)
+def reset(state: State, request: Request) -> State:
+    return state.reset(request.by, _reason(request.words), request.sha)
 
 
-def waive(state: State, order: Order) -> State:
-    code, rest = first_word(order.words)
-    _require(code, order.known.codes, "code", "waive CODE [PATH] REASON")
-    path, reason = _path_and_reason(rest, order.known.places(state), order.is_late)
+def waive(state: State, request: Request) -> State:
+    code, rest = first_word(request.words)
+    _require(code, request.known.codes, "code", "waive CODE [PATH] REASON")
+    path, reason = _path_and_reason(rest, request.known.places(state), request.is_late)
     if not reason:
         raise UsageError("A waiver needs a reason: `/lld-guard waive CODE [PATH] REASON`.")
-    waiver = Waiver(code, path, _reason(reason), order.by)
+    waiver = Waiver(code, path, _reason(reason), request.by)
     waivers = (*(each for each in state.decisions.waivers if (each.code, each.path) != (code, path)), waiver)
     if size(repr(waivers)) > _MAX_WAIVER_BYTES:
         raise UsageError("There is no room for more waivers. Withdraw some, and waive the code with no path.")
     state = replace(state, decisions=replace(state.decisions, waivers=waivers))
-    return state.after(Event("waive", order.by, waiver.reason, code, path), order.sha)
+    return state.after(Event("waive", request.by, waiver.reason, code, path), request.sha)
 
 
-def unwaive(state: State, order: Order) -> State:
+def unwaive(state: State, request: Request) -> State:
     waivers = state.decisions.waivers
-    code, rest = first_word(order.words)
+    code, rest = first_word(request.words)
     _require(code, {waiver.code for waiver in waivers}, "waiver of", "unwaive CODE [PATH]")
     paths = [waiver.path for waiver in waivers if waiver.code == code and waiver.path]
     path, reason = _path_and_reason(rest, paths, is_strict=True)
     kept = tuple(each for each in waivers if each.code != code or path not in (None, each.path))
     state = replace(state, decisions=replace(state.decisions, waivers=kept))
-    return state.after(Event("unwaive", order.by, _reason(reason), code, path), order.sha)
+    return state.after(Event("unwaive", request.by, _reason(reason), code, path), request.sha)
 
 
-def profile(state: State, order: Order) -> State:
-    name, reason = first_word(order.words)
-    _require(name, [*order.known.profiles, AUTOMATIC_PROFILE], "profile", "profile NAME")
-    chosen, by = (name, order.by) if name in order.known.profiles else (None, "")
+def profile(state: State, request: Request) -> State:
+    name, reason = first_word(request.words)
+    _require(name, [*request.known.profiles, AUTOMATIC_PROFILE], "profile", "profile NAME")
+    chosen, by = (name, request.by) if name in request.known.profiles else (None, "")
     state = replace(state, decisions=replace(state.decisions, profile=chosen, profile_by=by))
-    return state.after(Event("profile", order.by, _reason(reason), profile=name), order.sha)
+    return state.after(Event("profile", request.by, _reason(reason), profile=name), request.sha)
 
 
-ORDERS: dict[str, Callable[[State, Order], State]] = {
+DECISIONS: dict[str, Callable[[State, Request], State]] = {
     "reset": reset,
     "waive": waive,
     "unwaive": unwaive,
@@ -87,16 +87,11 @@ ORDERS: dict[str, Callable[[State, Order], State]] = {
 }
 
 
-def did_you_mean(word: str, known: Iterable[str], cutoff: float = 0.6) -> str:
-    near = difflib.get_close_matches(word[:300], list(known), n=1, cutoff=cutoff)
-    return f" Did you mean {quote(near[0])}?" if near else ""
-
-
 def _require(word: str, known: Collection[str], noun: str, usage: str) -> None:
     if not word:
         raise UsageError(f"Write it as `/lld-guard {usage}`.")
     if word not in known:
-        raise UsageError(f"There is no {noun} {quote(clip(word, 100))}.{did_you_mean(word, known)}")
+        raise UsageError(f"There is no {noun} {quote(clip(word, 100))}. {did_you_mean(word, known)}".strip())
 
 
 def _path_and_reason(words: str, places: Collection[str], is_strict: bool) -> tuple[str | None, str]:
@@ -107,7 +102,9 @@ def _path_and_reason(words: str, places: Collection[str], is_strict: bool) -> tu
     # Read as the start of the reason, a mistyped path would widen the command to every path.
     hint = did_you_mean(word, places, cutoff=0.8)
     if _LOOKS_LIKE_PATH.search(word) and (hint or is_strict):
-        raise UsageError(f"{quote(clip(word, 300))} is not among the paths that this applies to.{hint}")
+        raise UsageError(
+            f"{quote(clip(word, 300))} is not among the paths that this applies to. {hint}".strip()
+        )
     return None, words
 
 

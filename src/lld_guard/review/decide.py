@@ -1,0 +1,156 @@
+"""Where a push is decided: a pure function from what was read to what is written."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from lld_guard.breaker.history import digest_of
+from lld_guard.breaker.verdict import judge
+from lld_guard.findings import Finding, Severity, quote
+from lld_guard.repo.pull import Pull
+from lld_guard.report.model import Report
+from lld_guard.review import label
+from lld_guard.review.commands.applying import apply_commands
+from lld_guard.review.escalation import follow_breakers, passed_if_waived, store_own
+from lld_guard.review.outcome import (
+    HandOff,
+    Outcome,
+    Rerun,
+    SaveLineage,
+    ShowCheck,
+    Suggest,
+    Write,
+    WriteComment,
+)
+from lld_guard.review.snapshot import Snapshot
+from lld_guard.state.model import State
+
+_HUNK = re.compile(r"^@@ -\S+ \+(\d+)(?:,(\d+))? @@", re.MULTILINE)
+
+
+def decide(snapshot: Snapshot) -> Outcome:
+    job, pull, head = snapshot.job, snapshot.pull, snapshot.head
+    if pull is None or head is None or snapshot.memory.is_newer:
+        return _check_only(snapshot)
+    state, replies = apply_commands(snapshot)
+    if snapshot.label_remover and label.was_removed(snapshot, pull, state):
+        reason = f"removed the label {snapshot.policy.settings.breaker.label}"
+        state = state.reset(snapshot.label_remover, reason, job.sha)
+    # What other workflows failed on holds for one commit, and this run speaks for its own workflow.
+    also_failed = {
+        name: sha for name, sha in state.also_failed.items() if sha == head and name != job.workflow
+    }
+    state = replace(state, also_failed=also_failed)
+
+    if snapshot.lacks_logs:
+        report, state, writes = _decisions_only(snapshot, pull, head, state)
+    elif _belongs_to_another_workflow(state, job.workflow, head):
+        report, state, writes = _second_workflow(snapshot, head, state)
+    else:
+        report, state, writes = _verdict(snapshot, pull, head, state)
+    context = replace(snapshot.context, profile_by=state.decisions.profile_by)
+    return Outcome(report, context, state, (*replies, *writes))
+
+
+_Decided = tuple[Report, State, list[Write]]
+
+
+def _check_only(snapshot: Snapshot) -> Outcome:
+    """For a run that has no say in the pull request's history."""
+    job, pull, memory = snapshot.job, snapshot.pull, snapshot.memory
+    if pull and job.comment and not pull.is_open:
+        return Outcome(Report().with_notes("The pull request is closed."), snapshot.context)
+    notes = memory.notes if snapshot.head else []
+    if snapshot.lacks_logs:
+        return Outcome(Report().with_notes(*notes), snapshot.context)
+    if pull and not snapshot.head and job.base is None:
+        why = "This commit is no longer the head" if pull.is_open else "The pull request is closed"
+        notes = [f"{why}, so the comment, the label and the lineage stay as they are."]
+    report = snapshot.report(memory.state.decisions).with_notes(*notes)
+    return Outcome(report, snapshot.context, memory.state, (ShowCheck(),))
+
+
+def _verdict(snapshot: Snapshot, pull: Pull, head: str, state: State) -> _Decided:
+    """The lineage comes first, and our comment after all that it must remember.
+
+    So a run that ends anywhere between is completed by the next one.
+    """
+    job, memory, history = snapshot.job, snapshot.memory, state.history
+    report = snapshot.report(state.decisions).with_notes(*memory.notes)
+    errors = report.blocking
+    is_carried_along = snapshot.only_follows_base and history.digest == digest_of(errors)
+    verdict = judge(history, errors, head, snapshot.policy.settings.breaker, counts=not is_carried_along)
+    report = replace(report, verdict=verdict)
+    state = replace(
+        state.judged(verdict.history, head),
+        kind="logs" if job.summarize else "design",
+        failed_run=(job.run_id or (state.failed_run if history.head == head else None)) if errors else None,
+        workflow=job.workflow if errors else "",
+    )
+
+    writes: list[Write] = [SaveLineage()]
+    if errors or not state.also_failed:
+        writes.append(ShowCheck())
+    else:
+        report = report.with_notes("Another workflow failed under this name, so the check stays red.")
+    state, escalation = follow_breakers(snapshot, pull, head, state)
+    writes += escalation
+    # A hand-off is posted once for each opening, so one that somebody deleted stays away.
+    if state.history.is_open and (memory.conversation.ours("handoff", job.name) or not state.handed_off):
+        writes.append(HandOff(_errors_by_profile(snapshot, report, state)))
+    if fixable := tuple(_fixable_in_diff(snapshot, report)):
+        writes.append(Suggest(fixable))
+    # A pull request that never failed gets no comment, unless a command needs recording.
+    if errors or report.count(Severity.ERROR) or memory.sticky or state.revision:
+        writes.append(WriteComment())
+    # A job that failed stays red, even though a command has turned the check run green.
+    before = memory.state
+    has_command = job.comment is not None or state.decisions != before.decisions
+    has_turned_green = before.history.head == head and not errors
+    if has_command and has_turned_green and before.failed_run and before.failed_run != job.run_id:
+        writes.append(Rerun(before.failed_run))
+    return report, state, writes
+
+
+def _decisions_only(snapshot: Snapshot, pull: Pull, head: str, state: State) -> _Decided:
+    """For a command to a name that summarises tool output, when there are no logs to judge again."""
+    state, escalation = follow_breakers(snapshot, pull, head, passed_if_waived(state, head))
+    own = [store_own(snapshot, state)] if snapshot.memory.sticky or state.revision else []
+    return Report(), state, [SaveLineage(), *escalation, *own]
+
+
+def _belongs_to_another_workflow(state: State, workflow: str, head: str) -> bool:
+    """Of several workflows under one name, the first to fail has the history until it passes."""
+    is_failing = bool(state.history.attempts) or state.history.head == head
+    return bool(workflow) and is_failing and state.workflow not in ("", workflow)
+
+
+def _second_workflow(snapshot: Snapshot, head: str, state: State) -> _Decided:
+    note = f"The comment and the history under this name follow {quote(state.workflow)}."
+    report = snapshot.report(state.decisions).with_notes(*snapshot.memory.notes, note)
+    writes: list[Write] = []
+    if report.blocking:
+        state = replace(state, also_failed=state.also_failed | {snapshot.job.workflow: head})
+        writes.append(ShowCheck())
+    if state != snapshot.memory.state:
+        writes.append(store_own(snapshot, state))
+    return report, state, writes
+
+
+def _errors_by_profile(snapshot: Snapshot, report: Report, state: State) -> dict[str, int]:
+    """How many errors each profile would leave, of those that are not in use."""
+    if not report.design or not report.design.documents:
+        return {}
+    in_use = {document.profile for document in report.design.documents}
+    names = [name for name in snapshot.policy.profiles if in_use != {name} and name in snapshot.designs]
+    return {name: len(snapshot.report(replace(state.decisions, profile=name)).blocking) for name in names}
+
+
+def _fixable_in_diff(snapshot: Snapshot, report: Report) -> Iterator[Finding]:
+    """One comment outside the diff would make GitHub refuse the whole review."""
+    patches = {change.path: change.patch for change in snapshot.changes}
+    for finding in report.findings:
+        if (fix := finding.fix) and finding.file and finding.severity is not Severity.NOTICE:
+            hunks = [(int(s), int(n or 1)) for s, n in _HUNK.findall(patches.get(finding.file) or "")]
+            if any(start <= fix.start and fix.end < start + length for start, length in hunks):
+                yield finding

@@ -1,0 +1,1 @@
+"""Reads all that a review needs from the host, and writes nothing."""

@@ -1,0 +1,90 @@
+"""The order of the reads that make a Snapshot."""
+
+from dataclasses import replace
+from operator import attrgetter
+
+from lld_guard.breaker.history import digest_of
+from lld_guard.hosts.protocol import Comparison
+from lld_guard.lineage.layout import LINEAGE_BRANCH, is_lineage
+from lld_guard.repo.pull import Pull
+from lld_guard.report.view import Context
+from lld_guard.review.job import Job, OvertakenError
+from lld_guard.review.load.heads import only_follows_base, without_lineage_commits
+from lld_guard.review.load.memory import load_memory
+from lld_guard.review.load.people import load_label_remover, load_write_access
+from lld_guard.review.load.policy import load_policy
+from lld_guard.review.load.proposal import HostedProposal, Objects
+from lld_guard.review.load.results import with_results
+from lld_guard.review.snapshot import Snapshot
+
+_WHAT_IS_CHECKED = attrgetter("head", "base_branch", "head_branch", "body", "changed_files", "is_open")
+
+
+def load(objects: Objects, job: Job, pull: Pull | None) -> Snapshot:
+    """`pull` may be out of date, as an event's payload is. Raises OvertakenError if that turns out so."""
+    host = objects.host
+    snapshot = Snapshot(job, pull, context=Context(job.name, job.sha, host.url))
+    if pull and job.comment and not pull.is_open:
+        return snapshot
+    head = pull.head if pull and job.base is None and _is_for_head(objects, job, pull) else None
+    if pull and job.base is None:
+        comparison = host.compare(pull.base_branch, head or job.sha)
+    else:
+        comparison = Comparison(job.base or job.sha, job.base or job.sha)
+    proposal = HostedProposal(objects, pull, head or job.sha, comparison)
+    snapshot = replace(snapshot, policy=load_policy(proposal, job))
+    if pull:
+        memory = load_memory(host, pull, job, snapshot.policy.settings, proposal.changes)
+        snapshot = replace(snapshot, memory=memory, changes=proposal.changes)
+    if head and _may_be_lineage(snapshot):
+        head = without_lineage_commits(objects, head)
+    snapshot = with_results(replace(snapshot, head=head), proposal)
+    return _with_standing(snapshot, objects, proposal, pull) if pull and head else snapshot
+
+
+def _with_standing(snapshot: Snapshot, objects: Objects, proposal: HostedProposal, known: Pull) -> Snapshot:
+    """Add what only a review of the head needs. The pull request is read last, as it changes most."""
+    host, memory = objects.host, snapshot.memory
+    can_write = load_write_access(host, snapshot)
+    pull = host.pull(known.number)
+    if _WHAT_IS_CHECKED(pull) != _WHAT_IS_CHECKED(known):
+        raise OvertakenError
+    if memory.is_newer:
+        return snapshot
+    commits_to_pull = snapshot.policy.settings.lineage == "pr" and not pull.is_fork
+    context = replace(
+        snapshot.context,
+        lineage_branch=pull.head_branch if commits_to_pull else LINEAGE_BRANCH,
+        elsewhere=memory.lineage.mistakes_outside(pull.number) if memory.lineage else {},
+    )
+    return replace(
+        snapshot,
+        pull=pull,
+        context=context,
+        can_write=can_write,
+        label_remover=load_label_remover(host, snapshot, pull),
+        only_follows_base=_only_follows_base(snapshot, objects, proposal),
+    )
+
+
+def _is_for_head(objects: Objects, job: Job, pull: Pull) -> bool:
+    is_same = pull.head == job.sha or (
+        without_lineage_commits(objects, pull.head) == without_lineage_commits(objects, job.sha)
+    )
+    return is_same and pull.is_open
+
+
+def _may_be_lineage(snapshot: Snapshot) -> bool:
+    """Whether it is worth a request to ask if the head is a commit of lineage files only."""
+    has_committed = snapshot.policy.settings.lineage == "pr" and bool(snapshot.memory.state.drafts)
+    return has_committed or any(is_lineage(change.path) for change in snapshot.changes)
+
+
+def _only_follows_base(snapshot: Snapshot, objects: Objects, proposal: HostedProposal) -> bool:
+    """It takes requests to tell, and matters only if the errors are those of the last failing commit."""
+    state, head = snapshot.memory.state, snapshot.head
+    previous = state.history.head
+    if snapshot.lacks_logs or head is None or previous is None or previous == head:
+        return False
+    has_same_errors = state.history.digest == digest_of(snapshot.report(state.decisions).blocking)
+    return has_same_errors and only_follows_base(objects, proposal, head, previous)

@@ -1,0 +1,64 @@
+"""Reading the state before a push: from our comment, from the lineage, and from the other names."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from lld_guard.config.settings import Settings
+from lld_guard.hosts.protocol import Host, HostError
+from lld_guard.lineage.layout import LINEAGE_BRANCH, is_lineage
+from lld_guard.lld.selection import is_lld
+from lld_guard.repo.proposal import Change
+from lld_guard.repo.pull import Pull
+from lld_guard.review.conversation import Conversation
+from lld_guard.review.job import Job
+from lld_guard.review.load.lineage import list_lineage, only_failures, saved_state
+from lld_guard.review.snapshot import Memory
+from lld_guard.state.codec import NewerStateError
+from lld_guard.state.model import State
+
+
+def load_conversation(host: Host, number: int) -> Conversation:
+    comments = tuple(host.comments(number))
+    authors = {comment.author for comment in comments if comment.body.startswith("<!-- lld-guard:")}
+    return Conversation(comments, frozenset(filter(host.is_self, authors)))
+
+
+def load_memory(host: Host, pull: Pull, job: Job, settings: Settings, changes: Sequence[Change]) -> Memory:
+    conversation = load_conversation(host, pull.number)
+    stickies = conversation.stickies()
+    sticky = stickies.pop(job.name, None)
+    memory = Memory(State(), conversation, sticky, tuple(stickies.values()))
+    if sticky:
+        memory = replace(memory, state=sticky.state or State(), is_newer=sticky.is_newer)
+    if settings.lineage != "off" and not memory.is_newer:
+        is_lost = sticky is None or sticky.state is None
+        is_thorough = is_lost and bool(job.summarize or any(is_lld(each.path, settings) for each in changes))
+        try:
+            listing = list_lineage(host, LINEAGE_BRANCH, pull, job.name, is_thorough=is_thorough)
+            if saved := saved_state(host, listing):
+                memory = replace(memory, state=memory.state.merged_with(saved))
+            if settings.lineage == "pr" and not pull.is_fork and any(is_lineage(c.path) for c in changes):
+                in_pull = list_lineage(host, pull.head, pull, job.name, is_thorough=is_thorough)
+                memory = _fill_gaps(memory, only_failures(saved_state(host, in_pull)), is_lost)
+            memory = replace(memory, lineage=listing)
+        except NewerStateError:
+            memory = replace(memory, is_newer=True)
+        except HostError as error:
+            memory = replace(memory, lineage_error=error)
+    for sibling in memory.siblings:
+        if sibling.state:
+            memory = replace(memory, state=memory.state.following(sibling.state.decisions))
+    return memory
+
+
+def _fill_gaps(memory: Memory, unproven: State | None, is_lost: bool) -> Memory:
+    """What a pull request's branch says never replaces what we wrote ourselves."""
+    if unproven is None:
+        return memory
+    state = memory.state
+    if is_lost and unproven.revision >= state.revision:
+        state = replace(state, kind=unproven.kind, revision=unproven.revision, history=unproven.history)
+    # Beside our comment, the branch can be ahead only by the one run that ended before it wrote there.
+    ahead = {name: n for name, n in unproven.drafts.items() if is_lost or n == state.drafts.get(name, 0) + 1}
+    state = replace(state, drafts=state.merged_with(State(drafts=ahead)).drafts)
+    return replace(memory, state=state, committed=unproven.history.attempts[-1])

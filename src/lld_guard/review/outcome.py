@@ -1,0 +1,110 @@
+"""What a review has decided: its report, the new state, and the writes that publish them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from lld_guard.findings import Finding
+from lld_guard.report.model import Report
+from lld_guard.report.view import Context
+from lld_guard.state.model import State
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """Answer a comment that holds a command."""
+
+    comment_id: int
+    text: str
+    tag: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Acknowledge:
+    """React to a comment whose commands were obeyed."""
+
+    comment_id: int
+
+
+@dataclass(frozen=True, slots=True)
+class SaveLineage:
+    """Commit all that the state has and the lineage lacks."""
+
+
+@dataclass(frozen=True, slots=True)
+class ShowCheck:
+    """Publish the report as a check run."""
+
+
+@dataclass(frozen=True, slots=True)
+class SetLabel:
+    label: str
+    is_wanted: bool
+
+
+@dataclass(frozen=True, slots=True)
+class HandOff:
+    """Post or update the comment that calls for a person."""
+
+    profiles: Mapping[str, int]
+    """How many errors each other profile would leave."""
+
+
+@dataclass(frozen=True, slots=True)
+class CloseHandOff:
+    name: str
+    comment_id: int
+
+
+@dataclass(frozen=True, slots=True)
+class Suggest:
+    """Offer the fixes of these findings as review suggestions, unless they were offered before."""
+
+    findings: tuple[Finding, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class WriteComment:
+    """Put the report and the state into our comment."""
+
+
+@dataclass(frozen=True, slots=True)
+class StoreState:
+    """Put a new state into a comment whose findings are not at hand."""
+
+    name: str
+    text: str
+    is_waived: bool = False
+    """Whether waivers have just turned that name's check green."""
+    state: State | None = None
+    """Another name's state. None for our own, which earlier writes may still add to."""
+
+
+@dataclass(frozen=True, slots=True)
+class Rerun:
+    """Run a workflow's failed jobs again."""
+
+    run_id: int
+
+
+Write = (
+    Reply
+    | Acknowledge
+    | SaveLineage
+    | ShowCheck
+    | SetLabel
+    | HandOff
+    | CloseHandOff
+    | Suggest
+    | WriteComment
+    | StoreState
+    | Rerun
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    report: Report
+    context: Context
+    state: State = field(default_factory=State)
+    writes: tuple[Write, ...] = ()
+    """In the order in which to make them."""

@@ -1,0 +1,112 @@
+"""Making an Outcome's writes in order. One that fails does not cost the others."""
+
+import contextlib
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+from lld_guard.hosts.protocol import HostError, RefusedError
+from lld_guard.report.model import Report
+from lld_guard.report.pages import Pages
+from lld_guard.report.view import Context
+from lld_guard.review import outcome as writes
+from lld_guard.review.job import OvertakenError
+from lld_guard.review.load.proposal import Objects
+from lld_guard.review.outcome import Outcome, Write
+from lld_guard.review.publish import comments
+from lld_guard.review.publish.checks import show_check
+from lld_guard.review.publish.lineage import save_lineage
+from lld_guard.review.publish.progress import Progress
+from lld_guard.review.publish.suggestions import suggest, withdraw_repeats
+from lld_guard.review.snapshot import Snapshot
+
+
+@dataclass(frozen=True, slots=True)
+class Published:
+    report: Report
+    context: Context = field(default_factory=Context)
+    pages: Pages = field(default_factory=Pages)
+    warnings: tuple[str, ...] = ()
+    """What could not be written, and why. They are among the report's notes too."""
+    shows_verdict: bool = False
+    """Whether the pull request shows all of the verdict that it should."""
+    outage: str | None = None
+    """Set if a write failed in a way that running again may mend."""
+    may_hide_newer: bool = False
+    """Whether a push came while we wrote, so that we may have written over its result."""
+
+
+def publish(objects: Objects, snapshot: Snapshot, outcome: Outcome) -> Published:
+    """Raises OvertakenError only while nothing shows the verdict yet."""
+    progress, may_hide_newer = Progress(objects, snapshot, outcome), False
+    has_verdict = outcome.report.verdict is not None
+    write = None
+    try:
+        for write in outcome.writes:
+            step = _STEPS[type(write)]
+            with progress.failures.trying(step.loss, is_essential=step.is_essential, only=step.survives):
+                step.make(progress, write)
+        write = None
+        with contextlib.suppress(HostError):
+            if has_verdict and progress.was_contested:
+                withdraw_repeats(progress)
+            if has_verdict and progress.has_changed_pull:
+                progress.ensure_current()
+    except OvertakenError:
+        if isinstance(write, writes.Reply | writes.SaveLineage):
+            raise
+        may_hide_newer = has_verdict and progress.has_changed_pull
+    failures = progress.failures
+    has_nothing_to_show = snapshot.head is not None and not has_verdict and not snapshot.memory.is_newer
+    return Published(
+        progress.noted_report,
+        progress.context,
+        progress.pages,
+        failures.warnings,
+        progress.shows_verdict or has_nothing_to_show,
+        failures.outage,
+        may_hide_newer,
+    )
+
+
+def _acknowledge(progress: Progress, write: writes.Acknowledge) -> None:
+    # The comment shows what was decided, and some tokens may not react.
+    with contextlib.suppress(HostError):
+        progress.host.acknowledge(write.comment_id)
+
+
+def _set_label(progress: Progress, write: writes.SetLabel) -> None:
+    progress.ensure_current()
+    change = progress.host.add_label if write.is_wanted else progress.host.remove_label
+    change(progress.pull.number, write.label)
+    progress.has_changed_pull = True
+    progress.state = replace(progress.state, labelled=progress.state.history.is_open)
+
+
+def _rerun(progress: Progress, write: writes.Rerun) -> None:
+    progress.host.rerun_failed_jobs(write.run_id)
+
+
+class _Step(NamedTuple):
+    make: Callable[[Progress, Any], None]
+    loss: str
+    """What a reader lacks if it fails."""
+    is_essential: bool = True
+    """Whether an outage here fails the job."""
+    survives: type[HostError] = HostError
+
+
+_STEPS: dict[type[Write], _Step] = {
+    # An outage ends the run at a reply: once the state is saved, no later run would send it.
+    writes.Reply: _Step(comments.reply, "a command was not answered", survives=RefusedError),
+    writes.Acknowledge: _Step(_acknowledge, "a command was not acknowledged"),
+    writes.SaveLineage: _Step(save_lineage, "lineage was not saved", is_essential=False),
+    writes.ShowCheck: _Step(show_check, "the check run was not created"),
+    writes.SetLabel: _Step(_set_label, "the label was not changed"),
+    writes.HandOff: _Step(comments.hand_off, "the hand-off was not posted"),
+    writes.CloseHandOff: _Step(comments.close_hand_off, "an earlier hand-off was not closed"),
+    writes.Suggest: _Step(suggest, "the fixes were not suggested", is_essential=False),
+    writes.WriteComment: _Step(comments.write_comment, "the comment was not written"),
+    writes.StoreState: _Step(comments.store_state, "a comment was not brought up to date"),
+    writes.Rerun: _Step(_rerun, "the failed job was not run again", is_essential=False),
+}

@@ -1,0 +1,60 @@
+"""Offering certain fixes as review suggestions, each once."""
+
+from collections.abc import Collection, Sequence
+
+from lld_guard.findings import Finding
+from lld_guard.hosts.protocol import Suggestion
+from lld_guard.repo.pull import Comment
+from lld_guard.report.budget import size
+from lld_guard.report.pages import COMMENT_BYTES, Notice, Pages
+from lld_guard.review.conversation import Marker, read_marker
+from lld_guard.review.outcome import Suggest
+from lld_guard.review.publish.progress import Progress
+
+MAX_PER_PUSH = 10
+
+
+def suggest(progress: Progress, write: Suggest) -> None:
+    snapshot, pull = progress.snapshot, progress.pull
+    sha = snapshot.head or pull.head
+    # A first push has few requests to spare. Nothing can be there yet, and a rival run shows itself
+    # when both write the comment.
+    is_first = bool(progress.report.lineage) and not (snapshot.memory.state.revision or pull.review_comments)
+    offered = [] if is_first else [marker for marker, _ in _offered(progress)]
+    if any(marker.tag == sha for marker in offered):
+        return
+    if chosen := _choose(write.findings, {marker.key for marker in offered}, sha, progress.pages):
+        progress.host.add_review(pull.number, sha, progress.pages.notice(Notice("review")), chosen)
+        if not is_first:
+            withdraw_repeats(progress)
+
+
+def withdraw_repeats(progress: Progress) -> None:
+    """Another run may have posted the same in the meantime. The older one stays."""
+    seen = set()
+    for marker, comment in _offered(progress):
+        if marker.key in seen:
+            progress.host.delete_review_comment(comment.id)
+        seen.add(marker.key)
+
+
+def _choose(findings: Sequence[Finding], known: Collection[str], sha: str, pages: Pages) -> list[Suggestion]:
+    chosen: list[Suggestion] = []
+    for finding in findings:
+        fix, path = finding.fix, finding.file
+        if not (fix and path) or finding.fingerprint in known or len(chosen) == MAX_PER_PUSH:
+            continue
+        # GitHub cannot apply two suggestions to one line together. The second waits for the next push.
+        overlaps = any(s.path == path and s.start <= fix.end and fix.start <= s.end for s in chosen)
+        body = f"{Marker('suggestion', finding.fingerprint, sha)}\n{pages.suggestion(finding, fix)}"
+        if not overlaps and size(body) <= COMMENT_BYTES:
+            chosen.append(Suggestion(path, fix.start, fix.end, body))
+    return chosen
+
+
+def _offered(progress: Progress) -> list[tuple[Marker, Comment]]:
+    return [
+        (marker, comment)
+        for comment in progress.host.review_comments(progress.pull.number)
+        if (marker := read_marker(comment.body)) and progress.host.is_self(comment.author)
+    ]

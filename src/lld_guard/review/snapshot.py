@@ -1,0 +1,108 @@
+"""All that was read for one review. `load` makes it, `decide` takes it, and a test can build it by hand."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from lld_guard.breaker.history import Attempt
+from lld_guard.config.settings import Settings
+from lld_guard.errors import CouldNotCheckError
+from lld_guard.findings import quote
+from lld_guard.lineage.index import Listing
+from lld_guard.lineage.layout import DESIGN_NAME
+from lld_guard.lld.profiles import profile_names
+from lld_guard.lld.results import DesignResult
+from lld_guard.logs.results import LogResult
+from lld_guard.repo.proposal import Change
+from lld_guard.repo.pull import Pull
+from lld_guard.report.model import Report
+from lld_guard.report.pages import Pages
+from lld_guard.report.view import Context
+from lld_guard.review.conversation import Conversation, Sticky
+from lld_guard.review.job import Job
+from lld_guard.state.model import Decisions, State
+
+
+@dataclass(frozen=True, slots=True)
+class Policy:
+    """The base branch's settings and templates."""
+
+    settings: Settings = field(default_factory=Settings)
+    pages: Pages = field(default_factory=Pages)
+    notes: tuple[str, ...] = ()
+
+    @property
+    def profiles(self) -> list[str]:
+        return list(profile_names(self.settings))
+
+
+@dataclass(frozen=True, slots=True)
+class Memory:
+    """What earlier runs left on the pull request and in the lineage."""
+
+    state: State = field(default_factory=State)
+    conversation: Conversation = field(default_factory=Conversation)
+    sticky: Sticky | None = None
+    siblings: tuple[Sticky, ...] = ()
+    """The comments of the other names."""
+    lineage: Listing | None = None
+    """None if lineage is off or could not be read."""
+    lineage_error: CouldNotCheckError | None = None
+    committed: Attempt | None = None
+    """The newest attempt that the pull request's own branch has a record of."""
+    is_newer: bool = False
+    """Whether a later release keeps this history, so that we must leave it alone."""
+
+    def states(self, own: State) -> list[State]:
+        """Of every name, with `own` for ours, once each has taken on its decisions."""
+        return [own, *(each.state.following(own.decisions) for each in self.siblings if each.state)]
+
+    @property
+    def notes(self) -> list[str]:
+        if self.is_newer:
+            return [
+                "A newer lld-guard keeps this pull request's history, so it is left alone. Please upgrade."
+            ]
+        if self.sticky and not self.sticky.state:
+            remedy = "was rebuilt from the lineage" if self.state.revision else "starts afresh"
+            return [f"The history in our comment was damaged, and {remedy}."]
+        return []
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    job: Job
+    pull: Pull | None = None
+    head: str | None = None
+    """The pull request's head, skipping commits of lineage alone. None if the job is for another commit."""
+    context: Context = field(default_factory=Context)
+    policy: Policy = field(default_factory=Policy)
+    memory: Memory = field(default_factory=Memory)
+    changes: Sequence[Change] = ()
+    designs: Mapping[str | None, DesignResult] = field(default_factory=dict)
+    """What the rules found, under each profile that may apply. None stands for no chosen profile."""
+    log: LogResult | None = None
+    can_write: Mapping[str, bool] = field(default_factory=dict)
+    """For those who gave a command that takes write access, unless it could not be checked."""
+    label_remover: str | None = None
+    """Who took our label off, if they have write access."""
+    only_follows_base: bool = False
+    """Whether the head is the last failing commit with the base merged in, and nothing more."""
+
+    @property
+    def lacks_logs(self) -> bool:
+        """A comment's run has none of the head's logs. Checking the LLDs in their name could pass them."""
+        job, kind = self.job, self.memory.state.kind
+        is_design = job.name == DESIGN_NAME or bool(job.paths) or kind == "design"
+        return job.comment is not None and (job.summarize is not None or kind == "logs" or not is_design)
+
+    def design(self, profile: str | None) -> DesignResult:
+        return self.designs[profile if profile in self.policy.profiles else None]
+
+    def report(self, decisions: Decisions) -> Report:
+        """The findings as these decisions leave them."""
+        report = Report.of(self.log or self.design(decisions.profile), decisions.waivers, self.job.fail_on)
+        if report.design and decisions.profile not in (None, *self.policy.profiles):
+            report = report.with_notes(
+                f"The settings no longer have the profile {quote(str(decisions.profile))}."
+            )
+        return report.with_notes(*self.policy.notes)
