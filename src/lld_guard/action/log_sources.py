@@ -19,8 +19,8 @@ from lld_guard.hosts.protocol import RefusedError
 from lld_guard.logs.input.reading import file_source
 from lld_guard.logs.results import Ending, LogResult, Source
 from lld_guard.logs.summary import empty_note, summarize
-from lld_guard.review.job import Summarizer
-from lld_guard.review.proposal import HostedProposal
+from lld_guard.review.load.proposal import HostedProposal
+from lld_guard.review.load.results import Summarizer
 
 _MAX_SOURCE_BYTES = 1 << 20
 _GLOB_FLAGS = glob.GLOBSTAR | glob.BRACE | glob.DOTGLOB | glob.NEGATE | glob.NODIR

@@ -9,7 +9,7 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 
 from lld_guard.findings import Finding
-from lld_guard.review.proposal import HostedProposal
+from lld_guard.review.load.proposal import HostedProposal
 
 ReadTested = Callable[[str], bytes | None]
 """A file as the tool saw it; None if that is not known."""

@@ -15,16 +15,14 @@ from lld_guard.git.moves import find_moves
 from lld_guard.hosts.protocol import (
     BranchMovedError,
     CheckRun,
-    Comment,
-    Commit,
     Comparison,
     Folder,
     HostError,
-    Pull,
     StatusState,
     Suggestion,
 )
 from lld_guard.repo.proposal import Change, Entry
+from lld_guard.repo.pull import Comment, Commit, Pull
 
 PULL_NUMBER = 1
 LOGIN = "github-actions[bot]"

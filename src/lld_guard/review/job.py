@@ -1,21 +1,13 @@
-"""What a review is asked to do, and what it gives back."""
+"""What a review is asked to do."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from lld_guard.config.bot import LineageMode
-from lld_guard.config.logs import LogSettings
 from lld_guard.config.settings import DEFAULT_SETTINGS_PATH
-from lld_guard.hosts.protocol import Comment
 from lld_guard.lineage.layout import DESIGN_NAME
-from lld_guard.logs.results import LogResult
-from lld_guard.report.model import FailOn, Report
-from lld_guard.report.pages import Pages
-from lld_guard.report.view import Context
-from lld_guard.review.proposal import HostedProposal
+from lld_guard.repo.pull import Comment
+from lld_guard.report.model import FailOn
 from lld_guard.state.model import State
-
-Summarizer = Callable[[LogSettings, HostedProposal], LogResult]
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,8 +19,8 @@ class Job:
     paths: tuple[str, ...] = ()
     lineage: LineageMode | None = None
     fail_on: FailOn = "error"
-    summarize: Summarizer | None = None
-    """Given for tool output. Without it, the LLDs are checked."""
+    is_for_logs: bool = False
+    """Whether it summarises tool output. If not, it checks the LLDs."""
     workflow: str = ""
     """The workflow whose logs are summarised."""
     run_id: int | None = None
@@ -37,21 +29,10 @@ class Job:
     """The comment that started the run, as it was first written."""
     unlabeled: tuple[str, str] | None = None
     """The label whose removal started the run, and who removed it."""
-    mending: State | None = None
-    """What this run published for an older commit, just as a push overtook it."""
-
-
-@dataclass(frozen=True, slots=True)
-class Outcome:
-    report: Report
-    context: Context = field(default_factory=Context)
-    pages: Pages = field(default_factory=Pages)
-    warnings: tuple[str, ...] = ()
-    """What could not be written, and why. They are among the report's notes too."""
-    is_published: bool = False
-    """Whether a check run or a comment shows the verdict."""
-    outage: str | None = None
-    """Set if a write failed in a way that running again may mend."""
+    base: str | None = None
+    """Given for a commit that is no pull request's head, as in a merge queue: what to compare it with."""
+    overwritten_with: State | None = None
+    """What this run has just published for an older commit, perhaps over a newer push's result."""
 
 
 class OvertakenError(Exception):

@@ -13,7 +13,8 @@ from github.GitTree import GitTree
 from lld_guard.hosts.github.client import Client, encoded, ignoring
 from lld_guard.hosts.github.conversions import as_commit
 from lld_guard.hosts.github.retries import StatusError
-from lld_guard.hosts.protocol import BranchMovedError, Commit, Comparison, HostError, RefusedError
+from lld_guard.hosts.protocol import BranchMovedError, Comparison, HostError, RefusedError
+from lld_guard.repo.pull import Commit
 from lld_guard.repo.tree import ancestors
 
 MAX_LISTED_FILES = 300

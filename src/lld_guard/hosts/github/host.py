@@ -12,17 +12,9 @@ from lld_guard.hosts.github import checks, commits, identity, job_logs, jobs, la
 from lld_guard.hosts.github.client import PULLS, Client, encoded, ignoring, web_address
 from lld_guard.hosts.github.conversions import as_change, as_comment, as_pull, is_in
 from lld_guard.hosts.github.retries import Retries
-from lld_guard.hosts.protocol import (
-    CheckRun,
-    Comment,
-    Commit,
-    Comparison,
-    Folder,
-    Pull,
-    StatusState,
-    Suggestion,
-)
+from lld_guard.hosts.protocol import CheckRun, Comparison, Folder, StatusState, Suggestion
 from lld_guard.repo.proposal import Change, Entry
+from lld_guard.repo.pull import Comment, Commit, Pull
 
 
 class GitHubHost:
