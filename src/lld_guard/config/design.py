@@ -91,6 +91,10 @@ class RequireDesignSettings(Section):
         description="Whether the design must already be on the base branch, and stay as it is there.",
     )
 
+    @property
+    def is_on(self) -> bool:
+        return bool(self.paths) or self.merged
+
 
 class AllowSettings(Section):
     profiles: Allowed = Field(

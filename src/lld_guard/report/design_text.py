@@ -90,7 +90,8 @@ def _closing(report: Report, design: DesignResult, style: Style) -> Iterator[str
     if report.waived:
         remarks.append(f"{len(report.waived):,} waived")
     word, colour = _VERDICTS[report.status]
-    summary = f"{', '.join(counts) or 'no findings'} in {plural(len(design.documents), 'LLD')}"
+    place = f" in {plural(len(design.documents), 'LLD')}" if design.documents else ", and no LLD"
+    summary = f"{', '.join(counts) or 'no findings'}{place}"
     yield f"{paint(f'{word}:', colour, style)} {summary}" + terminal(
         f" ({'; '.join(remarks)})." if remarks else "."
     )

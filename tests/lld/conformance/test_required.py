@@ -161,6 +161,13 @@ def test_a_design_may_be_amended_where_it_is_not_implemented():
     )
 
 
+def test_no_advice_leads_to_an_amendment():
+    design = DESIGN + "## Signatures\n```python\ndef f(): ...\n```"
+    findings = run(HALF | {"shop/new.py": "x"}, {LLD: design}, description=LLD).findings
+    assert [finding.guidance.endswith("in a pull request of its own.") for finding in findings] == [True] * 3
+    assert run(HALF | {LLD: DESIGN}).findings[0].guidance == "Make the change, or take the row out."
+
+
 def test_a_finding_follows_its_row_to_where_the_proposal_has_it():
     [finding] = run(HALF | {LLD: f"Status: begun\n\n{DESIGN}"}, {LLD: DESIGN}).findings
     assert finding.line == finding.excerpt[0][0] == FIRST_ROW + 3

@@ -40,7 +40,7 @@ class Comparison:
         self.plan: tuple[PlanItem, ...] = ()
         self._proposal = proposal
         self._judge = judge
-        self._wants_merged = settings.require_design.merged
+        self._requirement = settings.require_design
         self._targets = targets
         self._changed = {path for change in proposal.changes for path in (change.path, change.old_path)}
         self._held = set(targets.merged.values())
@@ -79,6 +79,7 @@ class Comparison:
             if path not in by_path:
                 self.notes.append(f"The code was not held against {quote(path)}, which lists no files.")
             work = by_path.get(path, Work([]))
+            work.is_agreed = self._requirement.is_on and path in self._targets.merged
             work.amendments = self._amendments(candidate) if candidate.base else []
             self._judge.check_work(candidate.design, work, candidate.judgement)
         self.plan = tuple(dict.fromkeys(plan_items(works)))
@@ -93,7 +94,7 @@ class Comparison:
         chosen = [c for c in chosen if not self._is_background(c)] or chosen
         # Where designs must be merged, a new one may not make up for what a merged one leaves out.
         merged = [candidate for candidate in chosen if candidate.design.path in self._proposal.base]
-        return merged if merged and self._wants_merged else chosen
+        return merged if merged and self._requirement.merged else chosen
 
     def _is_background(self, candidate: _Candidate) -> bool:
         """A body also links to designs that it only builds on."""

@@ -43,13 +43,13 @@ def find_targets(
     is_whole: bool,
 ) -> Targets:
     """Unless the proposal is checked `is_whole`, only the designs in `judged` and `implements` count."""
-    changes, rule = proposal.changes, settings.require_design
+    changes = proposal.changes
     fates = dict(_fates(changes, settings))
     governed = _governed(changes, settings, fates) if is_whole else []
     has_code = governed or not all(
         is_documentation(c.path) or c.path == DEFAULT_SETTINGS_PATH for c in changes
     )
-    holds_base = is_whole and bool(rule.paths or rule.merged) and bool(has_code or implements)
+    holds_base = is_whole and settings.require_design.is_on and bool(has_code or implements)
     named, mentioned = set(implements), set[str]()
     if has_code:
         naming = Naming(proposal.description, proposal.branch)

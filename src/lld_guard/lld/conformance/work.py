@@ -42,6 +42,12 @@ class Work:
     drift: list[Drift] = field(default_factory=list)
     amendments: list[str] = field(default_factory=list)
     """What the proposal does to the merged design's claims, as in "drops `a.py`"."""
+    is_agreed: bool = False
+    """The design is merged and binding, so editing it here would be an amendment."""
+
+    def advice(self, on_code: str, on_design: str) -> str:
+        """The two ways to make code and design agree."""
+        return f"{on_code}, or {on_design}{' in a pull request of its own' if self.is_agreed else ''}."
 
 
 class Changes:

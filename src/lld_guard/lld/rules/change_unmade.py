@@ -16,20 +16,22 @@ def check(design: Design, work: Work) -> Iterator[Problem]:
         if verdict != "unmade":
             continue
         planned = f" as {quote(type_name(row.change))}" if row.change else ""
-        why, guidance = _why(design, row)
+        why, guidance = _why(design, row, work)
         yield Problem(
             f"{show(row.path)} is listed{planned}, but {why}.", guidance, row.line, subject=row.path
         )
 
 
-def _why(design: Design, row: Row) -> tuple[str, str]:
+def _why(design: Design, row: Row, work: Work) -> tuple[str, str]:
     if row.is_missing and (moved := design.contents.moved_to(row.subject)):
-        return f"the base branch has moved it to {show(moved)}", "Make the change there, and correct the row."
+        advice = work.advice("Make the change there", "take the row out")
+        return f"the base branch has moved it to {show(moved)}", advice
     if row.is_missing:
-        return "there is no such file to change", "Correct the row's path, or take the row out."
+        return "there is no such file to change", work.advice("Restore the file", "correct the row")
+    advice = work.advice("Make the change", "take the row out")
     if row.change is ChangeType.ADD and design.tree.exists(row.path):
-        return "it was already there, and is not changed here", "Make the change, or take the row out."
-    return "it is not changed here", "Make the change, or take the row out."
+        return "it was already there, and is not changed here", advice
+    return "it is not changed here", advice
 
 
 RULE = Rule(

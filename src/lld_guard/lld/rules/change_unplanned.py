@@ -16,7 +16,7 @@ def check(design: Design, work: Work) -> Iterator[Problem]:
         written = f"{change.old_path} → {change.path}" if change.old_path else change.path
         yield Problem(
             f"This change {_DID[change.kind]} {show(change.path)}, which the design does not list.",
-            "Add this row to the file list, or undo the change.",
+            work.advice("Undo the change", "add this row to the file list"),
             design.last_row.line if design.last_row else 1,
             subject=change.path,
             replacement=rows_to_add(design, written, change.kind.title()),

@@ -16,7 +16,7 @@ def check(design: Design, work: Work) -> Iterator[Problem]:
         if drift.defined:
             yield Problem(
                 f"{show(drift.declared)} is declared, but {show(drift.path)} has {show(drift.defined)}.",
-                "Change the code, or put its signature in the design.",
+                work.advice("Change the code", "put its signature in the design"),
                 drift.line,
                 key=drift.name,
                 replacement=f"{drift.defined}:",
@@ -29,7 +29,7 @@ def check(design: Design, work: Work) -> Iterator[Problem]:
         lack = f"{show(path)} does not define" if path else "no implemented file defines"
         yield Problem(
             f"{names} {verb} declared, but {lack} {them}.",
-            f"Write {them}, or take {them} out of the design.",
+            work.advice(f"Write {them}", f"take {them} out of the design"),
             min(drift.line for drift in functions.values()),
             parts=tuple(functions),
         )
