@@ -8,7 +8,6 @@ from lld_guard.lld.profiles import require_known
 from lld_guard.lld.rules import examples
 from lld_guard.lld.rules.registry import RULES
 
-REFERENCE_HEADING = "## The rules"
 SETTING = (
     f"The examples are parts of {quote(examples.LLD)}, in a repository that holds "
     f"{', '.join(map(quote, examples.REPOSITORY[:-1]))} and {quote(examples.REPOSITORY[-1])}."
@@ -19,18 +18,6 @@ def explain(code: str) -> str:
     """Raises UsageError, naming the nearest code."""
     require_known(code, RULES, "rule")
     return f"{page(RULES[code])}\n{SETTING}\n"
-
-
-def reference() -> str:
-    """The last part of the manual's page on rules."""
-    return "\n".join([f"{REFERENCE_HEADING}\n", _index(), f"{SETTING}\n", *map(page, RULES.values())])
-
-
-def _index() -> str:
-    rows = [
-        f"| [`{code}`](#{code}) | {default_of(rule)} | {rule.page.summary} |" for code, rule in RULES.items()
-    ]
-    return "\n".join(["| Code | Default | Fires when |", "|---|---|---|", *rows, ""])
 
 
 def default_of(rule: Rule) -> str:

@@ -17,7 +17,6 @@ class Pull:
     is_fork: bool = False
     """Also true once the fork is deleted."""
     is_open: bool = True
-    is_locked: bool = False
     review_comments: int = 0
 
 

@@ -9,19 +9,10 @@ from lld_guard.breaker.verdict import judge
 from lld_guard.findings import Finding, Severity, quote
 from lld_guard.repo.pull import Pull
 from lld_guard.report.model import Report
-from lld_guard.review import label
+from lld_guard.review import label, outcome
 from lld_guard.review.commands.applying import apply_commands
 from lld_guard.review.escalation import follow_breakers, passed_if_waived, store_own
-from lld_guard.review.outcome import (
-    HandOff,
-    Outcome,
-    Rerun,
-    SaveLineage,
-    ShowCheck,
-    Suggest,
-    Write,
-    WriteComment,
-)
+from lld_guard.review.outcome import Outcome, Write
 from lld_guard.review.snapshot import Snapshot
 from lld_guard.state.model import State
 
@@ -67,7 +58,7 @@ def _check_only(snapshot: Snapshot) -> Outcome:
         why = "This commit is no longer the head" if pull.is_open else "The pull request is closed"
         notes = [f"{why}, so the comment, the label and the lineage stay as they are."]
     report = snapshot.report(memory.state.decisions).with_notes(*notes)
-    return Outcome(report, snapshot.context, memory.state, (ShowCheck(),))
+    return Outcome(report, snapshot.context, memory.state, (outcome.ShowCheck(),))
 
 
 def _verdict(snapshot: Snapshot, pull: Pull, head: str, state: State) -> _Decided:
@@ -88,27 +79,27 @@ def _verdict(snapshot: Snapshot, pull: Pull, head: str, state: State) -> _Decide
         workflow=job.workflow if errors else "",
     )
 
-    writes: list[Write] = [SaveLineage()]
+    writes: list[Write] = [outcome.SaveLineage()]
     if errors or not state.also_failed:
-        writes.append(ShowCheck())
+        writes.append(outcome.ShowCheck())
     else:
         report = report.with_notes("Another workflow failed under this name, so the check stays red.")
     state, escalation = follow_breakers(snapshot, pull, head, state)
     writes += escalation
     # A hand-off is posted once for each opening, so one that somebody deleted stays away.
     if state.history.is_open and (memory.conversation.ours("handoff", job.name) or not state.handed_off):
-        writes.append(HandOff(_errors_by_profile(snapshot, report, state)))
+        writes.append(outcome.HandOff(_errors_by_profile(snapshot, report, state)))
     if fixable := tuple(_fixable_in_diff(snapshot, report)):
-        writes.append(Suggest(fixable))
+        writes.append(outcome.Suggest(fixable))
     # A pull request that never failed gets no comment, unless a command needs recording.
     if errors or report.count(Severity.ERROR) or memory.sticky or state.revision:
-        writes.append(WriteComment())
+        writes.append(outcome.WriteComment())
     # A job that failed stays red, even though a command has turned the check run green.
     before = memory.state
     has_command = job.comment is not None or state.decisions != before.decisions
     has_turned_green = before.history.head == head and not errors
     if has_command and has_turned_green and before.failed_run and before.failed_run != job.run_id:
-        writes.append(Rerun(before.failed_run))
+        writes.append(outcome.Rerun(before.failed_run))
     return report, state, writes
 
 
@@ -116,7 +107,7 @@ def _decisions_only(snapshot: Snapshot, pull: Pull, head: str, state: State) -> 
     """For a command to a name that summarises tool output, when there are no logs to judge again."""
     state, escalation = follow_breakers(snapshot, pull, head, passed_if_waived(state, head))
     own = [store_own(snapshot, state)] if snapshot.memory.sticky or state.revision else []
-    return Report(), state, [SaveLineage(), *escalation, *own]
+    return Report(), state, [outcome.SaveLineage(), *escalation, *own]
 
 
 def _belongs_to_another_workflow(state: State, workflow: str, head: str) -> bool:
@@ -131,7 +122,7 @@ def _second_workflow(snapshot: Snapshot, head: str, state: State) -> _Decided:
     writes: list[Write] = []
     if report.blocking:
         state = replace(state, also_failed=state.also_failed | {snapshot.job.workflow: head})
-        writes.append(ShowCheck())
+        writes.append(outcome.ShowCheck())
     if state != snapshot.memory.state:
         writes.append(store_own(snapshot, state))
     return report, state, writes

@@ -10,7 +10,12 @@ from lld_guard.state.model import State
 
 
 @dataclass(frozen=True, slots=True)
-class Reply:
+class Write:
+    """Something to write to the host. `publish` knows how."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reply(Write):
     """Answer a comment that holds a command."""
 
     comment_id: int
@@ -19,30 +24,30 @@ class Reply:
 
 
 @dataclass(frozen=True, slots=True)
-class Acknowledge:
+class Acknowledge(Write):
     """React to a comment whose commands were obeyed."""
 
     comment_id: int
 
 
 @dataclass(frozen=True, slots=True)
-class SaveLineage:
+class SaveLineage(Write):
     """Commit all that the state has and the lineage lacks."""
 
 
 @dataclass(frozen=True, slots=True)
-class ShowCheck:
+class ShowCheck(Write):
     """Publish the report as a check run."""
 
 
 @dataclass(frozen=True, slots=True)
-class SetLabel:
+class SetLabel(Write):
     label: str
     is_wanted: bool
 
 
 @dataclass(frozen=True, slots=True)
-class HandOff:
+class HandOff(Write):
     """Post or update the comment that calls for a person."""
 
     profiles: Mapping[str, int]
@@ -50,25 +55,25 @@ class HandOff:
 
 
 @dataclass(frozen=True, slots=True)
-class CloseHandOff:
+class CloseHandOff(Write):
     name: str
     comment_id: int
 
 
 @dataclass(frozen=True, slots=True)
-class Suggest:
+class Suggest(Write):
     """Offer the fixes of these findings as review suggestions, unless they were offered before."""
 
     findings: tuple[Finding, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class WriteComment:
+class WriteComment(Write):
     """Put the report and the state into our comment."""
 
 
 @dataclass(frozen=True, slots=True)
-class StoreState:
+class StoreState(Write):
     """Put a new state into a comment whose findings are not at hand."""
 
     name: str
@@ -80,25 +85,10 @@ class StoreState:
 
 
 @dataclass(frozen=True, slots=True)
-class Rerun:
+class Rerun(Write):
     """Run a workflow's failed jobs again."""
 
     run_id: int
-
-
-Write = (
-    Reply
-    | Acknowledge
-    | SaveLineage
-    | ShowCheck
-    | SetLabel
-    | HandOff
-    | CloseHandOff
-    | Suggest
-    | WriteComment
-    | StoreState
-    | Rerun
-)
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,9 +16,9 @@ def test_urls_are_safe_in_a_link(host):
 def test_pull(github, host, pull):
     pull.label("bug")
     assert host.pull(1) == Pull(1, pull.head, "main", "feature-1", "", {"bug"}, 1, "2026-01-02T00:00:03Z")
-    pull.state, pull.locked, pull.body = "closed", True, "Text"
+    pull.state, pull.body = "closed", "Text"
     now = host.pull(1)
-    assert (now.is_open, now.is_locked, now.body) == (False, True, "Text")
+    assert (now.is_open, now.body) == (False, "Text")
 
 
 def test_a_fork_stays_one_when_it_is_deleted(github, host):

@@ -6,6 +6,7 @@ from lld_guard.errors import UsageError
 from lld_guard.lld import pages
 from lld_guard.lld.rules import examples
 from lld_guard.lld.rules.registry import RULES
+from scripts.write_rules_page import reference
 from tests.support.designs import check, codes
 
 MANUAL = Path(__file__).parents[3] / "docs" / "rules.md"
@@ -28,7 +29,7 @@ def test_the_examples_do_what_the_page_says(code):
 
 
 def test_the_manual_holds_every_page():
-    assert MANUAL.read_text("utf-8").endswith(pages.reference()), "run scripts/write_rules_page.py"
+    assert MANUAL.read_text("utf-8").endswith(reference()), "run scripts/write_rules_page.py"
 
 
 def test_an_unknown_code_names_the_nearest():

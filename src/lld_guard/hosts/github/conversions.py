@@ -41,7 +41,6 @@ def as_pull(pull: PullRequest) -> Pull:
         created_at=as_text(pull.created_at),
         is_fork=not (pull.base.repo and is_in(pull.head, pull.base.repo.full_name)),
         is_open=pull.state == "open",
-        is_locked=bool(pull.locked),
         review_comments=pull.review_comments or 0,
     )
 
