@@ -36,7 +36,7 @@ def record_traffic():
         return response
 
     FakeGitHub.answer = recording
-    if pytest.main(["-q", "tests/hosts/github"]):
+    if pytest.main(["-q", "tests/hosts/github", "tests/scripts/test_probe_github.py"]):
         sys.exit("The host's tests must pass first.")
     return exchanges
 

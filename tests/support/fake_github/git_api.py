@@ -146,6 +146,13 @@ def update_ref(github, request, branch):
     return _move(github, request, branch)
 
 
+@route("DELETE", "git/refs/heads/(.+)", "contents")
+def delete_ref(github, request, branch):
+    require(github.tip(branch), "Reference does not exist")
+    github.delete_branch(branch)
+    return Response(204)
+
+
 def _move(github, request, branch):
     if any(fnmatchcase(branch, pattern) for pattern in github.protected):
         raise ApiError(422, "Repository rule violations found\n\nCannot update this protected ref.\n\n")
