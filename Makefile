@@ -4,9 +4,10 @@ UV := .tools/uv/bin/uv
 BIN := .venv/bin
 READY := .venv/.synced
 EXPORT := $(UV) export --quiet --frozen --no-emit-project --no-header --no-annotate
+TEST_TOOLS := cmarkgfm|hypothesis|jsonschema|pytest|pytest-xdist|pyyaml|responses|syrupy
 PINNED_UV := --quiet --disable-pip-version-check --require-hashes --only-binary :all: -r bootstrap/uv.txt
 
-.PHONY: help install demo test lint format lock lint-workflows act check-api check-install pictures clean
+.PHONY: help install demo test test-floors lint format lock lint-workflows act check-api check-install pictures clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-16s%s\n", $$1, $$2 }' Makefile
@@ -18,6 +19,12 @@ demo: $(READY) ## Watch the bot at work on a small example
 
 test: $(READY) ## Run the tests; ARGS goes to pytest
 	$(BIN)/pytest -n auto $(ARGS)
+
+test-floors: $(UV) ## Run the tests with the oldest version of each dependency that pyproject.toml allows
+	$(UV) venv --quiet --clear --python $(PYTHON) .tools/floors
+	$(EXPORT) --only-group dev --no-hashes | grep -E '^($(TEST_TOOLS))==' > .tools/floors/tools.txt
+	$(UV) pip install --quiet --python .tools/floors --resolution lowest-direct -e . -r .tools/floors/tools.txt
+	.tools/floors/bin/pytest $(or $(ARGS),-n auto)
 
 lint: $(READY) ## Check style, types and the direction of imports
 	$(BIN)/ruff check .

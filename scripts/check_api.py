@@ -22,8 +22,12 @@ from tests.support.fake_github.github import ROUTES, FakeGitHub
 
 PREFIX = "/repos/{owner}/{repo}/"
 MAY_HOLD_SLASHES = ("basehead", "path", "ref")
-# The description of the webhook allows a deleted fork this null, so the host is tested with it.
-ON_PURPOSE = {"pulls/get reply: $.head.repo: None is not of type 'object'"}
+ON_PURPOSE = re.compile(
+    # The description of the webhook allows a deleted fork this null, so the host is tested with it.
+    r"pulls/get reply: \$\.head\.repo: None is not of type 'object'"
+    # PyGithub sends labels as a bare list, which the description allows in words but not in its schema.
+    r"|issues/add-labels request: \$: \[.*\] is not of type 'object'"
+)
 
 
 def record_traffic():
@@ -130,7 +134,7 @@ def main(folder):
         if not is_used and handler.__name__ not in ("graphql", "download_log"):
             problems.add(f"{method} {pattern.pattern}: no test reaches this route")
 
-    problems -= ON_PURPOSE
+    problems = {problem for problem in problems if not ON_PURPOSE.fullmatch(problem)}
     hooks = json.loads((folder / "webhooks-examples/api.github.com/index.json").read_bytes())
     parsings = list(example_parsings(hooks))
     for name, parse in parsings:
