@@ -8,7 +8,9 @@ from lld_guard.lld.markdown.document import Document
 _MIN_WORDS = 25
 _MIN_WORDS_WITHOUT_HEADINGS = 60
 _WORD = re.compile(rf"[{UNSPACED}]{{1,2}}|[^\W\d_]{{2,}}")
-_FILLER = re.compile(r"<!--.*?-->|\{[^{}]*\}|\[[^\[\]]*\](?!\()|\b(?:TODO|TBD|WIP)\b|(?i:lorem ipsum.*)")
+_FILLER = re.compile(
+    r"<!--.*?-->|<[^<>]*>|\{[^{}]*\}|\[[^\[\]]*\](?!\()|\b(?:TODO|TBD|WIP)\b|(?i:lorem ipsum.*)"
+)
 _REPLY_START = re.compile(
     r"\W*(?:(?:sure|certainly|of course|absolutely|okay|ok|done|great|perfect|got it|understood|sorry)[!,.:]"
     r"|i(?:'ve| have|'m sorry| am sorry| apologi[sz]e| can(?:no|')t| don't have"
@@ -33,7 +35,7 @@ def is_chat_reply(document: Document) -> bool:
 
 def is_stub(document: Document) -> bool:
     """It has hardly any words besides its headings and its placeholders."""
-    blocks = [block for block in document.sections[0].all_blocks() if block.kind != "html"]
+    blocks = [block for block in document.sections[0].all_blocks() if not block.lines[0].startswith("<!--")]
     lines = [*document.front_matter, *(line for block in blocks for line in block.lines)]
     words = sum(len(_WORD.findall(_FILLER.sub("", line[:1000]))) for line in lines[:1000])
     items = sum(block.kind == "item" for block in blocks)

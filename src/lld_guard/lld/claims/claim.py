@@ -75,6 +75,8 @@ class Claim:
     """Whether it says that its path, or a rename's source, is there already."""
     is_alternative: bool = False
     """It is one of "`a` or `b`", of which only one must exist."""
+    is_inferred: bool = False
+    """Its type comes from a description, such as "Split out of the cart", which may fit a new file too."""
     unknown_type: str | None = None
     fault: str = ""
     """Why no path could be read. It completes "The row ..."."""

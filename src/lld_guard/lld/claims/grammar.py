@@ -8,12 +8,14 @@ from lld_guard.lld.claims.languages import UNSPACED, in_english, is_foreign
 from lld_guard.lld.claims.verbs import (
     ATTRIBUTES,
     AUTHORS,
+    CHECKS,
     HEDGES,
     MODALS,
     NEGATIONS,
     OPENERS,
     PARTS,
     POINTERS,
+    THIRD_PERSON,
     VERBS,
     Verb,
 )
@@ -58,10 +60,10 @@ def meaning_of(sentence: Sentence, *, is_task: bool) -> Meaning | None:
     if change := _by_verb_before(sentence) or _by_verb_after(sentence) or _by_newness(sentence):
         return qualified(Meaning(change, must_exist=change not in (_ADD, _EITHER)), sentence)
     # "Contract test for the totals in PATH"
-    is_placed = before[-1:] in (["in"], ["at"], [":"], ["→"]) and POINTERS.isdisjoint(
-        before[:1] + before[-4:]
-    )
-    return Meaning(None) if is_task and is_placed and NEGATIONS.isdisjoint(before[:3]) else None
+    is_placed = bool(before) and before[-1] in (*_IN, *_ASIDE_STARTS, "→", "through")
+    is_looked_at = not (CHECKS.isdisjoint(before[:1]) and POINTERS.isdisjoint(before[1:][-4:]))
+    is_work = is_task and is_placed and not is_looked_at and NEGATIONS.isdisjoint(before[:3])
+    return qualified(Meaning(None), sentence) if is_work else None
 
 
 def qualified(meaning: Meaning, sentence: Sentence) -> Meaning:
@@ -78,9 +80,10 @@ def _by_verb_before(sentence: Sentence) -> ChangeType | None:
     """As in "Extend PATH" and "Add a field to PATH"."""
     before, depth = sentence.before, 0
     if before[-2:] in (["added", "to"], ["added", "in"], ["removed", "from"], ["updated", "in"]):
-        return (
-            _MODIFY if {"was", "were", "already", "not"}.isdisjoint(before[-5:]) and "be" in before else None
-        )
+        is_planned = {"was", "were", "been", "already", "not"}.isdisjoint(before[-5:])
+        return (_MODIFY if "be" in before else _EITHER) if is_planned else None
+    if before in (["changes", "to"], ["changes", "in"], ["updates", "to"], ["edits", "to"]):
+        return _EITHER
     for index in reversed(range(len(before))):
         word = before[index]
         depth = max(depth + (word == ")") - (word == "("), 0)
@@ -88,9 +91,17 @@ def _by_verb_before(sentence: Sentence) -> ChangeType | None:
             continue
         if word in VERBS and _starts_instruction(before[:index], sentence):
             return _by_verb(VERBS[word], before[index + 1 :], sentence)
+        if word in THIRD_PERSON and _has_author(before[:index]):
+            return _by_verb(THIRD_PERSON[word], before[index + 1 :], sentence)
         if word in POINTERS and (len(before) - index < 8 or word in ("that", "which", "so")):
             return None
     return None
+
+
+def _has_author(before: list[str]) -> bool:
+    """As in "This plan modifies" and "This plan modifies PATH and creates"."""
+    subject = before[:2] if before[-1:] == ["and"] else before[-1:]
+    return not AUTHORS.isdisjoint(subject) and NEGATIONS.isdisjoint(before)
 
 
 def _starts_instruction(before: list[str], sentence: Sentence) -> bool:
@@ -158,6 +169,10 @@ def _by_verb_after(sentence: Sentence) -> ChangeType | None:
         word = next((word for word in rest if word in VERBS or word in POINTERS), "")
         is_instruction = word in VERBS and not word.endswith("ed") and NEGATIONS.isdisjoint(rest)
         return _placed(VERBS[word].on_place, VERBS[word], sentence) if is_instruction else None
+    if not lead and rest[1:] and rest[0] in _ASIDE_STARTS[1:] and rest[1] in VERBS:
+        return _EITHER  # "PATH: add the key"
+    if lead[-1:] == ["in"] and rest[1:2] == ["be"] and _as_subject(rest, is_translated=False):
+        return _EITHER  # "The handler in PATH must be changed"
     if has_particle or not lead or lead[-1] in (",", "and", "then", *_ASIDE_STARTS[1:]):
         return _as_subject(rest, is_translated=sentence.is_translated)
     return None
@@ -188,7 +203,7 @@ def _by_newness(sentence: Sentence) -> ChangeType | None:
     if "new" not in before[-5:] or not NEGATIONS.isdisjoint(before):
         return None
     between = before[len(before) - before[::-1].index("new") :]
-    if all(word in ATTRIBUTES or word == ":" for word in between):
+    if all(word in ATTRIBUTES or word in (":", ",") for word in between):
         return _ADD
     return _EITHER if between[-1] in ("in", "at", ":") and POINTERS.isdisjoint(between) else None
 

@@ -36,7 +36,7 @@ _GLOSSARY = {
     "mover renomear rinominare spostare przenieś переименовать переместить перейменувати "
     "重命名 改名 移动 移動 リネーム 名前変更 이름_변경 이동",
     "implement": "implementieren implementiere implementeren implémenter implementar implementa implementare "
-    "zaimplementuj реализовать написать 实现 實作 實現 编写 実装 定義 구현 작성",
+    "zaimplementuj реализовать написать 实现 實作 實現 编写 実装 定義 初期化 初始化 구현 작성",
     "existing": "bestehend bestehende bestaande existant existants existente existentes esistente "
     "istniejący существующий существующие 现有 現有 已有 既存 기존",
     "unchanged": "unverändert keine_änderung keine_änderungen ongewijzigd inchangé sin_cambios "

@@ -22,6 +22,8 @@ _OWN_LINE = re.compile(
 _PATH_ALONE = re.compile(r"`?[\w./-]+\.\w+`?(?:$| [-–—(])")
 _ALL_PATHS_FROM = re.compile(r"(?i:paths\b.{0,40}\brelative to|working directory\W)[^`\n]{0,30}`([\w./-]+)`")
 _CHECKBOX = re.compile(r"\[.?\]")
+# Prompts for agents wrap their tasks in tags of their own, such as `<task>`.
+_OWN_TAG = re.compile(r"\s*<(?!table|div|pre|script|style|p\b)[a-z]")
 _LOOKAHEAD = 4
 
 
@@ -90,6 +92,9 @@ class _SectionWalk:
             elif block.kind == "fence":
                 self._add("fence", block.line + 1, "\n".join(block.lines), block.info)
                 self._is_lead_in_used = True
+            elif block.kind == "html" and _OWN_TAG.match(block.lines[0]):
+                for line, text in block.numbered():
+                    self._add("text", line, _untagged(text))
             elif block.kind == "indented" and not all(self._add_row(*pair) for pair in block.numbered()):
                 self._add("fence", block.line, "\n".join(block.lines))
         self._end_table()
@@ -163,6 +168,11 @@ class _SectionWalk:
             self._found[index] = replace(self._found[index], text="\n".join(lines))
 
 
+def _untagged(text: str) -> str:
+    """`<files>a.py</files>` reads as "files: a.py"."""
+    return re.sub(r"^<(\w+)>", r"\1: ", re.sub(r"</\w+>", "", text.strip()))
+
+
 def _is_row(text: str) -> bool:
     return "\n" not in text and (text.startswith("|") or (text.count(" | ") > 1 and "**" not in text[:2]))
 
@@ -185,4 +195,5 @@ def _under_item(text: str, scope: Scope) -> Scope:
     inner = under(text, scope)
     if len(text) <= _MAX_LABEL and not _CHECKBOX.match(text):
         return inner
-    return replace(scope.as_notes(), folders=inner.folders)
+    is_task = scope.is_task or bool(_CHECKBOX.match(text))
+    return replace(scope.as_notes(), folders=inner.folders, is_task=is_task)

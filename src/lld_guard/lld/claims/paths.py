@@ -14,6 +14,7 @@ from lld_guard.repo.tree import name_in, parent_of
 Exists = Callable[[str], bool]
 MAX_EXPANSIONS = 64
 MAX_DEPTH = 64
+USUAL_ROOTS = ("src", "lib", "app", "tests", "test", "docs", "internal", "pkg", "packages", "apps")
 _LOCATION = re.compile(
     r"(?<=[\w\])])(?:::.*|#L?\d[\dL-]*|:~?L?\d[\d\sL,:~+–-]*|(?<=\w\w):[A-Za-z_][\w.()]*)$"
     r"|(?<=\.\w\w)#[\w.()-]+$|(?<=\.\w\w\w)#[\w.()-]+$|(?<=\.\w{4})#[\w.()-]+$"

@@ -7,9 +7,11 @@ from lld_guard.lld.claims.claim import Claim
 from lld_guard.lld.claims.forms import (
     bullets,
     commands,
+    diffs,
     headings,
     labels,
     sentences,
+    snippets,
     tables,
     task_blocks,
     trees,
@@ -26,8 +28,10 @@ MAX_GLOBS = 2000  # Each may cost a pass over every path of the repository.
 FORMS: tuple[Callable[[Passage], Iterable[Claim]], ...] = (
     tables.read,
     task_blocks.read,
+    diffs.read,
     trees.read,
     commands.read,
+    snippets.read,
     labels.read,
     headings.read,
     bullets.read,

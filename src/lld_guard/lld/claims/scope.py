@@ -88,6 +88,8 @@ class Scope:
     """It tells what there is, and plans nothing, as under "Related files"."""
     is_aside: bool = False
     """Nothing in it is a claim, as under "Alternatives"."""
+    is_task: bool = False
+    """It is a part of a checkbox's task."""
     folders: tuple[str, ...] = ()
     """Those that its paths may start from, as under "In `apps/web`:". The nearest comes first."""
     topic: str = ""

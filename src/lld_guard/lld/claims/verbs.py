@@ -1,5 +1,6 @@
 """The English words that tell what a sentence does to a file. `languages` translates others into these."""
 
+import re
 from typing import NamedTuple
 
 from lld_guard.lld.claims.change_types import ChangeType
@@ -27,7 +28,7 @@ _KINDS = {
     Verb(None, _EITHER, _EITHER): "extract port",
     Verb(_MODIFY, _MODIFY): "modify modified update edit change extend refactor rewrite rewrote revise amend "
     "patch fix enhance alter adjust expand tweak simplify simplified strip stripped rework improve correct "
-    "clean trim convert bump upgrade augment teach restructure deprecate harden replace",
+    "clean trim convert bump upgrade augment teach restructure deprecate harden replace touch",
     Verb(_MODIFY, _MODIFY, _EITHER): "split migrate",
     Verb(None, _MODIFY, _MODIFY): "append insert register wire inject hook thread integrate",
     Verb(None, _MODIFY): "swap export expose enable disable mount wrap switch raise increase mention",
@@ -42,11 +43,13 @@ VERBS = {
     for form in (word, f"{word.removesuffix('e')}ed")
 }
 """By their plain and past forms. "Updates" tells what the code does, and is no instruction."""
+THIRD_PERSON = {re.sub("y$", "ie", word) + "s": verb for word, verb in VERBS.items()}
+"""These count only after an author, as in "This plan updates"."""
 
 OPENERS = _words("( ) , : — – - → and then also now first next finally please just simply or optionally we i")
 """An instruction starts after one of these. Elsewhere, "update" is a noun or tells what the code does."""
 MODALS = _words("will must should shall to need needs have going we'll i'll can")
-AUTHORS = _words("we i you this plan change pr step phase task story milestone")
+AUTHORS = _words("we i you this plan change pr step phase stage task story milestone")
 """Those who change files. In "the cache will delete PATH" it is the program that does."""
 POINTERS = _words(
     "see like similar as per mirror mirrors mirroring follow following matching match matches based "
@@ -56,6 +59,10 @@ POINTERS = _words(
     "points writes stored saved alongside beside after before pattern patterns protocol"
 )
 """After one of these, a path is something to look at, or is no longer what the verb is about."""
+CHECKS = _words(
+    "see run read review verify check confirm inspect follow mirror reference example source like"
+)
+"""A task that starts with one of these only looks at its files."""
 NEGATIONS = _words("not don't never no without avoid won't cannot neither nor unchanged")
 HEDGES = _words("if optionally optional maybe may might could consider possibly either or e")
 ATTRIBUTES = _words(

@@ -39,6 +39,10 @@ class Creations:
         today = self._moved[moved] + path[len(moved) :] if moved else ""
         return bool(today) and (self._tree.has_match(today) if is_glob(today) else self._tree.exists(today))
 
+    def may_hold(self, claim: Claim) -> bool:
+        """Whether it is in a folder that the document starts, which a generator may have filled."""
+        return any(f in self._certain and not self._tree.exists(f) for f in ancestors(claim.subject))
+
     def holds_later(self, claim: Claim) -> bool:
         """A sentence may speak of a file before the task that creates it. A declared row may not."""
         is_stated = claim.strength is Strength.STATED

@@ -3,6 +3,7 @@
 A path is spelt as the repository would (`spelling`), and looked for from the root and then in the packages
 that the document is about (`places`). If it is not there, the document may create it (`creations`). Only
 then are files read, to see whether git ignores it (`repository`) or a sibling creates it (`siblings`).
+What is still missing blocks a plan only if nothing casts doubt on the claim (`doubts`).
 """
 
 from collections.abc import Sequence
@@ -11,11 +12,12 @@ from dataclasses import dataclass, fields, replace
 from lld_guard.findings import quote
 from lld_guard.lld.claims.change_types import ChangeType
 from lld_guard.lld.claims.claim import NO_COLUMNS, Claim, Strength
-from lld_guard.lld.claims.paths import NamedPath, has_extension, is_glob, is_surely_a_path
+from lld_guard.lld.claims.paths import NamedPath, has_extension, is_glob
 from lld_guard.lld.claims.rows import Row
 from lld_guard.lld.claims.scope import Scope
 from lld_guard.lld.markdown.document import Document
 from lld_guard.lld.resolve.creations import Creations
+from lld_guard.lld.resolve.doubts import Doubts
 from lld_guard.lld.resolve.places import Location, Places
 from lld_guard.lld.resolve.repository import Repository
 from lld_guard.lld.resolve.siblings import siblings_of
@@ -52,6 +54,7 @@ class Resolver:
         self._folders = {
             folder for named, _ in paths if not named.is_doubtful for folder in ancestors(named.path)
         }
+        self._doubts = Doubts(source.document, self._tree, claims)
         self._created = Creations(self._tree, is_plan=source.is_plan)
         rows = []
         for claim in claims:
@@ -96,7 +99,8 @@ class Resolver:
             row = replace(row, renamed_from=None if is_done else replace(source, path=found.path))
         is_missing = row.must_exist and found.is_missing and not self._tree.exists(row.subject)
         if is_missing and not self._created.holds(row):
-            return replace(row, is_missing=True, strength=self._strength_of_missing(row))
+            is_doubted = self._source.is_plan and (self._doubts.about(row) or self._created.may_hold(row))
+            return replace(row, is_missing=True, strength=Strength.STATED if is_doubted else row.strength)
         return (
             replace(row, fits=found.fits, unchecked=found.unchecked) if found.fits or found.unchecked else row
         )
@@ -136,17 +140,6 @@ class Resolver:
             return path in self._folders or ("/" in path and tree.exists(path.partition("/")[0]))
         is_deep = path.count("/") > 1 and tree.is_directory(parent_of(path))
         return is_deep and not row.scope.is_reference and not has_extension(path)
-
-    def _strength_of_missing(self, row: Row) -> Strength:
-        """A plan is blocked only where it surely names a file, and surely says that it changes it."""
-        named = row.renamed_from or row.named
-        is_file = named and (
-            is_surely_a_path(named.written) or (has_extension(named.path) and is_in_table(row))
-        )
-        is_changed = row.change is not ChangeType.KEEP and (
-            row.change is not ChangeType.RENAME or row.renamed_from
-        )
-        return Strength.STATED if self._source.is_plan and not (is_file and is_changed) else row.strength
 
     def _excused(self, rows: list[Row]) -> list[Row]:
         rows = [_present(row) if row.is_missing and self._created.holds_later(row) else row for row in rows]

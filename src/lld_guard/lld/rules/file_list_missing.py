@@ -15,6 +15,7 @@ from lld_guard.lld.substance import is_chat_reply, is_stub
 
 # A story's template has a list that is filled in once the work is done.
 _FOR_LATER = re.compile(r"\b(?:record|results?|completion|review|retrospective|outcomes?)\b")
+_FEW_WORDS = 12
 _SAYS_WHY = re.compile(
     r"\W*(?:none|no (?:\w+ )?(?:files?|changes?))\b|.*\b(?:(?:during"
     r"|after) implementation|(?:filled|populated)(?: in)? by)",
@@ -71,6 +72,8 @@ def _is_broken_promise(section: Section) -> bool:
     if len(section.name.split()) > 4 or section.name.startswith(("key ", "test ", "source ")):
         return False
     prose = [line for block in section.all_blocks() if block.kind in ("text", "item") for line in block.lines]
+    if section.name == "files" and sum(len(line.split()) for line in prose) > _FEW_WORDS:
+        return False  # It may be about files that the program handles.
     names_files = any(not found.named.is_doubtful for line in prose for found in paths_in(line))
     return not (names_files or section.within(_FOR_LATER) or (prose and _SAYS_WHY.match(prose[0][:200])))
 

@@ -47,15 +47,27 @@ def read_entry(passage: Passage, text: str) -> list[Claim]:
         return []
     cell = read_path_cell(text)
     if not leads_with_path(cell) or cell.runs_on:
-        return []
+        return _after_caption(passage, text)
     claims = claims_of(blank_claim(passage, text), cell, TypeReading())
     if passage.scope.is_list or passage.scope.is_affected or passage.scope.change:
         return claims
-    remarks = [remark for group in cell.remarks.values() for remark in group]
-    if any(read_type(remark).plain_type and is_usual_type(remark) for remark in remarks):
+    if _has_type_last(cell):
         return claims
     # Here an arrow is more often a flow of data than a rename.
     return [] if passage.scope.is_reference or cell.renamed_from else as_stated(claims)
+
+
+def _has_type_last(cell: PathCell) -> bool:
+    remarks = (remark for group in cell.remarks.values() for remark in group)
+    return any(read_type(remark).plain_type and is_usual_type(remark) for remark in remarks)
+
+
+def _after_caption(passage: Passage, text: str) -> list[Claim]:
+    """As in "Totals: `shop/cart.py` (modify)"."""
+    caption, rest = split_label(text)
+    cell = read_path_cell(rest if caption else "")
+    is_entry = leads_with_path(cell) and not cell.runs_on and _has_type_last(cell)
+    return claims_of(blank_claim(passage, rest), cell, TypeReading()) if is_entry else []
 
 
 def _split_type(text: str, *, is_list: bool) -> tuple[str, str]:

@@ -15,7 +15,8 @@ from lld_guard.lld.claims.entries import without_lead
 from lld_guard.lld.claims.grammar import PATH, Meaning, Sentence, meaning_of, qualified, sentence_around
 from lld_guard.lld.claims.mentions import PathInText, paths_in
 from lld_guard.lld.claims.outline import Passage
-from lld_guard.lld.claims.paths import NamedPath, beside
+from lld_guard.lld.claims.paths import NamedPath, beside, has_extension
+from lld_guard.lld.markdown.blocks import split_cells
 from lld_guard.repo.tree import name_in
 
 _CODE = re.compile(r"`[^`]*`")
@@ -31,8 +32,15 @@ _MAX_PATHS = 10_000
 
 
 def read(passage: Passage) -> Iterator[Claim]:
-    if passage.kind not in ("item", "text", "heading"):
-        return
+    if passage.kind == "table":
+        for line, row in passage.numbered():
+            for cell in split_cells(row):
+                yield from _read_text(replace(passage, line=line, text=cell))
+    elif passage.kind != "fence":
+        yield from _read_text(passage)
+
+
+def _read_text(passage: Passage) -> Iterator[Claim]:
     text = without_lead(passage.text)
     found = list(islice(paths_in(text), _MAX_PATHS))
     masked = _masked(text, found) if found else ""
@@ -48,13 +56,22 @@ def read(passage: Passage) -> Iterator[Claim]:
         if meaning and previous and _JOINTS.fullmatch(masked, min(previous.end, path.start), path.start):
             meaning = qualified(meaning, replace(sentence, before=sentence.before[-1:]))
         else:
-            is_task = passage.kind == "item" and passage.text.startswith("[")
-            meaning = meaning_of(sentence, is_task=is_task) or _as_topic(passage, path.named, sentence)
+            meaning = meaning_of(sentence, is_task=_is_task(passage, sentence))
+            meaning = meaning or _as_topic(passage, path.named, sentence)
         if meaning and not (following and _is_moved(meaning, masked, path, following)):
             yield _claim(passage, line, path.named, meaning)
 
 
 _RENAME = Meaning(ChangeType.RENAME, must_exist=True)
+
+
+def _is_task(passage: Passage, sentence: Sentence) -> bool:
+    """A checkbox or what stands under one, or an entry such as "Backend: PATH" where changes are listed."""
+    scope = passage.scope
+    is_entry = (scope.is_list or scope.is_affected) and sentence.before[-1:] == [":"]
+    is_checkbox = passage.text.startswith("[")
+    is_file = has_extension(sentence.path) or sentence.before[-1:] in (["in"], ["at"])
+    return passage.kind == "item" and is_file and (is_checkbox or scope.is_task or is_entry)
 
 
 def _masked(text: str, found: list[PathInText]) -> str:
@@ -84,7 +101,9 @@ def _as_topic(passage: Passage, named: NamedPath, sentence: Sentence) -> Meaning
     before, scope = sentence.before, passage.scope
     if named.is_directory or named.is_doubtful or scope.is_reference or "see" in before:
         return None
-    is_in_title = passage.text.startswith("**") and before[-1:] == ["("] and len(before) < 6
+    is_in_title = passage.text.startswith("**") and (
+        before == ["in"] or ("(" in before[-1:] and len(before) < 6)
+    )
     leads_task = not before and (
         passage.text.startswith("[") or (sentence.is_translated and passage.kind == "item")
     )

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from lld_guard.lld.claims.change_types import ChangeType, TypeReading, read_type
+from lld_guard.lld.claims.change_types import ChangeType, TypeReading, is_usual_type, read_type
 from lld_guard.lld.claims.claim import Claim, Layout, Strength
 from lld_guard.lld.claims.columns import Columns, column_names, read_columns
 from lld_guard.lld.claims.entries import as_stated, claims_of, without_doubt
@@ -49,7 +49,7 @@ def read(passage: Passage) -> Iterator[Claim]:
         blank = Claim(line, layout, cells[columns.path], scope=scope, is_listed=is_list)
         if _is_caption(text, cells, columns):
             yield from [blank] if is_list else []
-        elif is_list:
+        elif is_list and (columns.is_named or passage.scope.is_list):
             yield from (
                 replace(c, named=c.named and without_doubt(c.named)) for c in _row(blank, cells, columns)
             )
@@ -79,6 +79,7 @@ def _row(blank: Claim, cells: list[str], columns: Columns) -> list[Claim]:
     cell = read_path_cell(written)
     if columns.type is not None:
         blank, kind = _from_type_column(blank, cells[columns.type], columns)
+        blank = replace(blank, is_inferred=_is_loose(cells[columns.type]))
         return claims_of(blank, cell, kind, " ".join([cells[columns.type], *others]))
 
     # Among the sentences under "Change", a row may still give a plain type.
@@ -88,10 +89,16 @@ def _row(blank: Claim, cells: list[str], columns: Columns) -> list[Claim]:
     marked = read_type(told).plain_type or next(
         (t for o in others if o[1:] and (t := read_type(o).plain_type) is ChangeType.ADD), None
     )
+    blank = replace(blank, is_inferred=not blank.scope.change and _is_loose(told))
     claims = claims_of(blank, cell, TypeReading(marked), told or " ".join(others))
     if blank.is_listed and read_type(told).change is ChangeType.MODIFY:
         return [replace(claim, strength=Strength.DECLARED) if claim.must_exist else claim for claim in claims]
     return claims
+
+
+def _is_loose(change: str) -> bool:
+    """As "Split out of the cart" and "Rewrite (new)" are, but not "Refactor" or "Update the totals"."""
+    return "(new)" in change.lower() or (len(change.split()) > 2 and not is_usual_type(change))
 
 
 def _shift(cells: list[str], columns: Columns) -> int:
@@ -113,6 +120,8 @@ def _in_another_table(claims: list[Claim], columns: Columns) -> Iterator[Claim]:
     """Where no list was announced, a row that names no file is no fault, and few types are marks."""
     for claim in claims:
         is_mark = columns.is_named and claim.change in (ChangeType.ADD, ChangeType.MODIFY)
+        # Under "Package", `chart.js` is no file.
+        is_mark = is_mark or (claim.is_listed and "/" in claim.path)
         if claim.named and is_mark:
             yield replace(claim, is_listed=True)
         elif claim.named:

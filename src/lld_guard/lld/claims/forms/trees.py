@@ -14,7 +14,7 @@ from lld_guard.lld.claims.change_types import ChangeType, is_usual_type, read_ty
 from lld_guard.lld.claims.claim import NO_COLUMNS, Claim, Strength
 from lld_guard.lld.claims.languages import in_english, with_ascii_punctuation
 from lld_guard.lld.claims.outline import Passage
-from lld_guard.lld.claims.paths import MAX_DEPTH, is_surely_a_path, read_path
+from lld_guard.lld.claims.paths import MAX_DEPTH, USUAL_ROOTS, is_surely_a_path, read_path
 from lld_guard.repo.tree import ancestors
 
 _ENTRY = re.compile(
@@ -23,6 +23,10 @@ _ENTRY = re.compile(
 )
 _NOTE_START = re.compile(r"\s*$|\s*(?:#|//|<-|←|[-–—(\[*✨🆕✏📝🔧❌⭐])|\s{2,}|\s+[A-Z]{3,}\b")
 _MARK_ANYWHERE = re.compile(r"[(\[]([^()\[\]]{1,20})[)\]]|\b([A-Z]{3,8})\W*$")
+# As in "DELETE endpoint" and "GET, PUT, DELETE", which tell what the file does.
+_HTTP_OR_SQL = re.compile(
+    r"\b(?:DELETE|UPDATE)(?= [a-z/]|[/,] ?[A-Z]{3})|(?<=[A-Z]{3})[/,+ ]+(?:DELETE|UPDATE)\b"
+)
 _LANGUAGES = (
     "",
     "text",
@@ -39,7 +43,6 @@ _LANGUAGES = (
 )
 _ABOUT_LAYOUT = re.compile(r"structure|layout|tree|files|director|organi[sz]ation|source code")
 _CURRENT = re.compile(r"\b(?:current|existing|before|today|documentation)\b")
-_USUAL_ROOTS = ("src", "lib", "app", "tests", "test", "docs", "internal", "pkg", "packages", "apps")
 
 
 class _Entry(NamedTuple):
@@ -59,7 +62,7 @@ def read(passage: Passage) -> list[Claim]:
     folders = {folder for entry in entries for folder in ancestors(entry.path.rstrip("/"))}
     tops = {entry.path.partition("/")[0] for entry in entries}
     # The top line is often the repository's own name.
-    top = "" if len(tops) != 1 or not tops.isdisjoint(_USUAL_ROOTS) else f"{tops.pop()}/"
+    top = "" if len(tops) != 1 or not tops.isdisjoint(USUAL_ROOTS) else f"{tops.pop()}/"
     lists_all = not any(entry.is_marked for entry in entries) and _is_planned_layout(passage)
     claims: list[Claim] = []
     for entry in entries:
@@ -128,7 +131,7 @@ def _entries(passage: Passage) -> Iterator[_Entry]:
 
 def _change(sign: str, note: str) -> tuple[ChangeType | None, bool]:
     """Also says whether it is a mark, as "# MODIFY" is, or only words, as in "# Update the totals"."""
-    note = note.lstrip(" \t#/<-←–—*⭐")
+    note = _HTTP_OR_SQL.sub("it", note).lstrip(" \t#/<-←–—*⭐")
     note = re.sub(r"(?i)^existing\W+(?=extend|modif|updat)(\w+).*", r"\1", note)
     shouted = re.match(r"[A-Z]{3,8}\b", note)
     elsewhere = [match[1] or match[2] for match in _MARK_ANYWHERE.finditer(note)]
@@ -143,7 +146,7 @@ def _change(sign: str, note: str) -> tuple[ChangeType | None, bool]:
         if reading.plain_type and (mark == sign.strip() or is_usual_type(mark)):
             is_certain = not reading.if_present and reading.plain_type is not ChangeType.RENAME
             # A tree is a sketch, so only a mark that stands out is held against it as a fact.
-            stands_out = mark != note or bool(shouted) or not note[0].isalpha() or not note.isascii()
+            stands_out = mark != note or bool(shouted) or not (note[0].isalpha() and note[0].isascii())
             return (reading.plain_type, stands_out) if is_certain else (ChangeType.EITHER, False)
     if suggests_new(note) and in_english(note).startswith("new"):
         return ChangeType.EITHER, False
