@@ -1,0 +1,47 @@
+import pytest
+
+from lld_guard.config.settings import Settings
+from lld_guard.lld.design import check_design
+from tests.support.designs import SHOP, MemoryProposal, check_plan, faults
+
+CREATES = "- Create: `shop/new.py`"
+MODIFIES = "- Modify: `shop/new.py`"
+BASE = dict.fromkeys(SHOP, "")
+
+
+@pytest.mark.parametrize(
+    ("own", "other", "is_sibling"),
+    [
+        ("specs/001-coupons/tasks.md", "specs/001-coupons/plan.md", True),
+        ("plans/2026-01-06-coupons-ui.md", "plans/2026-01-05-coupons-api.md", True),
+        ("plans/2026-01-06-coupons.md", "plans/2026-01-05-search.md", False),
+        ("specs/001-coupons/tasks.md", "specs/002-search/plan.md", False),
+    ],
+)
+def test_only_a_document_of_the_same_feature_creates_a_file(own, other, is_sibling):
+    result = check_plan(MODIFIES, path=own, tree=BASE | {other: CREATES})
+    assert faults(result) == ([] if is_sibling else [("path-missing", "shop/new.py")])
+
+
+def test_a_plan_that_is_named_or_changed_alongside_is_a_sibling():
+    assert faults(check_plan(MODIFIES, also={"docs/plans/search.md": CREATES})) == []
+    assert (
+        faults(check_plan(f"After search.md:\n{MODIFIES}", tree=BASE | {"docs/plans/search.md": CREATES}))
+        == []
+    )
+
+
+@pytest.mark.parametrize("sibling", [MODIFIES, "- " * 100 + CREATES])
+def test_a_sibling_that_creates_nothing_or_is_unreadable_excuses_nothing(sibling):
+    result = check_plan(MODIFIES, tree=BASE | {"docs/plans/coupons-api.md": sibling})
+    assert faults(result) == [("path-missing", "shop/new.py")]
+
+
+def test_the_siblings_and_ignore_rules_of_many_plans_are_read_in_one_batch():
+    plans = {f"specs/{n}/tasks.md": f"- Modify: `p{n}/a.py`\n{MODIFIES}" for n in range(10)}
+    others = {f"specs/{n}/plan.md": CREATES for n in range(10)} | {
+        f"p{n}/.gitignore": "a.py" for n in range(10)
+    }
+    proposal = MemoryProposal(BASE | others, plans)
+    assert faults(check_design(proposal, Settings(), named=list(plans))) == []
+    assert len(proposal.reads) <= 3
