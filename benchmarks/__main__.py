@@ -103,6 +103,10 @@ def lint(scratch: Path, runs: int) -> Iterator[Row]:
         reference = Command([program, f"{folder}/*.md"], root, 1, f"Linting: {count} file")
         ours, theirs = side_by_side([check(root, folder, count), reference], runs)
         yield Row(f"`check`, {work}", ours, "markdownlint-cli2", theirs, goal)
+    path = inputs.plan(root, "docs/plans", 100, USUAL_TREE)
+    reference = Command([program, path], root, 1, "Linting: 1 file")
+    ours, theirs = side_by_side([check(root, path, 1), reference], runs)
+    yield Row("`check`, one plan of 100 claims", ours, "markdownlint-cli2", theirs, 1.0)
 
 
 def many(scratch: Path, runs: int) -> Iterator[Row]:
@@ -119,6 +123,15 @@ def tree(scratch: Path, runs: int) -> Iterator[Row]:
         commands.append(check(root, inputs.designs(root, "docs/lld", 1, files, missing=50), 1))
     large, small = side_by_side(commands, runs)
     yield Row("`check`, 50 missing paths among 200,000 files", large, "20,000 files", small, LINEAR, 300)
+
+
+def claims(scratch: Path, runs: int) -> Iterator[Row]:
+    """On the small tree, the time that it takes to list the files cannot hide how the claims scale."""
+    for files in (300_000, USUAL_TREE):
+        root = inputs.repository(scratch / str(files), files)
+        commands = [check(root, inputs.plan(root, f"docs/plans/{n}", n, files), 1) for n in (5000, 500)]
+        large, small = side_by_side(commands, runs)
+        yield Row(f"`check`, 5,000 claims among {files:,} files", large, "500 claims", small, LINEAR, 300)
 
 
 def logs(scratch: Path, runs: int) -> Iterator[Row]:
@@ -153,7 +166,7 @@ def hook(scratch: Path, runs: int) -> Iterator[Row]:
 
 
 BENCHMARKS: dict[str, Callable[[Path, int], Iterator[Row]]] = {
-    benchmark.__name__: benchmark for benchmark in (lint, many, tree, logs, hook)
+    benchmark.__name__: benchmark for benchmark in (lint, many, tree, claims, logs, hook)
 }
 
 

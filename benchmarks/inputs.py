@@ -85,6 +85,29 @@ def _design(issue: int, files: int, missing: int) -> str:
     return "\n".join(lines)
 
 
+def plan(root: Path, folder: str, claims: int, files: int) -> str:
+    """One plan whose claims take turns in five forms. One in a hundred is false."""
+    chance = random.Random(claims)
+    lines = ["# Implementation plan"]
+    for number in range(claims):
+        path = source_path(chance.randrange(files))
+        if number % 100 == 0:
+            path = _spoil(path, number // 100)
+        if number % 10 == 0:
+            lines.append(f"## Task {number // 10 + 1}: {' '.join(chance.choices(_WORDS, k=3))}")
+        forms = (
+            f"- Modify: `{path}:10-20`",
+            f"- Create: `{path[:-3]}_{number}.py`",
+            f"- [ ] T{number:04} [P] Add the {chance.choice(_WORDS)} to {path}",
+            f"Extend `{path.split('/', 2)[2]}` with a {chance.choice(_WORDS)}.",
+            f"### [MODIFY] [{path}](file:///home/me/project/{path})",
+        )
+        lines.append(forms[number % len(forms)])
+    (root / folder).mkdir(parents=True)
+    (root / folder / "plan.md").write_text("\n\n".join(lines), encoding="utf-8")
+    return f"{folder}/plan.md"
+
+
 def _spoil(path: str, kind: int) -> str:
     """A wrong prefix, a typo, another extension, or an invention."""
     return (f"scripts/{path[4:]}", f"{path[:-4]}.py", f"{path[:-3]}.ts", f"src/unheard/of_{kind}.py")[

@@ -21,6 +21,17 @@ def test_the_designs_have_the_size_and_the_faults_that_are_claimed(tmp_path, mon
     assert (root / folder / "LLD-001.md").stat().st_size == pytest.approx(20_000, rel=0.05)
 
 
+def test_the_plan_has_the_claims_and_the_faults_that_are_claimed(tmp_path, monkeypatch, cli):
+    root = inputs.repository(tmp_path / "repository", 200)
+    path = inputs.plan(root, "docs/plans", 400, 200)
+    monkeypatch.chdir(root)
+    report = json.loads(cli("check", "--format", "json", path).out)
+    assert len(report["documents"][0]["rows"]) == 400
+    assert [each["code"] for each in report["diagnostics"] if each["severity"] != "notice"] == [
+        "path-missing"
+    ] * 4
+
+
 def test_source_paths_never_repeat():
     assert len({inputs.source_path(number) for number in range(30_000)}) == 30_000
 

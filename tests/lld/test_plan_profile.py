@@ -2,7 +2,7 @@ import pytest
 
 from lld_guard.config.settings import Settings
 from lld_guard.lld import profiles
-from tests.support.designs import HEAD, LLD, PLAN, check, check_plan, errors, faults, lld, row
+from tests.support.designs import HEAD, LLD, PLAN, check, check_plan, faults, lld, row
 
 TABLE = f"# Coupons\n\n{HEAD}{row('shop/cart.py')}\n"
 PROSE = (
@@ -26,7 +26,7 @@ def test_everything_but_a_formal_lld_is_a_plan(document, path, profile):
 
 def test_a_chosen_profile_wins():
     assert check(TABLE, settings={"profile": "plan"}).findings == ()
-    assert "section-missing" in [f.code for f in errors(check_plan(TABLE, profile="feature"))]
+    assert ("section-missing", None) in faults(check_plan(TABLE, profile="feature"))
 
 
 def test_only_false_facts_and_what_cannot_be_read_block_a_plan():
@@ -36,7 +36,6 @@ def test_only_false_facts_and_what_cannot_be_read_block_a_plan():
         "path-missing",
         "file-list-missing",
         "document-unreadable",
-        "section-missing",  # It wants no section unless the settings name some.
     }
 
 

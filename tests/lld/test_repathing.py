@@ -18,7 +18,6 @@ FORMS = [
     "### [MODIFY] [{0}](file:///home/me/store/{0})",
     "```yaml\nMODIFY {}:\n  - FIND: total\n```",
     "```\nM  {}   # keep this\n```",
-    "```diff\n--- a/{0}\n+++ b/{0}\n```",
     "- [ ] T004 [P] Add a field to {} and keep this",
     "First this. Then extend `{}` with a field.",
     "| Task | Description |\n|-|-|\n| 1 | Update `{}` to keep this |",
@@ -39,6 +38,12 @@ def test_a_fix_changes_the_path_and_nothing_else(form, wrong, right, line_end):
     )
     assert apply_fixes(broken, check(broken, path=PLAN, named=[PLAN]).findings) == mended
     assert faults(check(mended, path=PLAN, named=[PLAN])) == []
+
+
+def test_a_diff_is_not_fixed_by_half():
+    document = "```diff\n--- a/shop/price-list.py\n+++ b/shop/price-list.py\n```"
+    (finding,) = check(document, path=PLAN, named=[PLAN]).findings
+    assert (finding.candidates[0], finding.fix) == ("shop/price_list.py", None)
 
 
 def test_a_tree_is_not_fixed_where_the_file_would_have_to_change_branches():

@@ -1,7 +1,7 @@
 """Checks the LLDs of a proposal: picks them, judges each, and holds the code against them."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from lld_guard.config.settings import Settings
@@ -73,7 +73,7 @@ def check_design(
     contents = proposal.read(list(dict.fromkeys(paths + proposed + ignore_rules)), MAX_BYTES)
     merged, owners = _read_base(proposal, targets, has_designs=bool(paths or targets.merged))
     list_needed_folders(proposal, {**merged, **contents})
-    run = _Run(proposal, settings, profile, targets)
+    run = _Run(proposal, settings, profile, targets, contents)
     for done, path in enumerate(paths, 1):
         if contents[path] == Unread("absent"):
             error = UsageError if path in named or path in implements else CouldNotCheckError
@@ -100,7 +100,14 @@ def _read_base(
 
 
 class _Run:
-    def __init__(self, proposal: Proposal, settings: Settings, profile: str | None, targets: Targets) -> None:
+    def __init__(
+        self,
+        proposal: Proposal,
+        settings: Settings,
+        profile: str | None,
+        targets: Targets,
+        designs: Mapping[str, bytes | Unread],
+    ) -> None:
         tree = Tree(
             proposal.base, (change.path for change in proposal.changes if change.kind in ("add", "rename"))
         )
@@ -108,7 +115,7 @@ class _Run:
         self._settings = settings
         self._profile = profile
         self._changed = {change.path: change for change in proposal.changes}
-        repository = Repository(tree, proposal)
+        repository = Repository(tree, proposal, designs)
         self._judge = Judge(repository, settings, Contents(proposal))
         self._governed = targets.governed
         self._comparison = Comparison(proposal, settings, repository, self._judge, targets)

@@ -51,6 +51,8 @@ def _rewritten(text: str, named: NamedPath, path: str, folder: str) -> str:
 def _like(named: NamedPath, path: str) -> str:
     """The new path, starting from the same folder as the written one if it can."""
     written = named.written.rstrip("/")
+    if written.endswith(f"/{named.path}"):
+        return written.removesuffix(named.path) + path  # An absolute path stays one.
     if named.path.endswith(f"/{written}"):
         start = named.path.removesuffix(written)
         if path.startswith(start) or not named.link:

@@ -17,6 +17,15 @@ def test_all_forms_of_a_document_are_read_together():
     assert claims(text) == ["add-or-modify t/test_a.py", "modify a/b.py", "add a/c.py", "~modify a/d.py?"]
 
 
+def test_tasks_do_not_count_towards_the_rows_of_a_list_but_have_a_limit_too(monkeypatch):
+    monkeypatch.setattr(registry, "MAX_ROWS", 2)
+    monkeypatch.setattr(registry, "MAX_CLAIMS", 4)
+    task = "- Modify: `shop/cart.py`\n\nExtend `shop/cart.py` now.\n\n"
+    assert errors(check_plan(task * 2)) == []
+    (finding,) = errors(check_plan(task * 2 + "Extend `shop/cart.py` again."))
+    assert "more than 4 claims" in finding.message
+
+
 def test_a_new_form_needs_only_a_reader_to_be_judged_and_fixed(monkeypatch):
     def read(passage):
         before, _, rest = passage.text.partition("@touch ")

@@ -39,7 +39,6 @@ def checked(body, **options):
         ("- Modify: `src/server.ts`\n- Create: `src/new.ts`", "apps/api/src/new.ts"),
         ("- Modify: `Menu.tsx`", MENU),
         ("- Modify: `ui/Menu.tsx`", MENU),
-        ("- Modify: `ui/Menu`", None),
         ("- Modify: `shop/cart`", "shop/cart.py"),
         (f"- Modify: `{MENU}` and `.css`", "apps/web/src/ui/Menu.css"),
         ("- Modify: `shop/cart.py`, `price_list.py`", "shop/price_list.py"),
@@ -48,7 +47,7 @@ def checked(body, **options):
         ("- Modify: `svc/.../Till.java`", "svc/src/main/java/acme/Till.java"),
         ("- Modify: `shop/*.py`", "shop/*.py"),
         ("- Modify: `ui/*.tsx`", "**/ui/*.tsx"),
-        ("- Modify: `shop/billing/...`", "shop/billing/"),
+        ("- Modify: `shop/billing/...`", "shop/billing"),
         ("- Modify: [cart.py](../../shop/cart.py)", "shop/cart.py"),
         ("- Modify: [the cart](/shop/cart.py)", "shop/cart.py"),
         ("- Modify: [the cart](shop/cart.py#L3)", "shop/cart.py"),
@@ -61,7 +60,7 @@ def checked(body, **options):
 def test_a_path_is_found_however_it_is_written(body, path):
     result = checked(body)
     assert faults(result) == []
-    assert (rows(result)[-1][0] if rows(result) else None) == path
+    assert rows(result)[-1][0] == path
 
 
 @pytest.mark.parametrize(

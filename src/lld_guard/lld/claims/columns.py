@@ -56,7 +56,8 @@ def column_names(header: Sequence[str]) -> list[str]:
 def read_columns(header: Sequence[str], body: Sequence[Sequence[str]]) -> Columns | None:
     """None if the table is not about files, or only reports on whether they exist."""
     names = column_names(header)
-    sample = body[:_SAMPLE_ROWS]
+    # In a row with a bare pipe, cells stand under the wrong names.
+    sample = [row for row in body[:_SAMPLE_ROWS] if len(row) <= len(names) or looks_like_path(plain(row[0]))]
     columns = [
         [row[index] for row in sample if index < len(row) and row[index]] for index in range(len(names))
     ]

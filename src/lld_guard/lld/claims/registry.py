@@ -22,6 +22,7 @@ from lld_guard.lld.markdown.document import Document
 from lld_guard.lld.markdown.parser import UnreadableError
 
 MAX_ROWS = 5000
+MAX_CLAIMS = 20_000  # With those of tasks and sentences, which go over the listed files again.
 MAX_GLOBS = 2000  # Each may cost a pass over every path of the repository.
 
 # A passage belongs to the first form that finds a claim in it, so the loosest comes last.
@@ -42,13 +43,17 @@ FORMS: tuple[Callable[[Passage], Iterable[Claim]], ...] = (
 def read_claims(document: Document) -> list[Claim]:
     """In the order of their lines. Raises UnreadableError past a limit."""
     claims: list[Claim] = []
+    listed = 0
     for passage in passages(document):
         for read in FORMS:
-            if found := list(islice(read(passage), MAX_ROWS + 1)):
+            if found := list(islice(read(passage), MAX_CLAIMS + 1)):
                 claims += found
+                listed += sum(claim.is_listed for claim in found)
                 break
-        if len(claims) > MAX_ROWS:
+        if listed > MAX_ROWS:
             raise UnreadableError(f"lists more than {MAX_ROWS:,} rows")
+        if len(claims) > MAX_CLAIMS:
+            raise UnreadableError(f"makes more than {MAX_CLAIMS:,} claims")
     if len({claim.path for claim in claims if is_glob(claim.path)}) > MAX_GLOBS:
         raise UnreadableError(f"lists more than {MAX_GLOBS:,} globs")
     return sorted(claims, key=lambda claim: claim.line)

@@ -1,9 +1,9 @@
-"""What the resolver knows of the repository besides its tree. Files are read late, together and once."""
+"""What the resolver knows of the repository besides its tree. Files are read together, and once."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from itertools import chain
+from itertools import chain, islice
 
 from pathspec import GitIgnoreSpec
 
@@ -13,7 +13,8 @@ from lld_guard.lld.claims.registry import read_claims
 from lld_guard.lld.markdown.document import MAX_BYTES, read_document
 from lld_guard.lld.markdown.parser import UnreadableError
 from lld_guard.lld.resolve.endings import Endings
-from lld_guard.repo.proposal import Proposal
+from lld_guard.lld.resolve.siblings import siblings_of
+from lld_guard.repo.proposal import Proposal, Unread
 from lld_guard.repo.tree import Tree, ancestors, name_in, parent_of
 
 _GENERATED = re.compile(
@@ -21,17 +22,20 @@ _GENERATED = re.compile(
     r"|[._]*generated_*|__pycache__"
 )
 _MAX_IGNORE_FILES = 50
+_MAX_READ_AHEAD = 100
 _MAX_IGNORE_LINES = 2000
 
 
 class Repository:
-    """Shared by the documents of one run."""
+    """Shared by the `designs` of one run. Nothing is read until a path is found missing."""
 
-    def __init__(self, tree: Tree, proposal: Proposal) -> None:
+    def __init__(self, tree: Tree, proposal: Proposal, designs: Mapping[str, bytes | Unread]) -> None:
         self.tree = tree
         self._proposal = proposal
         self._ignore_rules: dict[str, GitIgnoreSpec] = {}
-        self._claims: dict[str, list[Claim]] = {}
+        self._creations: dict[str, list[Claim]] = {}
+        self._files = dict(designs)
+        self._likely_needs = self._needs_of(designs)
 
     @cached_property
     def endings(self) -> Endings:
@@ -41,26 +45,38 @@ class Repository:
     def changed(self) -> set[str]:
         return {change.path for change in self._proposal.changes}
 
-    def read(self, paths: Iterable[str], documents: Collection[str]) -> None:
-        """Read the ignore rules that bear on `paths`, and the claims of `documents`, in one batch."""
+    def read(self, paths: Iterable[str], documents: Iterable[str]) -> None:
+        """Have at hand the ignore rules that bear on `paths`, and `documents`.
+
+        A batch also takes what the run's other designs are likely to need, so there is mostly only one.
+        """
         folders = sorted({folder for path in paths for folder in ("", *ancestors(path))}, key=len)
-        files = (_ignore_file(folder) for folder in folders)
-        wanted = [file for file in files if self.tree.exists(file) and file not in self._ignore_rules]
-        wanted = wanted[:_MAX_IGNORE_FILES] + [path for path in documents if path not in self._claims]
-        contents = self._proposal.read(wanted, MAX_BYTES) if wanted else {}
-        for path, content in contents.items():
-            content = content if isinstance(content, bytes) else b""
-            if path in documents:
-                self.remember(path, _claims_in(content))
-            else:
-                self._ignore_rules[path] = _rules_in(content)
+        ignore_files = islice(filter(self.tree.exists, map(_ignore_file, folders)), _MAX_IGNORE_FILES)
+        if wanted := [path for path in (*ignore_files, *documents) if path not in self._files]:
+            likely = (path for path in self._likely_needs if path not in self._files)
+            batch = dict.fromkeys([*wanted, *islice(likely, _MAX_READ_AHEAD)])
+            self._files.update(self._proposal.read(list(batch), MAX_BYTES))
+
+    def _needs_of(self, designs: Mapping[str, bytes | Unread]) -> Iterator[str]:
+        ignore_files = [path for path in self.tree.files if name_in(path) == ".gitignore"]
+        for path in designs:
+            text = decode(self._content(path)).text
+            yield from siblings_of(path, text, self.tree, self.changed)
+            yield from (file for file in ignore_files if f"{name_in(parent_of(file))}/" in text)
+
+    def _content(self, path: str) -> bytes:
+        content = self._files.get(path)
+        return content if isinstance(content, bytes) else b""
 
     def remember(self, document: str, claims: list[Claim]) -> None:
-        """Keep what a document creates, so that its siblings need not read it again."""
-        self._claims.setdefault(document, [claim for claim in claims if claim.creates])
+        """Keep what a document creates, so that its siblings need not parse it again."""
+        self._creations.setdefault(document, [claim for claim in claims if claim.creates])
 
     def creations_of(self, document: str) -> list[Claim]:
-        return self._claims.get(document, [])
+        """`read` comes first."""
+        if document not in self._creations:
+            self.remember(document, _claims_in(self._content(document)))
+        return self._creations[document]
 
     def why_absent(self, path: str) -> str:
         """Why a real file at this path would not be in the tree; empty if it would be. `read` comes first."""
@@ -73,7 +89,10 @@ class Repository:
     def _is_ignored(self, path: str) -> bool:
         """The nearest `.gitignore` that speaks of the path decides."""
         for folder in (*ancestors(path), ""):
-            if rules := self._ignore_rules.get(_ignore_file(folder)):
+            if (file := _ignore_file(folder)) in self._files:
+                if file not in self._ignore_rules:
+                    self._ignore_rules[file] = _rules_in(self._content(file))
+                rules = self._ignore_rules[file]
                 inside = path[len(folder) :].lstrip("/")
                 verdict = rules.check_file(inside if "." in name_in(path) else f"{inside}/").include
                 if verdict is not None:

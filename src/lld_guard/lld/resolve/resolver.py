@@ -146,7 +146,8 @@ class Resolver:
         missing = {row.subject for row in rows if row.is_missing}
         if not missing:
             return rows
-        siblings = siblings_of(self._source.path, self._source.document, self._tree, self._repository.changed)
+        text = "\n".join(self._source.document.lines)
+        siblings = siblings_of(self._source.path, text, self._tree, self._repository.changed)
         self._repository.read(missing, siblings)
         elsewhere = Creations(self._tree, is_plan=self._source.is_plan)
         for sibling in siblings:

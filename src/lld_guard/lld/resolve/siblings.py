@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Collection
+from functools import lru_cache
 
-from lld_guard.lld.markdown.document import Document
 from lld_guard.repo.tree import Tree, name_in, parent_of
 
 MAX_SIBLINGS = 20
@@ -15,14 +15,13 @@ _ROLE = re.compile(
 )
 
 
-def siblings_of(path: str, document: Document, tree: Tree, changed: Collection[str]) -> list[str]:
+def siblings_of(path: str, text: str, tree: Tree, changed: Collection[str]) -> list[str]:
     """In a feature's own folder, all of them. In a folder of many designs, those that the same pull request
     changes, that this one names, or whose names start alike, as `cart-api.md` and `cart-ui.md` do.
     """
     folder, subject = parent_of(path), _subject(path)
     others = [other for other in tree.directories.get(folder, ()) if other != path and other.endswith(".md")]
-    text = "\n".join(document.lines) if others else ""
-    named = set(re.findall(r"(?<![\w.-])[\w.-]{1,200}\.md", text))
+    named = set(re.findall(r"(?<![\w.-])[\w.-]{1,200}\.md", text if others and ".md" in text else ""))
 
     def is_related(other: str) -> bool:
         return other in changed or name_in(other) in named or _subject(other) == subject
@@ -32,6 +31,7 @@ def siblings_of(path: str, document: Document, tree: Tree, changed: Collection[s
     return list(dict.fromkeys(related + (others if is_feature_folder else [])))[:MAX_SIBLINGS]
 
 
+@lru_cache(maxsize=4096)
 def _subject(path: str) -> str:
     """The first word of its name that says what it is about: `cart` for `2026-01-05-add-cart-api.md`."""
     name = re.sub(r"(?:phase|part|step|stage|plan)[-_ ]?\d+", "", _DATE.sub("", name_in(path).lower()))

@@ -7,7 +7,7 @@ READ = [
     ("```diff\n--- /dev/null\n+++ b/x/y.py\n```", ["~add x/y.py"]),
     ("```diff\n--- a/x/y.py\n+++ /dev/null\n```", ["~delete x/y.py?"]),
 ]
-NO_CLAIM = ["```diff\n- old\n+ new\n```", "```diff\n--- /dev/null\n+++ /dev/null\n```"]
+NO_CLAIM = ["```diff\n- x = 1\n+ x = 2\n```", "```diff\n--- /dev/null\n+++ /dev/null\n```"]
 
 
 @pytest.mark.parametrize(("text", "expected"), READ)

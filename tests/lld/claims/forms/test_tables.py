@@ -10,7 +10,7 @@ READ = [
         ["add a/b.py", "modify a/c.py"],
     ),
     ("| Why | File | Action |\n|-|-|-|\n| gives `str | None` | `a/b.py` | Modify |", ["modify a/b.py"]),
-    ("| Why | File | Action |\n|-|-|-|\n| this | that | `a/b.py` | Modify |", ["modify a/b.py"]),
+    ("| Why | File | Change Type |\n|-|-|-|\n| this | that | `a/b.py` | Modify |", ["modify a/b.py"]),
     ("## New files\n| Path | Purpose |\n|-|-|\n| `a/b.py` | Rules |", ["add a/b.py"]),
     ("| File | Purpose |\n|-|-|\n| `a/b.py` | Rules |", ["~untyped a/b.py"]),
     ("| Part | Action |\n|-|-|\n| `a/b.py` | Modify |", ["modify a/b.py"]),

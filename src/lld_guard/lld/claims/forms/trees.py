@@ -18,7 +18,7 @@ from lld_guard.lld.claims.paths import MAX_DEPTH, USUAL_ROOTS, is_surely_a_path,
 from lld_guard.repo.tree import ancestors
 
 _ENTRY = re.compile(
-    r"(?P<margin>(?:[\s│|]|[├└┣┗╰][─━-]*|[+`\\|]-{2,}|[-*] (?=\S))*+)(?:[📁📂📄] ?)?"
+    r"(?P<margin>(?:[+`\\|]-{2,}|[\s│|]|[├└┣┗╰][─━-]*|[-*] (?=\S))*+)(?:[📁📂📄] ?)?"
     r"(?P<sign>[AMD+~] +|\[[A-Za-z]{1,8}\] +)?(?P<name>[\w./@\[(<{$*][^\s#←]*+)(?P<note>.*)"
 )
 _NOTE_START = re.compile(r"\s*$|\s*(?:#|//|<-|←|[-–—(\[*✨🆕✏📝🔧❌⭐])|\s{2,}|\s+[A-Z]{3,}\b")
