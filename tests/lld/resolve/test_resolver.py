@@ -92,6 +92,11 @@ def test_the_resolver_is_no_way_to_pass(body):
     assert [finding.code for finding in errors(checked(body))] == ["path-missing"]
 
 
+def test_a_real_file_wins_over_a_guess_at_its_package():
+    result = checked("- Modify: `apps/api/src/server.ts`\n- Modify: `src/ui/Menu.tsx`")
+    assert (faults(result), rows(result)[-1]) == ([], (MENU, "modify"))
+
+
 def test_the_paths_in_a_formal_table_start_at_the_root():
     assert faults(check(lld(row("ui/Menu.tsx")), tree=TREE)) == [("path-missing", "ui/Menu.tsx")]
 

@@ -59,7 +59,7 @@ class Places:
         self._packages = list(dict.fromkeys([*(name for name, _ in packages.most_common()), *tops]))[
             :_MAX_PACKAGES
         ]
-        self._listed = Endings({self.place(named, scope) for named, scope in paths if "/" in named.path})
+        self._listed = Endings({self._in_full(named, scope) for named, scope in paths if "/" in named.path})
 
     def find(self, named: NamedPath, scope: Scope) -> Location:
         """Where something that may exist is."""
@@ -105,6 +105,10 @@ class Places:
         tree = self._tree
         packages = self._about.union(top for top in tree.directories[""] if _is_topic(top, scope))
         return tree.is_directory(parent_of(path)) and all(tree.can_tell(f"{p}/{path}") for p in packages)
+
+    def _in_full(self, named: NamedPath, scope: Scope) -> str:
+        is_sought = not (self._starts_at_root(named.path) or is_glob(named.path) or named.is_doubtful)
+        return self._find(named, scope).path if is_sought else self.place(named, scope)
 
     def _find(self, named: NamedPath, scope: Scope) -> Location:
         path, tree = named.path, self._tree
