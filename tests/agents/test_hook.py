@@ -201,6 +201,13 @@ def test_copilots_other_shapes(project, hook, change):
     assert "sinc.py" in hook("copilot", edit("copilot", "README.md") | change)["additionalContext"]
 
 
+def test_cursor_may_call_the_file_its_path(project, hook):
+    project.write({LLD: BAD})
+    assert (
+        "sinc.py" in hook("cursor", edit("cursor", LLD) | {"tool_input": {"path": LLD}})["additional_context"]
+    )
+
+
 def test_cursor_on_windows_sends_a_byte_order_mark(project, hook):
     project.write({LLD: BAD})
     assert hook("cursor", json.dumps(stop("cursor")).encode("utf-8-sig"))

@@ -127,6 +127,18 @@ def test_the_pre_commit_hook_checks_every_design_when_nothing_is_staged(project,
     assert check(*shlex.split(hook["entry"])[2:]) == FAILS
 
 
+def test_pre_commit_with_a_range_checks_only_that_range(project, check, monkeypatch):
+    monkeypatch.setenv("PRE_COMMIT_FROM_REF", project.commit({"docs/lld/LLD-001.md": BAD}))
+    project.commit({LLD: GOOD})
+    assert check("--staged") == PASSES
+
+
+def test_init_keeps_the_settings_that_a_sparse_checkout_leaves_out(project, cli):
+    project.commit({SETTINGS: "paths: [plans]\n"})
+    project.git("sparse-checkout", "set", "tools")
+    assert f"Kept {SETTINGS}" in cli("init").out
+
+
 def test_rewording_a_commit_is_not_blocked_by_an_old_design(repo, check, monkeypatch):
     repo.commit({LLD: BAD, "tools/sync.py": ""})
     monkeypatch.setenv("GIT_INDEX_FILE", ".git/index")

@@ -57,6 +57,13 @@ def test_summarize_ends_with_what_runs_the_failures_again(repo, cli):
     assert "tests/test_a.py::test_sum" in result.out.splitlines()[-1]
 
 
+def test_without_a_narrower_command_it_ends_with_that_of_the_step():
+    report = api.summarize_log("a.ts(2,7): error TS2322: Wrong type.", exit_code=2)
+    assert api.render(report, "prompt").endswith("run the step that failed.")
+    report = replace(report, log=replace(report.log, command="npm run build"))
+    assert api.render(report, "prompt").endswith("\n> npm run build")
+
+
 def test_the_last_line_of_checks_prompt_repeats_the_check(repo, cli):
     repo.commit({"a.py": "", "my plan.md": "# Plan\n\n- Modify: `vendor/quartz.py`\n"})
     first = cli(
@@ -65,4 +72,5 @@ def test_the_last_line_of_checks_prompt_repeats_the_check(repo, cli):
     program, *words = shlex.split(first.out.splitlines()[-1])
     assert (first.code, program, cli(*words)) == (1, "lld-guard", first)
     repo.write({"my plan.md": "# Plan\n\n- Modify: `a.py`\n", "a.py": "changed"})
-    assert (cli(*words).code, cli(*words).out) == (0, "")
+    last = cli(*words)
+    assert (last.code, last.out, "Passed" in last.err) == (0, "", True)

@@ -25,7 +25,10 @@ class Cursor(Agent):
     def read(self, payload: Json) -> Edit | Stop | None:
         event = text_at(payload, "hook_event_name")
         if event == "postToolUse" and text_at(payload, "tool_name") == "Write":
-            return Edit(_roots(payload)[0], [text_at(payload, "tool_input", "file_path")])
+            # The documentation does not name this tool's arguments.
+            arguments = payload.get("tool_input")
+            key = "path" if isinstance(arguments, dict) and "path" in arguments else "file_path"
+            return Edit(_roots(payload)[0], [text_at(payload, "tool_input", key)])
         # A turn that the user aborted, or that ended in an error, stays ended.
         if event == "stop" and text_at(payload, "status") == "completed":
             return Stop(_roots(payload))

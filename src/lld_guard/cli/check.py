@@ -49,7 +49,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="an LLD, a directory of them, or - for standard input",
     )
     add("--base", metavar="REV", help="what the change is against (default: the default branch)")
-    add("--staged", action="store_true", help="judge the index; with nothing staged, every LLD in it")
+    add(
+        "--staged",
+        action="store_true",
+        help="judge the index; if nothing is staged, every LLD in it",
+    )
     add("--stdin-filename", type=Path, metavar="PATH", help="where the draft that - reads would be saved")
     add("--fix", action="store_true", help="apply the fixes that are certain, then check again")
     add(
@@ -73,7 +77,8 @@ def run(arguments: argparse.Namespace) -> int:
 def _report(arguments: argparse.Namespace) -> Report:
     draft = _read_draft(arguments)
     paths = [path for path in arguments.paths if path != _STDIN]
-    worktree = open_worktree(_start(paths), arguments.base, staged=arguments.staged)
+    base = _base(arguments)
+    worktree = open_worktree(_start(paths), base, staged=arguments.staged)
     if draft is not None:
         worktree.drafts[worktree.name(arguments.stdin_filename)] = draft
     settings = read_settings(worktree, arguments.config)
@@ -83,7 +88,7 @@ def _report(arguments: argparse.Namespace) -> Report:
     if not arguments.paths and worktree.base_name is None:
         # Outside git nothing is known to have changed, so every LLD is checked.
         paths = [worktree.root]
-    elif not arguments.paths and _stands_for_all_files(worktree):
+    elif not arguments.paths and base is None and _stands_for_all_files(worktree):
         paths = [worktree.root]
         notes.append("Nothing is staged, so every LLD in the index was checked.")
     is_named = bool(paths or worktree.drafts)
@@ -128,6 +133,14 @@ def _command(arguments: argparse.Namespace) -> str:
     for path in arguments.implements:
         words += ["--implements", str(path)]
     return shlex.join(["lld-guard", "check", "--format", "prompt", *words, *map(str, arguments.paths)])
+
+
+def _base(arguments: argparse.Namespace) -> str | None:
+    """`pre-commit run --from-ref` names a base too, as does its hook before a push."""
+    named: str | None = arguments.base
+    if named is None and arguments.staged:
+        return os.environ.get("PRE_COMMIT_FROM_REF") or None
+    return named
 
 
 def _about_unknown_base(worktree: Worktree, needs_base: bool) -> list[str]:

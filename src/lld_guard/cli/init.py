@@ -6,6 +6,7 @@ A file that exists is never overwritten. With --agent, that agent's own files ar
 import argparse
 import itertools
 import json
+import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -15,11 +16,11 @@ from lld_guard.agents.checking import load_and_store_selection
 from lld_guard.agents.registry import AGENTS
 from lld_guard.cli import agent_setup, output
 from lld_guard.config.bot import LineageMode
-from lld_guard.config.loading import load_settings
 from lld_guard.config.settings import DEFAULT_SETTINGS_PATH, Settings
 from lld_guard.errors import CouldNotCheckError, ExitCode, UsageError
 from lld_guard.findings import quote
 from lld_guard.git import commands as git
+from lld_guard.git.settings import read_settings
 from lld_guard.git.worktree import Worktree, open_worktree
 from lld_guard.lld.design import check_design
 from lld_guard.lld.markdown.document import MAX_BYTES
@@ -75,8 +76,8 @@ def run(arguments: argparse.Namespace) -> int:
     worktree = open_worktree(Path.cwd())
     if worktree.base_name is None:
         raise UsageError("this is not a git repository; run `git init` first")
-    settings = load_settings(None, worktree.root)
-    has_settings = worktree.locate(DEFAULT_SETTINGS_PATH).exists()
+    settings = read_settings(worktree)
+    has_settings = _exists(worktree, DEFAULT_SETTINGS_PATH)
     if has_settings and arguments.lineage not in (None, settings.lineage):
         raise UsageError(f"{DEFAULT_SETTINGS_PATH} exists and is never overwritten; set `lineage` there")
     starter = Starter(arguments.action, arguments.lineage or settings.lineage)
@@ -178,10 +179,15 @@ def _wanted(
         yield place("ci", files.CI_WORKFLOW), starter.ci_workflow(watched), purpose
 
 
+def _exists(worktree: Worktree, name: str) -> bool:
+    """On disk or, in a sparse checkout, only in git."""
+    return os.path.lexists(worktree.locate(name)) or name in worktree.paths()
+
+
 def _create(worktree: Worktree, name: str, text: str, dry_run: bool) -> str:
     """Gives the word for what it did."""
     path = worktree.locate(name)
-    if path.exists() or path.is_symlink():
+    if _exists(worktree, name):
         return "Kept"
     if dry_run:
         return "Would write"

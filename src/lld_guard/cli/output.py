@@ -29,6 +29,9 @@ def wants_colour() -> bool:
 def print_report(report: Report, arguments: argparse.Namespace) -> None:
     if text := render(report, arguments.format, Style(wants_colour(), arguments.all)).rstrip("\n"):
         print(text)
+    elif arguments.format == "prompt":
+        # There is nothing to tell an agent, but a person must be able to tell a pass from a skip.
+        print(render(report, "text", Style()).rstrip("\n"), file=sys.stderr)
 
 
 def reporting(arguments: argparse.Namespace, make_report: Callable[[], Report]) -> ExitCode:
