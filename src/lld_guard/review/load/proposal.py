@@ -1,13 +1,17 @@
 """A pull request as a Proposal, read through its host only as far as it is asked for."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
+from itertools import islice
 
 from lld_guard.hosts.protocol import Comparison, Host
 from lld_guard.hosts.trees import Trees
 from lld_guard.repo.proposal import Change, Entry, Unread
 from lld_guard.repo.pull import Pull
+
+_BLOBS_IN_A_REQUEST = 50
+_MAX_BYTES_AHEAD = 100_000
 
 
 class Objects:
@@ -20,11 +24,17 @@ class Objects:
         self.file = cache(host.file)
         self._blobs: dict[str, bytes] = {}
 
-    def read(self, commit: str, paths: Collection[str], max_bytes: int) -> dict[str, bytes | Unread]:
+    def read(
+        self, commit: str, paths: Collection[str], max_bytes: int, ahead: Iterable[Entry | None] = ()
+    ) -> dict[str, bytes | Unread]:
+        """If this takes a request, small files of `ahead` fill the room that is left in it."""
         tree = self.trees.holding([commit], paths)[0] if paths else {}
         unread = {path: why for path in paths if (why := _why_unread(tree.get(path), max_bytes))}
         blobs = {path: tree[path].blob for path in paths if path not in unread}
         if wanted := set(blobs.values()) - self._blobs.keys():
+            small = (entry.blob for entry in ahead if entry and not _why_unread(entry, _MAX_BYTES_AHEAD))
+            spare = (blob for blob in small if blob not in self._blobs)
+            wanted.update(islice(spare, -len(wanted) % _BLOBS_IN_A_REQUEST))
             self._blobs.update(self.host.blobs(wanted))
         return {path: unread.get(path) or self._blobs[blobs[path]] for path in paths}
 
@@ -38,6 +48,7 @@ class HostedProposal:
         self.comparison = comparison
         self.description = pull.body if pull else ""
         self.branch = pull.head_branch if pull else ""
+        self._expected: dict[str, Sequence[str]] = {}
 
     @property
     def base(self) -> Mapping[str, Entry]:
@@ -57,11 +68,21 @@ class HostedProposal:
             listed = [replace(change, patch=None) for change in listed]
         return compare_trees(*self.trees.differing(self.comparison.merge_base, self.sha), listed)
 
+    def expect(self, base: Sequence[str], head: Sequence[str]) -> None:
+        """Name files that may be asked for. They cost no request of their own, but come with another read."""
+        self._expected = {self.comparison.base_tip: base, self.sha: head}
+
+    def _ahead(self, *commits: str) -> Iterator[Entry | None]:
+        return (
+            self.trees.of(commit).get(path) for commit in commits for path in self._expected.get(commit, ())
+        )
+
     def read(self, paths: Collection[str], max_bytes: int) -> Mapping[str, bytes | Unread]:
-        return self._objects.read(self.sha, paths, max_bytes)
+        return self._objects.read(self.sha, paths, max_bytes, self._ahead(self.comparison.base_tip, self.sha))
 
     def read_base(self, paths: Collection[str], max_bytes: int) -> Mapping[str, bytes | Unread]:
-        return self._objects.read(self.comparison.base_tip, paths, max_bytes)
+        tip = self.comparison.base_tip
+        return self._objects.read(tip, paths, max_bytes, self._ahead(tip))
 
     def moves(self, paths: Collection[str]) -> Mapping[str, str]:
         return self._objects.host.moves(self.comparison.base_tip, paths)

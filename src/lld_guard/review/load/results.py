@@ -9,6 +9,7 @@ from lld_guard.lld.results import DesignResult
 from lld_guard.logs.results import LogResult
 from lld_guard.review.commands.parsing import first_word
 from lld_guard.review.commands.pending import pending_commands
+from lld_guard.review.load.ahead import read_ahead
 from lld_guard.review.load.policy import policy_findings
 from lld_guard.review.load.proposal import HostedProposal
 from lld_guard.review.snapshot import Snapshot
@@ -27,6 +28,7 @@ def with_results(snapshot: Snapshot, proposal: HostedProposal, summarize: Summar
     if (log or snapshot.lacks_logs) and not any(command.verb == "waive" for command in commands):
         return replace(snapshot, log=log)
 
+    read_ahead(proposal, settings)
     named = [first_word(command.words)[0] for command in commands if command.verb == "profile"]
     chosen = {
         name if name in snapshot.policy.profiles else None for name in [state.decisions.profile, *named]
