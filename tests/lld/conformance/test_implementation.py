@@ -25,6 +25,12 @@ def test_a_picture_or_the_settings_beside_a_design_are_no_code():
     assert check_design(MemoryProposal(BASE, after, branch="41-coupons"), Settings()).plan == ()
 
 
+def test_configuration_beside_a_new_design_does_not_implement_it():
+    after = {LLD: DESIGN, ".github/workflows/gate.yml": ""}
+    assert check_design(MemoryProposal(BASE, after, branch="41-coupons"), Settings()).plan == ()
+    assert check_design(MemoryProposal(BASE, after | {"a.py": ""}, branch="41-coupons"), Settings()).plan
+
+
 def test_a_design_of_documents_is_implemented_by_documents():
     result = check(lld(row("README.md"), row("docs/guide.md")), also={"README.md": "x"})
     assert subjects(result) == [("change-unmade", "docs/guide.md")]

@@ -50,7 +50,7 @@ def ticked_before(designs: Sequence[Design], proposal: Proposal) -> dict[str, se
 
 def _may_be_a_mention(row: Row, design: Design) -> bool:
     """A stated path with no type outside any file list, or a bare name that is not said to be new."""
-    is_untyped = row.change is None and not row.scope.is_list
+    is_untyped = row.change is None and not (row.is_listed and row.scope.is_list)
     has_no_place = "/" not in row.path and not design.tree.exists(row.path)
     return row.strength is Strength.STATED and (
         is_untyped or (has_no_place and row.change is not ChangeType.ADD)

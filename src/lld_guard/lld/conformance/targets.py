@@ -8,7 +8,7 @@ from lld_guard.config.settings import DEFAULT_SETTINGS_PATH, LINEAGE_FOLDER, Set
 from lld_guard.lld.conformance.naming import Naming
 from lld_guard.lld.identity import feature_of
 from lld_guard.lld.selection import MARKDOWN, is_lld, matches
-from lld_guard.repo.file_kinds import is_documentation
+from lld_guard.repo.file_kinds import is_documentation, is_source
 from lld_guard.repo.proposal import Change, PartlyListed, Proposal
 from lld_guard.repo.tree import ancestors, name_in, parent_of
 
@@ -57,8 +57,11 @@ def find_targets(
             _list_design_folders(proposal, settings, [*fates, *naming.paths])
         on_base = [p for p in proposal.base if is_lld(p, settings)] if is_whole else []
         known = [path for path in on_base if holds_base or fates.get(path, path) == path]
-        named.update(naming.among([*judged, *known]))
-        mentioned = set(naming.mentioned([*judged, *known])) - named
+        # A new design is written on its feature's branch, often along with some configuration.
+        has_source = governed or any(is_source(change.path) for change in changes)
+        known += [path for path in judged if has_source or path in proposal.base]
+        named.update(naming.among(known))
+        mentioned = set(naming.mentioned(known)) - named
     changed = {change.path for change in changes}
     untouched = (named | mentioned) - changed - fates.keys() - set(judged)
     merged: dict[str, str | None] = {path: path for path in sorted(untouched)}
