@@ -139,7 +139,7 @@ def logs(scratch: Path, runs: int) -> Iterator[Row]:
         log = inputs.log(scratch / "ci.log", size)
         loop = Command([sys.executable, "-c", REGEX_LOOP, log], scratch, 0, "matches")
         ours, theirs = side_by_side([summarize(log), loop], runs)
-        yield Row(f"`summarize`, {name} log", ours, "one regex search a line", theirs, 3, 100)
+        yield Row(f"`summarize`, {name} log", ours, "one regex search a line", theirs, 2, 100)
 
 
 def hook(scratch: Path, runs: int) -> Iterator[Row]:

@@ -13,7 +13,6 @@ _ALARM = re.compile(
     r"|panic:|\[(?:ERROR|FATAL|FAIL|error)\]|npm (?:ERR!|error)|BUILD FAIL|CMake Error|Segmentation fault"
     r"|Killed\n|g?make(?:\[\d+\])?: \*\*\*|Exception in thread|not ok \d|[✖✗✘❌])"
 )
-_ALARM_WORDS = (": error", " FAILED")
 
 
 class Evidence:
@@ -55,7 +54,7 @@ class Evidence:
 
     def _keep_alarm(self, block: str) -> None:
         alarm = _ALARM.search("\n" + block)
-        position = alarm.start() if alarm else max(map(block.find, _ALARM_WORDS))
+        position = alarm.start() if alarm else block.find(" FAILED")
         if position >= 0:
             start = block.rfind("\n", 0, max(0, position - _BEFORE)) + 1
             end = block.find("\n", position + _AFTER) + 1 or len(block)

@@ -17,6 +17,7 @@ _PREFIXES = tuple(
         rf"[^\t\n]{{1,200}}+\t[^\t\n]{{1,200}}+\t{_TIME}",  # gh run view --log
         rf"{_TIME}(?: [0-9a-f]{{2}}[OE]\+?)?",  # GitHub Actions, Azure Pipelines and GitLab
         rf"\[{_TIME}\]",  # Jenkins
+        r"\[[^\]\n]{1,100}+\]   \|",  # act
         r"#[0-9]++ [0-9]++\.[0-9]++",  # docker build
     )
 )

@@ -108,7 +108,7 @@ GITHUB = CiSystem(
         (Sign.IGNORED, r"##\[[\w-]++[\] ]|\[command\]"),
     ),
     stops_at_failure=True,
-    hints=("##[", "Process completed with"),
+    hints=("#", "Process completed with exit code"),
 )
 TRAVIS = CiSystem(
     ("travis_fold:", "travis_time:", '" exited with ', '" failed and exited with '),

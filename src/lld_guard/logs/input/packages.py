@@ -20,7 +20,7 @@ _ANNOUNCED_LABEL = re.compile(
     re.MULTILINE,
 )
 _NX_TASK = re.compile(r"\n(?=(?:[✅❌] +)?> nx run (?P<project>[\w@/.-]+):)")
-_SAMPLE = 8192
+_SAMPLE = 4096
 _MOST_LABELS = 500
 
 
