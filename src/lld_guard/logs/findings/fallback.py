@@ -37,7 +37,7 @@ class Excerpt:
         is_known: Callable[[str], bool] | None = None,
     ) -> None:
         self._step, self._paths = step, paths
-        self._lines = [cut_line(line) for line in safe_text(text, paths).split("\n")]
+        self._lines = _without_clock([cut_line(line) for line in safe_text(text, paths).split("\n")])
         marked = {safe_text(line, paths) for line in step.marked}
         self.chosen, self.ending = ranking.choose(self._lines, marked, budget, is_known)
 
@@ -120,6 +120,13 @@ class Excerpt:
             if line.weight >= least or follows_cause:
                 lines.add(line.text)
         return set(map(_without_numbers, lines))
+
+
+def _without_clock(lines: list[str]) -> list[str]:
+    """A time marks a line as merely logged, unless nearly every line of the ending has one."""
+    ending = [line for line in lines[-_CONTEXT_LINES:] if line]
+    has_clock = sum(bool(vocabulary.CLOCK.match(line)) for line in ending) > 0.75 * len(ending)
+    return [vocabulary.CLOCK.sub("", line) for line in lines] if has_clock else lines
 
 
 def _explains(line: ChosenLine, before: ChosenLine) -> bool:

@@ -45,7 +45,6 @@ _COMPLAINT = re.compile(
     r"|\b(?<!\b0 )(?:FAILED|[Ff]ailed)[.!]?$"
     r'|severity"?[=:] ?"error"|"(?:errorCount|failures|numFailedTests|unexpected)": ?[1-9]'
 )
-_CLOCK = re.compile(r"^(?:\d{4}/\d\d/\d\d |\[)\d\d:\d\d:\d\d\]? ")
 _GAVE_UP = re.compile(r"(?i)^(?!.*retry).*(?:fail|fatal)")
 _ALL_PASSED = re.compile(
     r"(?i)\b\d++ (?:\w++ )?(?:pass(?:ed|ing)|flaky)\b|\b(?:0|no) (?:errors|failures|failed|issues|problems)\b"
@@ -86,7 +85,7 @@ def shows_failure(text: str) -> bool:
     """Whether a tool gave a verdict of failure, or complained and no success followed."""
     all_passed = succeeded = False
     for whole in reversed(text.split("\n")):
-        line = _CLOCK.sub("", cut_line(whole))
+        line = vocabulary.CLOCK.sub("", cut_line(whole))
         if not _CLUE.search(line.lower()):
             continue
         is_complaint = not all_passed and _COMPLAINT.search(line)

@@ -22,7 +22,7 @@ from lld_guard.wording import shorten
 USUAL_BYTES = 1100
 _STRETCH = 3
 """The budget grows by up to this factor, for lines that score nearly as well as the best."""
-_NEARLY_BEST = 0.66
+_NEARLY_BEST = 0.6
 _WORTH_SHOWING = 0.4
 _TAIL_SCORE = 2.6
 _NEARLY_TELLING = TELLING - 0.1

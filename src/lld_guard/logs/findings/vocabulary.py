@@ -9,6 +9,7 @@ STRONG = 5.0
 TELLING = 3.0
 """The weight of a line that has a word of failure, or starts with a location."""
 
+CLOCK = re.compile(r"^(?:\d{4}[/-]\d\d[/-]\d\d |\[)\d\d:\d\d:\d\d\]? ")
 # What a wrapper puts before each line of the tool that it runs: `[INFO] `, `  [junit] `, `npm ERR! `, `│ `.
 _LABEL = re.compile(
     r"(?:\d++\.\d++ |(?:\d{4}[/-]\d\d[/-]\d\d |\[)\d\d:\d\d:\d\d\]? |\s*+\[[\w:-]{1,20}+ ?\](?: |$)"
@@ -153,7 +154,7 @@ def weight(line: str) -> float:
         has_word = _TELLING.search(_NONE_FAILED.sub("", said.lower())) or COMPARISON.match(said)
         starts_with_location = location and not said[: location.start()].strip()
         signs = sum(map(bool, (has_word, has_error_label, starts_with_location)))
-        value = TELLING + signs - 1 if signs else 0
+        value = TELLING + signs - 1 + 0.5 * bool(has_word and has_error_label) if signs else 0
     if is_warning(line) or _CHATTER.match(said):
         return value * 0.4
     # A program that logs an error usually carries on.
