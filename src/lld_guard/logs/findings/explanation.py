@@ -12,6 +12,7 @@ from lld_guard.logs.findings.collection import Collection
 from lld_guard.logs.findings.evidence import Evidence
 from lld_guard.logs.findings.fallback import Excerpt
 from lld_guard.logs.findings.paths import Paths
+from lld_guard.logs.findings.wording import safe_text
 from lld_guard.logs.input.steps import Step
 from lld_guard.logs.results import INTERRUPTED, TIMED_OUT
 from lld_guard.logs.scan.parser import Failure, Standing
@@ -27,6 +28,8 @@ _SIGNALS = {"134": "an abort", "137": "a kill, often for lack of memory", "139":
 # Many tools write these forms, so the parser has probably understood only a part of the failure.
 _ANY_TOOL = ("compiler", "annotations", "python", "node")
 _CLOSING_BYTES = 300
+_CLOSING_ADVICE = 2000
+"""More characters than this after a build tool's last word, and the step has carried on."""
 _CLOSING_TEXT = 1 << 16
 _CLOSING_LINES, _FATAL_WITHIN = 80, 40
 _COMPARED_FINDINGS = 200
@@ -52,10 +55,15 @@ class StepOutput:
     is_report: bool = False
     test_runs: deque[range] = field(default_factory=lambda: deque(maxlen=_MOST_TEST_RUNS))
     """Where in the output the last test runs lie, up to their totals."""
+    closing: Failure | None = None
+    """The last thing that a build tool said as it gave up."""
+    closed_at: int = 0
 
     def note(self, event: Event, position: int) -> None:
         """Remember where in the output a parser saw something."""
-        if isinstance(event, Failure) and event.severity is Severity.ERROR:
+        if isinstance(event, Failure) and event.standing in (Standing.CLOSING, Standing.POINTER):
+            self.closing, self.closed_at = event, position
+        elif isinstance(event, Failure) and event.severity is Severity.ERROR:
             self.parsed_until = position
             self.has_only_logged_errors &= event.standing in (Standing.LOGGED, Standing.DOUBTFUL)
         elif isinstance(event, Run):
@@ -101,6 +109,8 @@ def explain(output: StepOutput, paths: Paths) -> Explanation:
     step = output.step
     if step.stopped:
         return Explanation(output, (_stopped(output, paths),))
+    if output.closing and not output.parsed_until and output.has_only_logged_errors:
+        return _around_closing(output, output.closing, paths)
     if output.found.has_errors:
         return Explanation(output) if output.is_report and not step.failed else _after_parsed(output, paths)
     text = output.evidence.text()
@@ -130,6 +140,24 @@ def _stopped(output: StepOutput, paths: Paths) -> Finding:
     if _NOT_THE_AUTHORS.search(reason) and not re.search(r"(?i)manifest|image.*not found", reason):
         return replace(finding, category=Category.INFRASTRUCTURE, guidance=infrastructure.RUN_AGAIN)
     return infrastructure.of_ending(finding, [reason], [], reason)
+
+
+def _around_closing(output: StepOutput, closing: Failure, paths: Paths) -> Explanation:
+    """A build tool's last word must not hide the lines that led to it, nor an outage that they show."""
+    text = output.evidence.text()
+    finding = Excerpt(text, output.step, paths).finding()
+    if output.found.has_errors and not finding.category:
+        after = len(output.evidence.text(output.closed_at))
+        lines = text[: len(text) - after] if after < _CLOSING_ADVICE else text
+        is_known, said = _known_from(output.found), "\n".join([closing.message, *closing.detail])
+        rest = Excerpt(
+            lines, output.step, paths, 2 * _CLOSING_BYTES, lambda line: is_known(line) or line[-30:] in said
+        )
+        return Explanation(output, last_lines=rest.text())
+    output.found = Collection(paths)
+    if not finding.file and (places := paths.choose(closing.places)):
+        finding = replace(finding, file=safe_text(places[0].file, paths), line=places[0].line)
+    return Explanation(output, (finding,))
 
 
 def _after_parsed(output: StepOutput, paths: Paths) -> Explanation:

@@ -28,19 +28,24 @@ _CODES = {
     "Point the `$ref` at a component that exists.": "no-unresolved-refs invalid-ref",
     "Correct the syntax; it may hide more errors.": "SyntaxError IndentationError invalid-syntax E999 syntax",
     "Define the symbol, or link the file or library that does.": "link-error",
+    "Run `clang-format -i` on the file and commit the result.": "-Wclang-format-violations",
+    "Run `ruff format` and commit the result.": "unformatted",
     "Run the step's command again to see all of its output.": "step-failed",
 }
 _TOOLS = {
     "Correct the code, or the test if it is wrong.": (
         "vitest jest mocha jasmine ava tap node-test playwright pytest unittest "
-        "cargo-test go-test surefire junit"
+        "cargo-test go-test surefire junit "
+        "trx nunit xunit dotnet-test gradle-test ant-junit rspec phpunit ginkgo dart"
     ),
     "Correct the types; do not silence the check.": "tsc mypy pyright",
     "`eslint --fix` repairs some of these.": "eslint",
     "`ruff check --fix` repairs some of these.": "ruff",
     "Change the code as each rule says.": "flake8 pylint checkstyle sarif annotations",
     "Correct the API description as each rule says.": "redocly spectral openapi",
-    "Start with the first error: others may follow from it.": "gcc clang compiler javac maven cargo go",
+    "Start with the first error: others may follow from it.": (
+        "gcc clang compiler javac kotlin maven dotnet cargo go"
+    ),
     "Remove the cause of the exception, or handle it.": "python node",
 }
 _BY_CODE = {code: advice for advice, codes in _CODES.items() for code in codes.split()}

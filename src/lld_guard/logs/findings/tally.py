@@ -32,7 +32,8 @@ class Tally:
         if isinstance(event, Failure):
             if package.location:
                 event.places = [self._paths.in_package(place, package) for place in event.places]
-            self._collection_for(event).add(event)
+            if event.standing is not Standing.POINTER:
+                self._collection_for(event).add(event)
         elif isinstance(event, UnreadableError):
             self.unreadable = self.unreadable or str(event)
         else:
@@ -66,7 +67,7 @@ class Tally:
             return self._echoes
         if failure.standing is Standing.STUB:
             return self._stubs
-        if failure.standing is Standing.LOGGED:
+        if failure.standing in (Standing.LOGGED, Standing.CLOSING):
             return self._held
         if failure.standing is Standing.CERTAIN or failure.test or failure.tool in self._runners:
             return self.found

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from lld_guard.errors import UsageError
 from lld_guard.logs.parsers.api import openapi, redocly, spectral
-from lld_guard.logs.parsers.dotnet import nunit, trx, xunit
+from lld_guard.logs.parsers.builds import docker, installs
+from lld_guard.logs.parsers.dotnet import msbuild, nunit, trx, vstest, xunit
 from lld_guard.logs.parsers.formats import (
     annotations,
     checkstyle,
@@ -17,22 +18,27 @@ from lld_guard.logs.parsers.formats import (
     sarif,
     tap,
 )
+from lld_guard.logs.parsers.gates import coverage, formatters, pre_commit
 from lld_guard.logs.parsers.javascript import (
     ava,
+    bundlers,
     eslint,
     jasmine,
     jest,
     jest_json,
     mocha,
+    next_build,
     node_crash,
     node_test,
     playwright,
     tsc,
     vitest,
 )
-from lld_guard.logs.parsers.jvm import javac, surefire
-from lld_guard.logs.parsers.native import cargo, cargo_test, gcc, go, go_json, go_test
+from lld_guard.logs.parsers.jvm import ant, gradle, gradle_test, javac, kotlin, maven, surefire
+from lld_guard.logs.parsers.native import cargo, cargo_test, gcc, ginkgo, go, go_json, go_test
+from lld_guard.logs.parsers.php import phpunit
 from lld_guard.logs.parsers.python import flake8, interpreter, mypy, pyright, pytest, ruff, unittest
+from lld_guard.logs.parsers.ruby import rspec
 from lld_guard.logs.scan.parser import Parser
 from lld_guard.wording import did_you_mean
 
@@ -78,6 +84,23 @@ PARSERS = (
     go_test.PARSER,
     go_json.PARSER,
     gcc.PARSER,
+    ginkgo.PARSER,
+    kotlin.PARSER,
+    gradle_test.PARSER,
+    gradle.PARSER,
+    maven.PARSER,
+    ant.PARSER,
+    msbuild.PARSER,
+    vstest.PARSER,
+    rspec.PARSER,
+    phpunit.PARSER,
+    next_build.PARSER,
+    bundlers.PARSER,
+    coverage.PARSER,
+    formatters.PARSER,
+    pre_commit.PARSER,
+    installs.PARSER,
+    docker.PARSER,
     openapi.ERROR_LINES,
 )
 TOOLS = tuple(sorted({tool for parser in PARSERS for tool in parser.tools}))

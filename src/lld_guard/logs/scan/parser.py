@@ -56,6 +56,10 @@ class Standing(Enum):
     """Test runners repeat their failures in this form, so it counts only if they reported none."""
     STUB = auto()
     """A first mention of a failing test. It counts only if no full report on that test follows."""
+    CLOSING = auto()
+    """A build tool's last word. It counts as a logged error does, and the lines before it may say more."""
+    POINTER = auto()
+    """It says where a command failed but not why, so it only lends its place to the step's own lines."""
 
 
 @dataclass(slots=True)

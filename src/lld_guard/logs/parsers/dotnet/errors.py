@@ -15,6 +15,9 @@ _FRAME = re.compile(
 _THROWN = re.compile(
     r"\s*(?:OneTimeSetUp: )?(?:\w+\.)+(?P<code>\w*(?:Exception|Error))(?:`\d\S*)? ?: ?(?P<message>.*)"
 )
+_LIBRARY = re.compile(
+    r"\s*\w+ (?:System|Xunit|NUnit|Microsoft\.(?:VisualStudio|Testing)|FluentAssertions|Moq)\."
+)
 _VALUE = re.compile(r"\s*(?:Expected|Actual|But was):")
 
 
@@ -30,7 +33,9 @@ def failure(tool: str, test: str, message: Sequence[str], stack: Sequence[str]) 
     if values:
         first = "; ".join(" ".join(line.split()) for line in (first, *values))
         detail = [line for line in detail if line not in values and line.strip(" -^↓↑")]
-    places = [Place.of(frame) for line in stack if (frame := _FRAME.search(line))]
+    frames = (_FRAME.search(line) for line in stack if not _LIBRARY.match(line))
+    # A deterministic build writes `/_/` for the repository's root.
+    places = [Place(frame["file"].removeprefix("/_/"), int(frame["line"])) for frame in frames if frame]
     return Failure(
         tool, first, thrown["code"] if thrown else "", places=places, detail=detail, test=test or None
     )

@@ -1,4 +1,4 @@
-"""javac, alone and under Maven or Gradle."""
+"""javac, alone and under Ant, Maven or Gradle."""
 
 import re
 from collections.abc import Iterator
@@ -7,14 +7,17 @@ from lld_guard.logs.scan.cursor import Cursor
 from lld_guard.logs.scan.parser import NUMBER, Failure, Parser, Place, after_file, severity
 
 _LINT = r"(?:\[(?P<code>[a-z-]+)\] )?(?P<message>.*)"
-_JAVAC = re.compile(rf"\s*(?P<file>\S.*?\.java):(?P<line>{NUMBER}): (?P<severity>error|warning): {_LINT}")
+_JAVAC = re.compile(
+    rf"(?P<margin>\s*(?:\[javac\] )?)(?P<file>\S.*?\.java):(?P<line>{NUMBER}): "
+    rf"(?P<severity>error|warning): {_LINT}"
+)
 _MAVEN = re.compile(
     rf"\[(?P<severity>ERROR|WARN)(?:ING)?\] (?P<file>\S.*?\.java)"
     rf":\[(?P<line>{NUMBER})(?:,(?P<column>{NUMBER}))?\] "
     rf"(?:error: )?{_LINT}"
 )
-_MORE = re.compile(r"(?:\[(?:ERROR|WARNING)\] )?  +\S")
-_CARET = re.compile(r"\s*\^$")
+_MORE = re.compile(r"(?:\[(?:ERROR|WARNING)\] | *\[javac\] )?  +(?!\[javac\])\S")
+_CARET = re.compile(r"\s*(?:\[javac\] +)?\^$")
 
 
 def read(cursor: Cursor) -> Iterator[Failure]:
@@ -27,9 +30,9 @@ def read(cursor: Cursor) -> Iterator[Failure]:
     caret = next((index for index, line in enumerate(following) if _CARET.match(line)), 0)
     if caret and not any(map(_JAVAC.match, following[:caret])):
         reasons = [cursor.take() for _ in range(caret + 1)][:-2]
-        place = place._replace(column=len(following[caret]) - (len(head[0]) - len(head[0].lstrip())))
+        place = place._replace(column=len(following[caret]) - len(head["margin"]))
     reasons += cursor.take_while(lambda line: _MORE.match(line) and not _JAVAC.match(line))
-    reasons = [" ".join(re.sub(r"^\[\w+\]", "", line).split()) for line in reasons]
+    reasons = [" ".join(re.sub(r"^ *\[\w+\]", "", line).split()) for line in reasons]
     message = head["message"]
     if reasons and reasons[0].startswith("symbol: "):
         message, reasons = f"{message}: {reasons[0].removeprefix('symbol: ')}", []

@@ -19,7 +19,7 @@ FRAME = re.compile(
 _LIBRARY = re.compile(
     r"(?:javax?|jdk|sun|com\.sun|junit|kotlin|org\.(?:junit|opentest4j|apache|assertj|hamcrest|mockito|gradle|testng|springframework))\."
 )
-_EXCEPTION = re.compile(r"(?:[\w$]+\.)+(?P<code>[\w$]+)(?::\s*(?P<message>.*))?$")
+EXCEPTION = re.compile(r"(?:[\w$]+\.)+(?P<code>[\w$]+)(?::\s*(?P<message>.*))?$")
 _TEST_CLASS = re.compile(r"(?:Tests?|IT|Spec)\.\w+$|^Test")
 
 
@@ -32,7 +32,7 @@ def read(cursor: Cursor) -> Iterator[Failure]:
 def failure(tool: str, lines: Sequence[str], test: str) -> Failure:
     stack = next((index for index, line in enumerate(lines) if line.lstrip().startswith("at ")), len(lines))
     words = [line for line in lines[:stack] if line.strip()] or [""]
-    typed = _EXCEPTION.match(words[0])
+    typed = EXCEPTION.match(words[0])
     first = (typed["message"] or "") if typed else words[0]
     message, *detail = [*filter(None, [first]), *words[1:]] or [typed["code"] if typed else ""]
     causes = [line for line in lines if line.startswith("Caused by: ")][-1:]

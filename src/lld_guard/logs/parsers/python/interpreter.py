@@ -9,7 +9,7 @@ from lld_guard.logs.scan.parser import NUMBER, Failure, Parser, Place, Standing
 
 _HEAD = re.compile(r"(?P<indent>\s*)(?P<group>\+ Exception Group )?Traceback \(most recent call last\):$")
 _SYNTAX = re.compile(r"(?:Syntax|Indentation|Tab)Error: ")
-_FATAL = re.compile(r".*?Fatal Python error: (?P<message>.*)")
+_FATAL = re.compile(r"(?:(?P<test>\S+\.py::\S+) )?.*?Fatal Python error: (?P<message>.*)")
 _DUMP = re.compile(r"$|  |Python runtime state|(?:Current thread|Thread|Stack) .*most recent call first")
 _DUMPED_FRAME = re.compile(rf'  File "(?P<file>.+)", line (?P<line>{NUMBER}) in ')
 _LONGEST_CHAIN = 1000
@@ -17,7 +17,9 @@ _LONGEST_CHAIN = 1000
 
 def read(cursor: Cursor) -> Iterator[Failure]:
     if fatal := cursor.take_if(_FATAL):
-        yield _crash(fatal["message"], cursor.take_while(_DUMP.match))
+        failure = _crash(fatal["message"], cursor.take_while(_DUMP.match))
+        failure.detail = [f"while running {fatal['test']}"] if fatal["test"] else []
+        yield failure
         return
     lines: list[str] = []
     while head := cursor.take_if(_HEAD):

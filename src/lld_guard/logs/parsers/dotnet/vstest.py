@@ -1,0 +1,36 @@
+"""The console output of `dotnet test`, with VSTest or Microsoft.Testing.Platform."""
+
+import re
+from collections.abc import Iterator
+
+from lld_guard.logs.parsers.dotnet import errors
+from lld_guard.logs.scan.cursor import Cursor
+from lld_guard.logs.scan.parser import Failure, Parser
+
+_VSTEST = re.compile(r"\s*(?:Failed|X) +(?P<test>\S.*?)(?: \[[<\d][^\]]*\])?$")
+_PLATFORM = re.compile(r"failed (?P<test>\S.*) \((?:\d+[hms]+ ?)+\)$")
+_END = re.compile(
+    r" {0,2}(?:Stack Trace:|Standard \w+ Messages:|(?:Passed|Failed|Skipped)(?:! | .*\]$))"
+    r"|\[xUnit\.net |Test Run |Results File: |Total tests: "
+)
+_FRAME = re.compile(r"\s+at ")
+_STACK = re.compile(r"\s*(?:at |--- |-{3,} Inner|\d+\) +at )")
+
+
+def read(cursor: Cursor) -> Iterator[Failure]:
+    if head := cursor.take_if(_PLATFORM):
+        lines = [line for line in cursor.take_indented() if not line.startswith("  from ")]
+        stack = next((index for index, line in enumerate(lines) if _FRAME.match(line)), len(lines))
+        yield errors.failure("dotnet-test", head["test"], lines[:stack], lines[stack:])
+    elif (cursor.peek() or "").strip() == "Error Message:" and (head := _VSTEST.match(cursor.behind(1)[0])):
+        cursor.skip()
+        message, frames = cursor.take_until(_END), []
+        if (cursor.peek() or "").strip() == "Stack Trace:":
+            cursor.skip()
+            frames = cursor.take_while(_STACK.match)
+        yield errors.failure("dotnet-test", head["test"], message, frames)
+
+
+PARSER = Parser(
+    ("dotnet-test", "dotnet"), read, starts=r"Error Message:\n|failed [^\n]*+(?<=s\))", rerun=errors.command
+)

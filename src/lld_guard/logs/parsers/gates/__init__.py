@@ -1,0 +1,1 @@
+"""Checks that any language has: formatting, hooks and coverage."""

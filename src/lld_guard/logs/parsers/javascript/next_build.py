@@ -1,0 +1,56 @@
+"""`next build`, with webpack or Turbopack: compiling, checking types, linting and prerendering."""
+
+import re
+from collections.abc import Iterator
+
+from lld_guard.findings import Severity
+from lld_guard.logs.parsers.javascript import bundlers
+from lld_guard.logs.parsers.shared import js_errors
+from lld_guard.logs.scan.cursor import Cursor
+from lld_guard.logs.scan.parser import NUMBER, Failure, Parser, Place, number, severity
+
+_FILE = re.compile(rf"(?P<file>\.\.?/\S.*?\.\w+)(?::(?P<line>{NUMBER}):(?P<column>{NUMBER}))?$")
+_LINT = re.compile(
+    rf"(?P<line>{NUMBER}):(?P<column>{NUMBER})  (?P<severity>Error|Warning): "
+    r"(?P<message>.*?)(?:  (?P<code>\S+))?$"
+)
+_PAGE = re.compile(r'Error occurred prerendering page "(?P<page>.*?)"')
+_OPENINGS = (
+    "Type error: |Module not found|Error: |Syntax error|Module parse"
+    "|Ecmascript|Parsing |Export |Attempted import"
+)
+_LAST_HEADING = re.compile(
+    r"(?s:.*)(?:Failed to compile|build failed with|(?P<warns>(?:with|encountered \d+) warning))"
+)
+
+
+def read(cursor: Cursor) -> Iterator[Failure]:
+    if page := cursor.take_if(_PAGE):
+        cursor.take_while(lambda line: not line)
+        failure = js_errors.failure("next", [cursor.take(), *cursor.take_indented()])
+        failure.detail = [f"while prerendering {page['page']}"]
+        yield failure
+    elif file := cursor.take_if(_FILE):
+        if _LINT.match(cursor.peek() or ""):
+            yield from _lints(cursor, file["file"])
+            return
+        heading = _LAST_HEADING.match(cursor.history())
+        failure = bundlers.failure(
+            "next", cursor.take_while(lambda line: line and not _FILE.match(line)), [Place.of(file)]
+        )
+        if heading and heading["warns"]:
+            failure.severity = Severity.WARNING
+        yield failure
+
+
+def _lints(cursor: Cursor, file: str) -> Iterator[Failure]:
+    while row := cursor.take_if(_LINT):
+        place = Place(file, number(row["line"]), number(row["column"]))
+        yield Failure("eslint", row["message"], row["code"] or "", severity(row["severity"]), [place])
+
+
+PARSER = Parser(
+    ("next", "eslint"),
+    read,
+    starts=rf"\.\.?/[^\n]{{1,300}}+\n(?:{_OPENINGS}|\d++:\d++  [EW])|Error occurred prerendering page ",
+)

@@ -1,0 +1,21 @@
+"""The Kotlin compiler's errors, under Gradle or Maven."""
+
+import re
+from collections.abc import Iterator
+
+from lld_guard.logs.scan.cursor import Cursor
+from lld_guard.logs.scan.parser import NUMBER, Failure, Parser, Place
+
+_HEAD = re.compile(
+    rf"(?:e:|\[ERROR\]) (?P<file>\S.*?\.kts?):(?: \(|\[)?(?P<line>{NUMBER})"
+    rf"(?::|, ?)(?P<column>{NUMBER})[)\]]?:? "
+    r"(?P<message>.*)"
+)
+
+
+def read(cursor: Cursor) -> Iterator[Failure]:
+    if head := cursor.take_if(_HEAD):
+        yield Failure("kotlin", head["message"], places=[Place.of(head)])
+
+
+PARSER = Parser(("kotlin",), read, starts=r"e: |\[ERROR\] [^\s]{1,400}\.kt:")
