@@ -90,7 +90,8 @@ def test_the_tracked_files_complete_a_gradle_tests_file():
         gradle("Could not GET 'https://repo.shop.dev/a.pom'. Received status code 503 from server"),
         GOAL.format("Could not transfer artifact a:b:pom:1 from/to central: Connection reset"),
         "WARNING: Retrying (Retry(total=0)) after 'Temporary failure in name resolution': /simple/six/\n"
-        + NO_VERSION.format("none"),
+        + NO_VERSION.format("none")
+        + "ERROR: No matching distribution found for six\n",
         "ERROR: failed to solve: node:20: failed to resolve source metadata: 429 Too Many Requests\n",
     ],
 )
