@@ -37,7 +37,7 @@ def test_it_is_there_or_no_script(command):
 
 
 def test_a_shell_block_is_read_and_other_code_is_not():
-    text = "```bash\n$ cd web && CI=1 make tests -j2  # all\n# make this\n```\n\n```go\nmake slices\n```"
+    text = "```bash\n$ cd web && CI=1 make tests -j2  # all\n# cd web && make this\n```\n\n```go\nmake slices\n```"
     [finding] = commands(text)
     assert finding.message == "`make tests` names no target in `Makefile`."
     assert finding.guidance.startswith("Did you mean `test`?")

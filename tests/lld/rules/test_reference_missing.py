@@ -2,6 +2,7 @@ from functools import partial
 
 import pytest
 
+from lld_guard.lld.references.files import MAX_REFERENCES
 from tests.support.designs import found, row
 
 references = partial(found, "reference-missing")
@@ -49,6 +50,24 @@ def test_a_path_that_is_spoken_of_as_existing(text):
 )
 def test_other_mentions_pass(text):
     assert references(text, files={".gitignore": "secrets/\n"}) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "severity"),
+    [
+        ("Add the key to `infra/keys.tf`.", "notice"),
+        ("Update the key in `infra/keys.tf`.", "warning"),
+        ("Add the key to `shop/keys/store.py`.", "warning"),
+        ("Add the key to `src/shop/price_list.py`.", "warning"),
+    ],
+)
+def test_what_is_added_to_a_file_of_a_new_tree_may_start_it(text, severity):
+    assert [finding.severity for finding in references(text)] == [severity]
+
+
+def test_it_says_where_it_stops_looking():
+    [finding] = references("See `shop/cart.py`. " * (MAX_REFERENCES + 1))
+    assert (finding.severity, finding.guidance) == ("notice", "Split the design.")
 
 
 def test_a_mention_gets_the_nearest_path():

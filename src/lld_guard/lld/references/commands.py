@@ -8,7 +8,6 @@ from lld_guard.lld.claims.outline import Passage
 from lld_guard.lld.references.runners import RUNNERS, Runner
 from lld_guard.lld.references.sentences import Sentence, has_doubt
 
-MAX_COMMANDS = 500
 _SHELLS = ("", "sh", "bash", "zsh", "shell", "console", "fish", "powershell", "pwsh", "ps1", "cmd")
 _CODE = re.compile(r"`([^`\n]{1,300})`")
 _SEPARATOR = re.compile(r"&&|\|\||[;|]")
@@ -38,7 +37,7 @@ def read_commands(passages: Iterable[Passage], sentences: Iterable[Sentence]) ->
     for line, text in sorted(lines):
         for command in _commands(line, text[:500]):
             firsts.setdefault((command.runner, command.name), command)
-    return list(firsts.values())[:MAX_COMMANDS]
+    return list(firsts.values())
 
 
 def is_shell(passage: Passage) -> bool:
@@ -46,7 +45,7 @@ def is_shell(passage: Passage) -> bool:
 
 
 def _commands(line: int, text: str) -> Iterator[Command]:
-    for part in _SEPARATOR.split(text.partition(" #")[0]):
+    for part in _SEPARATOR.split(f" {text}".partition(" #")[0]):
         part = _LEAD.sub("", part, count=1)
         for runner, call in _CALLS:
             if (match := call.match(part)) and "--if-present" not in part:

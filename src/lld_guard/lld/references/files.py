@@ -30,6 +30,7 @@ _IS_THERE = re.compile(r"[\s*_)]*(?:\((?:existing|exists)\)|(?:already|currently
 _NUMBERS = r"(\d{1,7}(?: ?[-–,] ?L?\d{1,7}\b){0,20})"
 _LINES_WITHIN = re.compile(rf"\.[A-Za-z]\w{{0,9}}(?::L?|#L){_NUMBERS}")
 _LINES_AFTER = re.compile(rf"[*_]*,? ?\(?(?:at )?(?:[Ll]ines? |L){_NUMBERS}\b(?! ?(?:%|of\b|long\b))")
+_MORE_THAN_A_PATH = re.compile(r"[\s:#]")
 _RANGE_END = re.compile(r" ?[-–] ?L?\d+")
 
 
@@ -49,11 +50,14 @@ class Reference:
 def read_references(
     passages: Sequence[Passage], sentences: Sequence[Sentence], resolver: Resolver
 ) -> list[tuple[Reference, Location]]:
+    # Most table cells hold no path, or a path and no word about it.
+    telling = (each for each in sentences if "." in each.text and _MORE_THAN_A_PATH.search(each.text.strip()))
+    mentions = chain.from_iterable(map(_references, telling))
     tests = (
         Reference(named, line, passage.scope, is_planned_test=True)
         for named, line, passage in planned_tests(passages)
     )
-    found = list(islice(chain(*map(_references, sentences), tests), MAX_REFERENCES))
+    found = list(islice(chain(mentions, tests), MAX_REFERENCES))
     places = resolver.locate_all([(each.named, each.scope) for each in found])
     return list(zip(found, places, strict=True))
 

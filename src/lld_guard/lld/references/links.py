@@ -12,9 +12,10 @@ from lld_guard.repo.tree import Tree, composed
 
 _TARGET = r"(?:<(?P<spaced>[^<>\n]{1,500})>|(?P<target>(?:[^()\s]|\([^()\s]{0,50}\)){1,500}))"
 # Code spans and comments are matched only to pass over them.
-_LINK = re.compile(rf"(`+)[^`]{{1,500}}\1|<!--.{{0,2000}}?-->|(?<!\\)\]\({_TARGET}(?: \"[^\"]{{0,200}}\")?\)")
+_LINK = re.compile(rf"`[^`]{{1,500}}+`|<!--[^<]{{0,2000}}?-->|(?<!\\)\]\({_TARGET}(?: \"[^\"]{{0,200}}\")?\)")
 _DEFINITION = re.compile(rf" {{0,3}}\[[^\[\]^]{{1,200}}\]: +{_TARGET}(?: +[\"(].*)?")
 _ADDRESS = re.compile(r"[A-Za-z][\w+-]*:(?!\d)|//|~|www\.|[\w.-]+\.(?:com|org|net|io|dev)/")
+_MAX_LINE = 10_000
 _NOT_PROSE = ("fence", "indented", "html")
 _PLACE_IN_FILE = re.compile(r"[#?].*|:\d[\d:,-]*$")
 
@@ -53,6 +54,6 @@ def _targets(document: Document) -> Iterator[tuple[int, str]]:
     code = {line for block in blocks for line, _ in block.numbered()}
     for line, text in enumerate(document.lines, 1):
         if ("](" in text or "]:" in text) and line not in code:
-            for match in filter(None, [_DEFINITION.fullmatch(text), *_LINK.finditer(text)]):
+            for match in filter(None, [_DEFINITION.fullmatch(text), *_LINK.finditer(text[:_MAX_LINE])]):
                 if target := match["spaced"] or match["target"]:
                     yield line, target

@@ -11,7 +11,7 @@ from lld_guard.lld.markdown.document import Document
 
 # Code spans are matched only to pass over them.
 _END = re.compile(r"`[^`]{1,500}`|(?P<end>(?<!e\.g)(?<!i\.e)(?<!etc)[.!?;][*_]{0,3}\s|[。；]|(?<!\\)\|)")
-_HIDDEN = re.compile(r"<!--.{0,2000}?-->|~~[^~]{1,500}~~", re.DOTALL)
+_HIDDEN = re.compile(r"<!--(?:(?!<!--).){0,2000}?-->|~~[^~]{1,500}~~", re.DOTALL)
 _MAX_SENTENCE = 2000
 _DOUBT = re.compile(
     r"\b(?:if|whether|unless|or|not|no|never|none|neither|without|cannot|may|might|could|would|should|likely"

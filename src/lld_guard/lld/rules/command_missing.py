@@ -13,6 +13,8 @@ from lld_guard.lld.rules.examples import CART, files
 from lld_guard.repo.tree import name_in
 from lld_guard.wording import did_you_mean
 
+MAX_REPORTED = 20
+_MAX_ABSENT = 200  # Each costs a pass over the design.
 _ADDS = re.compile(r"\b(?:add|new|creat|introduc|defin|renam|implement|wire|expos)", re.IGNORECASE)
 _ONLY_RUNS = re.compile(r"\b(?:run|runs|running|with|via):? `[^`]*`", re.IGNORECASE)
 # These write a runner's file, which the repository then need not hold.
@@ -27,8 +29,10 @@ def check(design: Design) -> Iterator[Problem]:
             continue
         names = sorted({name for each in found for name in each or () if name[:1].isalpha()})
         absent = [each for each in design.commands if each.runner is runner and each.name not in names]
-        problems = (_problem(each, paths, names) for each in absent if not _is_added(design, each))
-        yield from islice(problems, None if paths else 1)
+        problems = (
+            _problem(each, paths, names) for each in absent[:_MAX_ABSENT] if not _is_added(design, each)
+        )
+        yield from islice(problems, MAX_REPORTED if paths else 1)
 
 
 def _files(design: Design) -> dict[Runner, list[str]]:

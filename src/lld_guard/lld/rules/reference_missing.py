@@ -1,6 +1,7 @@
 """A path that the design speaks of as existing leads nowhere."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
@@ -17,10 +18,15 @@ from lld_guard.lld.claims.scope import Scope
 from lld_guard.lld.context import Design, Page, Problem, Rule
 from lld_guard.lld.references.files import MAX_REFERENCES
 from lld_guard.lld.references.links import Link, broken_links
+from lld_guard.lld.references.sentences import without_code
 from lld_guard.lld.rules.examples import CART, files
 from lld_guard.repo.tree import parent_of
 
 _FEW_LINKS = 3
+_MAX_LINE = 1000
+_NEEDS_A_FILE = re.compile(
+    r"\b(?:updat|modif|chang|edit|exten|refactor|rew|fix|replac|renam|mov|remov|delet|exist|current)", re.I
+)
 
 
 def check(design: Design) -> Iterator[Problem]:
@@ -29,6 +35,9 @@ def check(design: Design) -> Iterator[Problem]:
     yield from _added_but_called_existing(design)
     yield from _linked(design)
     yield from _mentioned(design)
+    if len(design.references) == MAX_REFERENCES:
+        message = f"Only the first {MAX_REFERENCES:,} mentions of files were looked up."
+        yield Problem(message, "Split the design.", design.references[-1][0].line, is_notice=True)
 
 
 def _mentioned(design: Design) -> Iterator[Problem]:
@@ -95,7 +104,15 @@ def _stated(design: Design) -> Iterator[Problem]:
     for problem in problems_of(design, [row for row in design.rows if row.strength is Strength.STATED]):
         if problem.fix or not reported.issuperset(problem.parts):
             reported.update(problem.parts)
-            yield problem
+            yield replace(problem, is_notice=_may_be_new(design, problem))
+
+
+def _may_be_new(design: Design, problem: Problem) -> bool:
+    """Words such as "add the key to PATH" are said of new files too, as where a plan starts a new tree."""
+    top, slash, _ = (problem.subject or "").partition("/")
+    is_in_new_tree = bool(slash) and not design.tree.exists(top)
+    words = without_code(design.document.line(problem.line)[:_MAX_LINE])
+    return is_in_new_tree and not problem.candidates and not _NEEDS_A_FILE.search(words)
 
 
 def _ambiguous(design: Design) -> Iterator[Problem]:
