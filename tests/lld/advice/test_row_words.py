@@ -63,3 +63,8 @@ def test_an_add_whose_words_call_it_existing(words):
 )
 def test_an_add_may_speak_of_other_code_that_exists(words):
     assert codes(check(lld(row("shop/basket.py", "Add", words)))) == []
+
+
+def test_no_ready_add_keeps_an_absolute_path():
+    [finding] = check(lld(row("/home/dev/proj/shop/gone.py", note="New module"))).findings
+    assert (finding.code, finding.replacement) == ("path-missing", "")

@@ -2,6 +2,7 @@ from functools import partial
 
 import pytest
 
+from lld_guard.repo.proposal import Unread
 from tests.support.designs import check, codes, found, lld, row
 
 FILES = {
@@ -37,7 +38,7 @@ def test_it_is_there_or_no_script(command):
 
 
 def test_a_shell_block_is_read_and_other_code_is_not():
-    text = "```bash\n$ cd web && CI=1 make tests -j2  # all\n# cd web && make this\n```\n\n```go\nmake slices\n```"
+    text = "```bash\n$ cd web && CI=1 make tests -j2  # all\n# cd a && make it\n```\n```go\nmake xs\n```"
     [finding] = commands(text)
     assert finding.message == "`make tests` names no target in `Makefile`."
     assert finding.guidance.startswith("Did you mean `test`?")
@@ -97,3 +98,7 @@ def test_a_runner_that_the_repository_does_not_use_is_reported_once():
 def test_a_generator_may_write_the_file():
     assert commands("Start with `npm create vite`. Run `npm run lint`.", files={}) == []
     assert codes(check(lld(row("a.c")) + "\nRun `make all`.\n", tree=("a.c", "CMakeLists.txt"))) == []
+
+
+def test_a_package_that_is_not_listed_may_define_it():
+    assert commands("Run `make ship`.", files=FILES | {"deploy": Unread("folder")}) == []

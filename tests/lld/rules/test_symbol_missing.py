@@ -58,6 +58,20 @@ def test_there_or_new(text):
     assert symbols(text) == []
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The `Cart.add_tax()` method in `shop/cart.py` rounds.",
+        "`shop/cart.py` has a function `add_tax()`.",
+        "It goes through `shop/cart.py::add_tax`.",
+    ],
+)
+def test_merely_placed_in_a_file_counts_where_the_design_leaves_that_alone(text):
+    assert [f.message for f in symbols(text, row("README.md"))] == ["`shop/cart.py` has no `add_tax`."]
+    assert symbols(text, row("shop/cart.py")) == []
+    assert symbols(f"{text[:-1]}, which is new.", row("README.md")) == []
+
+
 def test_the_nearest_name_is_offered():
     [finding] = symbols("Reuse `grand_totals()` from `shop/cart.py`.")
     assert finding.guidance.startswith("Did you mean `grand_total`?")

@@ -1,5 +1,6 @@
 """Words the problem of a line whose paths are missing, with the line to put in its place."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
@@ -15,6 +16,7 @@ from lld_guard.lld.claims.rows import Row
 from lld_guard.lld.context import Design, Problem
 from lld_guard.lld.repathing import repathed
 
+_ABSOLUTE = re.compile(r"[/~]|[A-Za-z]:")
 _VERBS = {ChangeType.DELETE: "deleted", ChangeType.RENAME: "renamed"}
 
 
@@ -93,7 +95,8 @@ def _message(row: Row, paths: list[str]) -> str:
         return f"{show(paths[0])} matches no file."
     fact = f"{listing(paths)} {'do' if paths[1:] else 'does'} not exist"
     if row.change in (ChangeType.KEEP, None):
-        return f"{fact}, although the {'row' if row.layout.columns else 'design'} says so."
+        who = "row" if row.layout.columns else "design"
+        return f"{fact}, but the {who} takes {'them' if paths[1:] else 'it'} to be there."
     verb = _VERBS.get(row.change or ChangeType.MODIFY, "modified")
     return f"{fact}, so {'they' if paths[1:] else 'it'} cannot be {verb}."
 
@@ -106,7 +109,8 @@ def _other_way(design: Design, row: Row, advice: list[Advice]) -> tuple[str, str
     if row.change in _VERBS or is_glob(path) or design.tree.obstacle(path):
         remove = "take the row out" if row.is_listed else "take it out"
         return f"If not, {remove}." if has_candidates else f"Correct the path, or {remove}.", ""
-    as_new = retyped(design, row, "Add")
+    is_absolute = bool(row.named and _ABSOLUTE.match(row.named.written))
+    as_new = "" if is_absolute else retyped(design, row, "Add")
     if row.layout.columns or as_new:
         directory = "" if row.is_directory else design.directories.to_declare(path, row.line)
         declare = f" and declare {show(directory + '/')} above it as `Add (Directory)`" if directory else ""

@@ -11,7 +11,7 @@ from lld_guard.lld.claims.paths import NamedPath, is_glob
 from lld_guard.lld.claims.scope import Scope
 from lld_guard.lld.references.planned_tests import planned_tests
 from lld_guard.lld.references.sentences import Sentence, has_doubt, without_code
-from lld_guard.lld.references.symbols import called_existing
+from lld_guard.lld.references.symbols import called_existing, placed_in
 from lld_guard.lld.resolve.places import Location
 from lld_guard.lld.resolve.resolver import Resolver
 from lld_guard.repo.file_kinds import is_source
@@ -45,6 +45,8 @@ class Reference:
     """The furthest line of the file that it points at, or 0. A range points at its start."""
     symbols: tuple[str, ...] = ()
     """The functions and classes that are said to be in the file already."""
+    placed_symbols: tuple[str, ...] = ()
+    """Those that are said to be in it, with no word on whether they are new."""
 
 
 def read_references(
@@ -78,9 +80,17 @@ def _references(sentence: Sentence) -> Iterator[Reference]:
         is_existing = is_plain and bool(
             cited_line or symbols or _POINTS_AT.search(before) or _IS_THERE.match(after)
         )
-        if is_existing or (cited_line and "e.g" not in before and "example" not in before):
-            line, scope = sentence.line_at(path.start), sentence.passage.scope
-            yield Reference(named, line, scope, is_existing, cited_line=cited_line, symbols=symbols)
+        placed = placed_in(before, sentence.text[path.start : path.end], after) if is_code else ()
+        if is_existing or placed or (cited_line and "e.g" not in before and "example" not in before):
+            yield Reference(
+                named,
+                sentence.line_at(path.start),
+                sentence.passage.scope,
+                is_called_existing=is_existing,
+                cited_line=cited_line,
+                symbols=symbols,
+                placed_symbols=placed,
+            )
 
 
 def _cited_line(text: str, path: PathInText) -> int:

@@ -3,6 +3,7 @@
 import re
 
 from lld_guard.lld.advice.symbols import is_compound
+from lld_guard.lld.references.sentences import without_code
 
 _SPAN = r"`[A-Za-z_$][\w$.:#]{1,80}(?:\([^`]{0,100}\))?`"
 _KIND = r"(?:(?:function|method|class|helper|component|hook|struct|interface|type|constant)(?:e?s)?\s)?"
@@ -18,10 +19,13 @@ _BEFORE_PATH = [
         rf"{_NAMES}\s{_KIND}(?:is\s|are\s)?(?:already|currently)\s(?:exists?|lives?|defined|implemented)\sin\s$",
     )
 ]
-_AT_A_LINE = re.compile(_NAMES + _IN)
+_PLACED = re.compile(_NAMES + _IN)
 _MAKES = re.compile(
     r"\b(?:add|new|creat|implement\b|introduc|defin|insert|export|writ|with|to\b)", re.IGNORECASE
 )
+_WILL_BE = re.compile(r"\b(?:will|must|shall|needs?|new|added|created)\b", re.IGNORECASE)
+_MEMBER = re.compile(r"\.[a-z]{1,5}(?:::?|#)(?!L\d)([A-Za-z_][\w:.]{1,80}(?:\(\))?)`")
+_HAS = re.compile(rf"\s(?:has|defines|exports|provides|contains)\s(?:an?\s|the\s)?{_NAMES}")
 _AFTER_PATH = re.compile(
     rf"\s(?:already|currently)\s(?:has|defines|exports|provides|contains|exposes)\s(?:an?\s|the\s)?{_NAMES}"
 )
@@ -35,9 +39,22 @@ _IN_ROW = re.compile(
 def called_existing(before: str, after: str, *, cites_line: bool) -> tuple[str, ...]:
     """`before` and `after` are a sentence's text on each side of the file's path."""
     found = [pattern.search(before) for pattern in _BEFORE_PATH if "`" in before]
-    if cites_line and (at_line := _AT_A_LINE.search(before)) and not _MAKES.search(before[: at_line.start()]):
-        found.append(at_line)
+    found += [_placed(before)] if cites_line else []
     return _names(next(filter(None, found), _AFTER_PATH.match(after)))
+
+
+def placed_in(before: str, written: str, after: str) -> tuple[str, ...]:
+    """Those that a sentence puts in the file, whether as old or as new. `written` stands for the path."""
+    if _MAKES.search(without_code(before)) or _WILL_BE.search(without_code(after)):
+        return ()
+    if member := _MEMBER.search(written):
+        return tuple(filter(None, [_name(member[1])]))
+    return _names(_placed(before) or _HAS.match(after))
+
+
+def _placed(before: str) -> re.Match[str] | None:
+    match = _PLACED.search(before) if "`" in before else None
+    return match if match and not _MAKES.search(before[: match.start()]) else None
 
 
 def reworked_by_row(description: str) -> tuple[str, ...]:

@@ -43,7 +43,13 @@ def check(design: Design) -> Iterator[Problem]:
 
 def _claims(design: Design) -> list[tuple[str, str, int]]:
     """Each file, symbol and line, in the document's order."""
-    claims = [(place.path, name, each.line) for each, place in design.references for name in each.symbols]
+    changed = {row.path for row in design.rows if row.change is not ChangeType.KEEP}
+    claims = [
+        (place.path, name, each.line)
+        for each, place in design.references
+        # A design cannot add anything to a file that it does not change.
+        for name in each.symbols or (() if place.path in changed or not changed else each.placed_symbols)
+    ]
     for row in design.listed:
         if row.change is ChangeType.MODIFY and is_source(row.path) and design.paths_on_line[row.line] == 1:
             words = description(row, design.document.line(row.line))
@@ -89,7 +95,8 @@ RULE = Rule(
         summary="A function or class that is called existing in a named file is not there.",
         why="An agent that is told to reuse or change what is not there invents it. A name in a code span "
         'counts after words such as "existing", "reuse" or "update", before a path with a line number, and '
-        "where a Modify row starts by reworking it. It is looked up as a word, in any language, so a name "
+        "where a Modify row starts by reworking it. In a file that the design does not change, it is enough "
+        "that a sentence puts it there. It is looked up as a word, in any language, so a name "
         "that the file only imports or calls is there. The finding gives the nearby file that defines it, or "
         "the nearest name. A file that the pull request itself changes is left out.",
         failing=files(CART) + "\n## Steps\n\nReuse `cart_totals()` from `shop/cart.py`.\n",
