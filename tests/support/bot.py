@@ -42,7 +42,7 @@ class Run:
 
     @property
     def writes(self):
-        return [str(r) for r in self.requests if r.is_write and "graphql" not in r.path]
+        return [str(r) for r in self.requests if r.is_write]
 
 
 class Bot:

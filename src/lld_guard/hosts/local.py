@@ -137,6 +137,9 @@ class LocalHost:
         self.branches[branch] = sha
         return sha
 
+    def pause(self, seconds: float) -> None:
+        """No other run writes here."""
+
     def pull(self, number: int) -> Pull:
         count = len(self.changes(number))
         pull = replace(self._pull, head=self._head(), labels=frozenset(self.labels))

@@ -108,6 +108,9 @@ class Host(Protocol):
         Raises BranchMovedError if the branch is not at `parent`.
         """
 
+    def pause(self, seconds: float) -> None:
+        """Wait for other runs to get out of the way."""
+
     def pull(self, number: int) -> Pull:
         """As it is now: never from a cache."""
 

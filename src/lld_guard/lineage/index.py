@@ -41,7 +41,10 @@ class Listing:
         return Counter(mistake for _, mistake in pairs)
 
 
-def commit_message(origin: Origin, records: Records, mistakes: Iterable[str]) -> str:
+def commit_message(
+    origin: Origin, records: Records, mistakes: Iterable[str], *, skips_ci: bool = False
+) -> str:
+    """`skips_ci` keeps other CI and deploy apps away. On a pull request it would strand the checks."""
     trailers = {
         "Pull-Request": origin.pull,
         "Check": _one_word(origin.name),
@@ -50,7 +53,7 @@ def commit_message(origin: Origin, records: Records, mistakes: Iterable[str]) ->
         "Mistakes": " ".join(list(mistakes)[:_MAX_MISTAKES]),
     }
     # Written as #12, the number would put a link in the pull request's timeline for every commit.
-    lines = [f"Record {records.subject} of pull request {origin.pull}", ""]
+    lines = [f"Record {records.subject} of pull request {origin.pull}" + " [skip ci]" * skips_ci, ""]
     return "\n".join(lines + [f"{key}: {value}" for key, value in trailers.items() if value])
 
 

@@ -8,6 +8,7 @@ from tests.support.fake_github.wire import ApiError, Response, Routes, found, pa
 
 MAX_INLINE_BYTES = 1 << 20
 MAX_COMMIT_FILES = 300
+RULE_VIOLATION = "Repository rule violations found\n\nCannot update this protected ref.\n\n"
 route = Routes()
 
 
@@ -137,15 +138,6 @@ def create_ref(github, request):
     return Response(201, _move(github, request, branch))
 
 
-@route("PATCH", "git/refs/heads/(.+)", "contents")
-def update_ref(github, request, branch):
-    if not (tip := github.tip(branch)):
-        raise ApiError(422, "Reference does not exist")
-    if not request.body.get("force") and github.store.merge_base(tip, request.body["sha"]) != tip:
-        raise ApiError(422, "Update is not a fast forward")
-    return _move(github, request, branch)
-
-
 @route("DELETE", "git/refs/heads/(.+)", "contents")
 def delete_ref(github, request, branch):
     require(github.tip(branch), "Reference does not exist")
@@ -153,8 +145,12 @@ def delete_ref(github, request, branch):
     return Response(204)
 
 
+def is_protected(github, branch):
+    return any(fnmatchcase(branch, pattern) for pattern in github.protected)
+
+
 def _move(github, request, branch):
-    if any(fnmatchcase(branch, pattern) for pattern in github.protected):
-        raise ApiError(422, "Repository rule violations found\n\nCannot update this protected ref.\n\n")
+    if is_protected(github, branch):
+        raise ApiError(422, RULE_VIOLATION)
     github.store.set_ref(f"heads/{branch}", request.body["sha"])
     return get_ref(github, request, branch)

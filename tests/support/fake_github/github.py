@@ -3,6 +3,7 @@
 import copy
 import json
 import re
+import threading
 from dataclasses import dataclass
 from http import HTTPStatus
 from typing import Any
@@ -61,6 +62,7 @@ class FakeGitHub:
         self.statuses, self.pull_request_runs = [], []
         self.labels, self.pulls, self.runs, self.check_runs = set(), {}, {}, []
         self.requests, self.sleeps, self._hooks, self._faults = [], [], [], []
+        self._lock = threading.Lock()
         self._time, self._last_id = START_TIME, 100
         self.commit({"README.md": "# Example\n"}, message="Start")
 
@@ -258,7 +260,8 @@ class FakeGitHub:
             hook()
         response, takes_effect = fault or (None, True)
         if takes_effect:
-            answer = self.answer(request)
+            with self._lock:
+                answer = self.answer(request)
             response = response if fault else answer
         if response:
             request.status, request.reply = response.status, response.body

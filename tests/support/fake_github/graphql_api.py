@@ -1,7 +1,9 @@
 """The GraphQL queries that we send."""
 
+import base64
 import re
 
+from tests.support.fake_github.git_api import RULE_VIOLATION, is_protected
 from tests.support.fake_github.store import FOLDER, SUBMODULE, Node
 from tests.support.fake_github.wire import Routes
 
@@ -12,6 +14,8 @@ route = Routes()
 @route("POST", "graphql")
 def graphql(github, request):
     query, variables = request.body["query"], request.body.get("variables", {})
+    if request.is_mutation:
+        return _create_commit_on_branch(github, variables["input"])
     if re.fullmatch(r"query \{ viewer \{ login \} \}", query):
         return {"data": {"viewer": {"login": github.login.removesuffix("[bot]")}}}
     if github.permissions.get("contents", "none") == "none":
@@ -27,6 +31,27 @@ def graphql(github, request):
         }
     asked = re.findall(r"(\w+): object\(oid: \$(\w+)\) \{ \.\.\. on Blob \{ text \} \}", query)
     return {"data": {"repository": {alias: _blob_text(github, variables[name]) for alias, name in asked}}}
+
+
+def _create_commit_on_branch(github, commit):
+    def refusal(kind, message):
+        return {"data": {"createCommitOnBranch": None}, "errors": [{"type": kind, "message": message}]}
+
+    assert commit["branch"]["repositoryNameWithOwner"] == github.repository
+    branch, expected = commit["branch"]["branchName"], commit["expectedHeadOid"]
+    if github.permissions.get("contents") != "write":
+        return refusal("FORBIDDEN", "Resource not accessible by integration")
+    if not github.tip(branch):
+        return refusal("NOT_FOUND", "Branch not found")
+    if github.tip(branch) != expected:
+        return refusal(
+            "STALE_DATA", f'Expected branch to point to "{expected}" but it did not. Pull and try again.'
+        )
+    if is_protected(github, branch):
+        return refusal("FORBIDDEN", RULE_VIOLATION)
+    files = {each["path"]: base64.b64decode(each["contents"]) for each in commit["fileChanges"]["additions"]}
+    message = "{headline}\n\n{body}".format_map(commit["message"]).strip()
+    return {"data": {"createCommitOnBranch": {"commit": {"oid": github.commit(files, branch, message)}}}}
 
 
 def _blob_text(github, sha):

@@ -12,6 +12,10 @@ METHODS = ("GET", "POST", "PATCH", "PUT", "DELETE")
 JSON = {"Content-Type": "application/json; charset=utf-8"}
 
 
+class Server(ThreadingHTTPServer):
+    request_queue_size = 128
+
+
 @contextmanager
 def in_process(github):
     def answer(request):
@@ -48,7 +52,7 @@ def on_loopback(github):
 
     for method in METHODS:
         setattr(Handler, f"do_{method}", Handler.answer)
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+    with Server(("127.0.0.1", 0), Handler) as server:
         url = f"http://127.0.0.1:{server.server_port}"
         github.server_url = github.api_url = github.log_url = url
         github.graphql_url = f"{url}/graphql"

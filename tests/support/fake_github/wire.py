@@ -19,11 +19,15 @@ class Request:
     reply: Any = field(default=None, repr=False)
 
     @property
+    def is_mutation(self):
+        return self.path == "graphql" and self.body["query"].startswith("mutation")
+
+    @property
     def is_write(self):
-        return self.method != "GET" and self.path != "graphql"
+        return self.is_mutation or (self.method != "GET" and self.path != "graphql")
 
     def __str__(self):
-        return f"{self.method} {self.path}"
+        return "POST createCommitOnBranch" if self.is_mutation else f"{self.method} {self.path}"
 
 
 class Response(NamedTuple):

@@ -33,6 +33,7 @@ API_VERSION = "2022-11-28"
 TIMEOUT_SECONDS = 20
 PAGE_SIZE = 100
 MAX_PAGES = 200
+IN_REPOSITORY = "repository(owner: $owner, name: $name)"
 # PyGithub asks again without end after a 202, and takes a redirect that it does not follow for success.
 NOT_AN_ANSWER = (202, 302, 303, 307, 308)
 # What PyGithub raises for an answer of the wrong shape, or a link that leads to another host.
@@ -100,11 +101,9 @@ class Client:
     ) -> list[T]:
         return [item for page in self.pages(task, scope, listing, convert) for item in page]
 
-    def query(self, task: str, query: str, convert: Callable[[Any], T], **variables: str) -> T:
-        """GraphQL. An answer that holds errors is a StatusError, as in REST."""
-        return self.read(
-            task, "contents", lambda: convert(self._graphql.graphql_query(query, variables)[1]["data"])
-        )
+    def graphql(self, query: str, **variables: object) -> Any:
+        """A call for `read` or `write`. There, an answer with errors becomes a StatusError, as in REST."""
+        return self._graphql.graphql_query(query, variables)[1]["data"]
 
     def query_repository(
         self, task: str, fields: str, convert: Callable[[Any], T], variables: Mapping[str, tuple[str, str]]
@@ -112,15 +111,9 @@ class Client:
         """GraphQL about our repository. Each variable is given with its type and its value."""
         owner, name = self.repository.split("/")
         declared = "".join(f", ${variable}: {kind}!" for variable, (kind, _) in variables.items())
-        return self.query(
-            task,
-            f"query($owner: String!, $name: String!{declared}) "
-            f"{{ repository(owner: $owner, name: $name) {{ {fields} }} }}",
-            lambda data: convert(data["repository"]),
-            owner=owner,
-            name=name,
-            **{variable: value for variable, (_, value) in variables.items()},
-        )
+        query = f"query($owner: String!, $name: String!{declared}) {{ {IN_REPOSITORY} {{ {fields} }} }}"
+        values = {"owner": owner, "name": name} | {key: value for key, (_, value) in variables.items()}
+        return self.read(task, "contents", lambda: convert(self.graphql(query, **values)["repository"]))
 
     def _once(self, task: str, permission: str, call: Callable[[], T]) -> T:
         try:

@@ -8,7 +8,18 @@ from github.IssueComment import IssueComment
 from github.PullRequest import PullRequest, ReviewComment
 from github.PullRequestComment import PullRequestComment
 
-from lld_guard.hosts.github import checks, commits, identity, job_logs, jobs, labels, listings, moves, objects
+from lld_guard.hosts.github import (
+    branches,
+    checks,
+    commits,
+    identity,
+    job_logs,
+    jobs,
+    labels,
+    listings,
+    moves,
+    objects,
+)
 from lld_guard.hosts.github.client import PULLS, Client, encoded, ignoring, web_address
 from lld_guard.hosts.github.conversions import as_change, as_comment, as_pull, is_in
 from lld_guard.hosts.github.retries import Retries
@@ -64,7 +75,10 @@ class GitHubHost:
         return moves.find_moves(self._client, tip, paths)
 
     def add_commit(self, branch: str, parent: Commit | None, files: Mapping[str, str], message: str) -> str:
-        return commits.add_commit(self._client, branch, parent, files, message)
+        return branches.add_commit(self._client, branch, parent, files, message)
+
+    def pause(self, seconds: float) -> None:
+        self._client.retries.sleep(seconds)
 
     def pull(self, number: int) -> Pull:
         return self._client.read(

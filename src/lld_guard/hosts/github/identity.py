@@ -16,10 +16,10 @@ def own_login(client: Client, *, is_installation: bool) -> str:
     """A wrong guess would post a second comment, so an outage is an error and never the default."""
     try:
         # REST's `/user` is closed to installation tokens.
-        login: str = client.query(
+        login: str = client.read(
             "name the token's owner",
-            "query { viewer { login } }",
-            lambda data: data["viewer"]["login"].removesuffix("[bot]"),
+            "metadata",
+            lambda: client.graphql("query { viewer { login } }")["viewer"]["login"].removesuffix("[bot]"),
         )
     except StatusError as error:
         if error.status in REFUSED_OR_UNSUPPORTED or GRAPHQL_REFUSAL.search(str(error)):

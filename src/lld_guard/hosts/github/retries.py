@@ -47,7 +47,7 @@ class Retries:
     """All requests of a run share one allowance for waiting."""
 
     def __init__(self, sleep: Callable[[float], None] | None = None) -> None:
-        self._sleep = sleep or real_sleep
+        self.sleep = sleep or real_sleep
         self._waited = 0.0
 
     def run(self, attempt: Callable[[], T], landed: Callable[[], T | None] | None = None) -> T:
@@ -66,7 +66,7 @@ class Retries:
         if self._waited + wait > MAX_TOTAL_WAIT_SECONDS:
             raise failure
         self._waited += wait
-        self._sleep(wait)
+        self.sleep(wait)
 
 
 def status_failure(task: str, error: GithubException, permission: str | None, token: str) -> HostError:
@@ -77,7 +77,8 @@ def status_failure(task: str, error: GithubException, permission: str | None, to
         return TemporaryError(f"{message} (rate limited for {wait:.0f} s)", may_have_landed=False, wait=wait)
     if error.status >= 500 or error.status == 408 or (error.status == 400 and GRAPHQL_OUTAGE.search(reason)):
         return TemporaryError(message)
-    if error.status == 403 and permission and not NOT_A_PERMISSION.search(reason):
+    is_forbidden = error.status == 403 or (error.status == 400 and "not accessible by" in reason)
+    if is_forbidden and permission and not NOT_A_PERMISSION.search(reason):
         return StatusError(f"{message} (the token needs `{permission}`)", 403, permission)
     return StatusError(message, error.status)
 

@@ -22,6 +22,7 @@ class Objects:
         self.trees = Trees(host)
         self.commit = cache(host.commit)
         self.file = cache(host.file)
+        self.moves = cache(host.moves)
         self._blobs: dict[str, bytes] = {}
 
     def read(
@@ -85,7 +86,7 @@ class HostedProposal:
         return self._objects.read(tip, paths, max_bytes, self._ahead(tip))
 
     def moves(self, paths: Collection[str]) -> Mapping[str, str]:
-        return self._objects.host.moves(self.comparison.base_tip, paths)
+        return self._objects.moves(self.comparison.base_tip, frozenset(paths))
 
     def read_before(self, paths: Collection[str], max_bytes: int) -> Mapping[str, bytes | Unread]:
         fork_point = self.comparison.merge_base

@@ -1,5 +1,7 @@
 """Committing a run's records to the lineage."""
 
+import random
+from contextlib import suppress
 from dataclasses import replace
 
 from lld_guard.hosts.protocol import BranchMovedError, HostError
@@ -12,7 +14,9 @@ from lld_guard.review.load.lineage import list_lineage
 from lld_guard.review.outcome import SaveLineage
 from lld_guard.review.publish.progress import Progress
 
-_MAX_TRIES = 8
+# After each lost race, a run waits for a random part of the next of these. One rival costs it a second,
+# and forty spread over the long waits, so that few tries, at two requests each, are wasted.
+_WAIT_SECONDS = (2, 8, 20, 40, 40, 40, 40, 40, 40, 40, 40, 40)
 
 
 def save_lineage(progress: Progress, _: SaveLineage) -> None:
@@ -41,7 +45,8 @@ def _commit(progress: Progress, report: Report, branch: str) -> None:
         return
     if memory.lineage is None:
         raise memory.lineage_error or HostError("the lineage could not be read")
-    message = commit_message(origin, records, [finding.fingerprint for finding in report.blocking])
+    mistakes = [finding.fingerprint for finding in report.blocking]
+    message = commit_message(origin, records, mistakes, skips_ci=branch == LINEAGE_BRANCH)
     (_append if branch == LINEAGE_BRANCH else _append_to_pull)(progress, records.files, message)
     progress.state = records.state
 
@@ -49,17 +54,18 @@ def _commit(progress: Progress, report: Report, branch: str) -> None:
 def _append(progress: Progress, files: dict[str, str], message: str) -> None:
     listing = progress.snapshot.memory.lineage
     assert listing
-    for _ in range(_MAX_TRIES):
-        try:
+    for longest in (*_WAIT_SECONDS, None):
+        with suppress(BranchMovedError):
             progress.host.add_commit(LINEAGE_BRANCH, next(iter(listing.newest), None), files, message)
-        except BranchMovedError:
-            known = listing.own
-            listing = list_lineage(progress.host, LINEAGE_BRANCH, progress.pull, progress.context.name)
-            if listing.own not in (None, known):
-                raise OvertakenError from None
-        else:
             return
-    raise HostError(f"the branch {LINEAGE_BRANCH} moved {_MAX_TRIES} times while we were adding to it")
+        if longest is None:
+            break
+        progress.host.pause(random.uniform(0, longest))
+        known = listing.own
+        listing = list_lineage(progress.host, LINEAGE_BRANCH, progress.pull, progress.context.name)
+        if listing.own not in (None, known):
+            raise OvertakenError
+    raise HostError(f"the branch {LINEAGE_BRANCH} kept moving while we were adding to it")
 
 
 def _append_to_pull(progress: Progress, files: dict[str, str], message: str) -> None:
