@@ -7,7 +7,7 @@ EXPORT := $(UV) export --quiet --frozen --no-emit-project --no-header --no-annot
 TEST_TOOLS := cmarkgfm|hypothesis|jsonschema|pytest|pytest-xdist|pyyaml|responses|syrupy
 PINNED_UV := --quiet --disable-pip-version-check --require-hashes --only-binary :all: -r bootstrap/uv.txt
 
-.PHONY: help install demo test test-floors lint format lock lint-workflows act check-api check-install pictures clean
+.PHONY: help install demo test test-floors lint format docs lock lint-workflows act check-api check-install pictures clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-16s%s\n", $$1, $$2 }' Makefile
@@ -35,6 +35,9 @@ lint: $(READY) ## Check style, types and the direction of imports
 format: $(READY) ## Format the code and apply ruff's safe fixes
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
+
+docs: $(READY) ## Write the parts of the manual that come from the code
+	$(BIN)/python -m scripts.reference
 
 # The action leaves out cryptography: PyGithub needs it only to sign in as an App, and Intel Macs get no wheel.
 lock: $(UV) ## Update uv.lock and the action's exports of it; ARGS goes to uv lock

@@ -1,4 +1,4 @@
-"""Writes docs/settings.schema.json from the settings' models. Run it after changing one of them."""
+"""The JSON schema of the settings, made from their models."""
 
 import json
 from pathlib import Path
@@ -19,15 +19,15 @@ class _WithoutTitles(GenerateJsonSchema):
         return False
 
 
-def schema_text() -> str:
+def schema() -> dict[str, Any]:
     schema = Settings.model_json_schema(schema_generator=_WithoutTitles)
     schema["$defs"]["RuleCode"] = {"enum": sorted(RULES)}
     for model in (schema, schema["$defs"]["ProfileSettings"]):
         model["properties"]["rules"]["propertyNames"] = {"$ref": "#/$defs/RuleCode"}
     heading = {"$schema": GenerateJsonSchema.schema_dialect, "title": "lld-guard settings"}
     definitions = {"$defs": schema.pop("$defs")}
-    return json.dumps(heading | schema | heading | definitions, indent=2) + "\n"
+    return heading | schema | heading | definitions
 
 
-if __name__ == "__main__":
-    PATH.write_text(schema_text(), encoding="utf-8", newline="\n")
+def schema_text() -> str:
+    return json.dumps(schema(), indent=2) + "\n"

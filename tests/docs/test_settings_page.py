@@ -32,7 +32,7 @@ def keys(schema, prefix=""):
 
 
 def test_the_published_schema_is_current():
-    assert json.loads(settings_schema.schema_text()) == SCHEMA, "run: python -m scripts.settings_schema"
+    assert json.loads(settings_schema.schema_text()) == SCHEMA, "run: make docs"
     jsonschema.Draft202012Validator.check_schema(SCHEMA)
 
 

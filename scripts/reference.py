@@ -1,0 +1,155 @@
+"""Writes the parts of the manual that come from the code. `make docs` runs it.
+
+A page asks for a part with `<!-- generated: NAME -->`, and the part ends at `<!-- end -->`.
+"""
+
+import argparse
+import importlib
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML
+
+from lld_guard.cli.main import COMMANDS
+from lld_guard.lld import pages
+from lld_guard.lld.families import HOMES
+from lld_guard.lld.rules.registry import RULES
+from lld_guard.logs.parsers.registry import PARSERS
+from scripts import settings_schema
+
+ROOT = Path(__file__).parents[1]
+GENERATED = re.compile(r"(<!-- generated: ([\w-]+) -->\n).*?(<!-- end -->)", re.DOTALL)
+
+
+def table(header: str, rows: Iterable[Iterable[str]]) -> str:
+    lines = [" | ".join(" ".join(cell.split()).replace("|", "\\|") for cell in row) for row in rows]
+    return "".join(f"| {line} |\n" for line in [header, " | ".join("---" for _ in header.split("|")), *lines])
+
+
+def spans(values: Iterable[object]) -> str:
+    return ", ".join(f"`{str(value).lower() if isinstance(value, bool) else value}`" for value in values)
+
+
+class _Recorder(argparse.ArgumentParser):
+    """Keeps the arguments that a command declares, since argparse has no public way to list them."""
+
+    def __init__(self) -> None:
+        self.declared: list[argparse.Action] = []
+        super().__init__(add_help=False)
+
+    def add_argument(self, *names: Any, **options: Any) -> argparse.Action:
+        self.declared.append(super().add_argument(*names, **options))
+        return self.declared[-1]
+
+    def add_mutually_exclusive_group(self, **options: Any) -> Any:
+        return self
+
+
+def commands() -> str:
+    parts = [table("Command | What it does", ((f"[`{c}`](#{c})", does) for c, does in COMMANDS.items()))]
+    for name in COMMANDS:
+        module = importlib.import_module(f"lld_guard.cli.{name}")
+        parser = _Recorder()
+        module.configure(parser)
+        examples = [re.sub(r" {2,}(?=\S)", "  # ", line.strip()) for line in module.EXAMPLES.splitlines()]
+        parts += [f"### {name}\n", f"{module.__doc__.strip()}\n", "\n".join(["```sh", *examples, "```\n"])]
+        if shown := [each for each in parser.declared if each.help != argparse.SUPPRESS]:
+            parts.append(table("Argument | Meaning", map(_argument, shown)))
+    return "\n".join(parts)
+
+
+def _argument(action: argparse.Action) -> tuple[str, str]:
+    value = "" if action.nargs == 0 else str(action.metavar or action.dest.upper())
+    meaning = (action.help or "") % vars(action)
+    if action.choices and not all(str(choice) in meaning for choice in action.choices):
+        meaning = f"{meaning}; one of {spans(action.choices)}".removeprefix("; ")
+    return f"`{' '.join([*action.option_strings, value]).strip()}`", meaning
+
+
+def settings() -> str:
+    schema = settings_schema.schema()
+
+    def rows(model: dict[str, Any], prefix: str) -> Iterator[tuple[str, str, str]]:
+        for name, field in model["properties"].items():
+            if "$ref" not in field:
+                default = field.get("default")
+                values = default if isinstance(default, list) else [] if default is None else [default]
+                yield f"`{prefix}{name}`", spans(values), field["description"]
+            places = {".": field, "[].": field.get("items"), ".NAME.": field.get("additionalProperties")}
+            for joint, place in places.items():
+                if place and "$ref" in place:
+                    yield from rows(schema["$defs"][place["$ref"].rpartition("/")[2]], prefix + name + joint)
+
+    return table("Key | Default | Meaning", rows(schema, ""))
+
+
+def action(part: str) -> str:
+    entries = YAML(typ="safe").load(ROOT / "action.yml")[part]
+
+    def meaning(entry: dict[str, str]) -> str:
+        return entry["description"] + (
+            f" The default is `{entry['default']}`." if entry.get("default") else ""
+        )
+
+    return table("Name | Meaning", ((f"`{name}`", meaning(entry)) for name, entry in entries.items()))
+
+
+def parsers() -> str:
+    """A parser's module starts by saying what it reads."""
+    rows: dict[str, dict[str, None]] = {}
+    for parser in PARSERS:
+        summary = (sys.modules[parser.read.__module__].__doc__ or "").partition("\n\n")[0]
+        rows.setdefault(spans(parser.tools), {})[summary] = None
+    return table("`--tool` | What it reads", ((tools, " ".join(rows[tools])) for tools in sorted(rows)))
+
+
+def rules() -> str:
+    rows = ((f"[`{c}`](#{c})", pages.default_of(rule), rule.page.summary) for c, rule in RULES.items())
+    index = table("Code | Default | Fires when", rows)
+    return "\n".join([index, f"{pages.SETTING}\n", *map(pages.page, RULES.values())])
+
+
+def homes() -> str:
+    globs: dict[str, list[str]] = {}
+    for home in HOMES:
+        globs.setdefault(home.family or "Any other", []).append(home.glob)
+    return table("Tool | Documents", ((family, spans(each)) for family, each in globs.items()))
+
+
+def template_blocks() -> str:
+    return table(
+        "Template | Blocks",
+        (
+            (f"`{path.name}`", spans(re.findall(r"{% block (\w+)", path.read_text("utf-8"))) or "none")
+            for path in sorted(ROOT.glob("templates/*.j2"))
+        ),
+    )
+
+
+PARTS: dict[str, Callable[[], str]] = {
+    "commands": commands,
+    "homes": homes,
+    "inputs": lambda: action("inputs"),
+    "outputs": lambda: action("outputs"),
+    "parsers": parsers,
+    "rules": rules,
+    "settings": settings,
+    "template-blocks": template_blocks,
+}
+
+
+def current_files() -> dict[Path, str]:
+    """Each file of the manual as it should be."""
+    files = {
+        page: GENERATED.sub(lambda m: f"{m[1]}\n{PARTS[m[2]]()}\n{m[3]}", page.read_text("utf-8"))
+        for page in sorted(ROOT.glob("docs/**/*.md"))
+    }
+    return files | {settings_schema.PATH: settings_schema.schema_text()}
+
+
+if __name__ == "__main__":
+    for path, text in current_files().items():
+        path.write_text(text, "utf-8", newline="\n")
