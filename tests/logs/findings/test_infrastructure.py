@@ -31,3 +31,9 @@ def test_an_outage_that_the_step_survived_excuses_nothing(output, _):
 def test_the_advice_is_not_to_change_the_code(output, advice):
     (error,) = errors(output, failed=True, settings={"guidance": {"step-failed": "Fix it."}})
     assert error.guidance.startswith(f"Do not change the code. {advice}")
+
+
+def test_a_parsed_outage_that_the_step_survived_excuses_nothing():
+    outage = "src/a.c:9:1: fatal error: error writing to a.s: No space left on device\n"
+    assert categories(outage) == {Category.INFRASTRUCTURE}
+    assert None in categories(f"{outage}the theme is missing\n")

@@ -141,3 +141,13 @@ def test_a_mistyped_runner_image_is_the_authors():
 def test_a_cancellation_does_not_excuse_the_errors_before_it():
     found = errors(job(("tsc", f"{TSC}##[error]The operation was canceled.", 0)))
     assert [error.category for error in found] == [None, Category.INFRASTRUCTURE]
+
+
+def test_a_cancellation_does_not_excuse_a_failed_test_that_no_parser_knows():
+    (error,) = errors(job(("./ci", "  ✗ rounds half up\n##[error]The operation was canceled.", 0)))
+    assert (error.code, error.category, error.detail) == ("job-interrupted", None, "✗ rounds half up")
+
+
+def test_of_many_failed_steps_none_loses_its_parsed_errors():
+    log = "".join(f'{TSC.replace("(4", f"({n}")}The command "tsc" exited with 2.\n' for n in range(1, 10))
+    assert sorted(error.line for error in errors(log)) == list(range(1, 10))

@@ -1,22 +1,20 @@
 """Explains a failed step: by what the parsers found, by its own lines, and by how it ended."""
 
 import re
-from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from lld_guard.findings import Category, Finding, Severity
 from lld_guard.logs.findings import infrastructure, outcome
 from lld_guard.logs.findings.collection import Collection
-from lld_guard.logs.findings.evidence import Evidence
 from lld_guard.logs.findings.fallback import Excerpt
 from lld_guard.logs.findings.paths import Paths
+from lld_guard.logs.findings.step_output import CLOSING_TEXT, StepOutput
 from lld_guard.logs.findings.wording import safe_text
 from lld_guard.logs.input.steps import Step
 from lld_guard.logs.results import INTERRUPTED, TIMED_OUT
-from lld_guard.logs.scan.parser import Failure, Standing
-from lld_guard.logs.scan.scanning import Event, Run
+from lld_guard.logs.scan.parser import Failure
 
 _TIME_LIMIT = re.compile(
     r"(?i)timed out|timeout|time limit|maximum (?:execution )?time|no output|took longer than"
@@ -30,65 +28,8 @@ _ANY_TOOL = ("compiler", "annotations", "python", "node")
 _CLOSING_BYTES = 300
 _CLOSING_ADVICE = 2000
 """More characters than this after a build tool's last word, and the step has carried on."""
-_CLOSING_TEXT = 1 << 16
 _CLOSING_LINES, _FATAL_WITHIN = 80, 40
 _COMPARED_FINDINGS = 200
-_BEFORE_TOTALS = 400
-_MOST_TEST_RUNS = 200
-
-
-@dataclass(slots=True)
-class StepOutput:
-    """What reading a step has found."""
-
-    step: Step
-    found: Collection
-    evidence: Evidence = field(default_factory=Evidence)
-    parsed_until: int = 0
-    """Where in the output the last error that a parser found ends."""
-    has_only_logged_errors: bool = True
-    """Whether each parsed error is of a kind that programs also print and then carry on."""
-    run: Run = Run.CLOSES
-    """The last sign of a test run."""
-    run_start: int = 0
-    has_inferred_run: bool = False
-    is_report: bool = False
-    test_runs: deque[range] = field(default_factory=lambda: deque(maxlen=_MOST_TEST_RUNS))
-    """Where in the output the last test runs lie, up to their totals."""
-    closing: Failure | None = None
-    """The last thing that a build tool said as it gave up."""
-    closed_at: int = 0
-
-    def note(self, event: Event, position: int) -> None:
-        """Remember where in the output a parser saw something."""
-        if isinstance(event, Failure) and event.standing in (Standing.CLOSING, Standing.POINTER):
-            self.closing, self.closed_at = event, position
-        elif isinstance(event, Failure) and event.severity is Severity.ERROR:
-            self.parsed_until = position
-            self.has_only_logged_errors &= event.standing in (Standing.LOGGED, Standing.DOUBTFUL)
-        elif isinstance(event, Run):
-            if event is Run.CLOSES and self.run in (Run.OPENS, Run.AMID):
-                self.test_runs.append(range(self.run_start, position))
-            self.has_inferred_run |= event is Run.AMID
-            self.run, self.run_start = event, position
-
-    def is_unfinished(self) -> bool:
-        text = self.evidence.text(self.run_start if self.run is Run.OPENS else 0)
-        return not self.is_report and outcome.is_unfinished(text[-_CLOSING_TEXT:], self.run)
-
-    def shows_failure(self) -> bool:
-        """For a step whose outcome the runner has not given. A report is the last word on its own."""
-        if self.found.has_errors or self.is_report:
-            return self.found.has_errors
-        if self.step.marked and self.step.lines_since_marked <= 1:
-            return True
-        # Tests print any words, but a coverage gate speaks just before their totals.
-        if self.test_runs and outcome.THRESHOLD.search(self.evidence.text()[-_BEFORE_TOTALS:]):
-            return True
-        # What was taken for the start of a run may be that of another runner, which has its own totals.
-        if self.has_inferred_run and outcome.FAILING_TOTALS.search(self.evidence.text()):
-            return True
-        return outcome.shows_failure(self.evidence.text_without(self.test_runs)) or self.is_unfinished()
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -137,6 +78,8 @@ def _stopped(output: StepOutput, paths: Paths) -> Finding:
         guidance = "Find what hangs or is slow after the last lines. If nothing is, ask for a longer limit."
         return replace(excerpt.titled(reason, TIMED_OUT), guidance=guidance)
     finding = excerpt.titled(reason, INTERRUPTED)
+    if any(map(infrastructure.shows_broken_code, excerpt.ending)):
+        return finding
     if _NOT_THE_AUTHORS.search(reason) and not re.search(r"(?i)manifest|image.*not found", reason):
         return replace(finding, category=Category.INFRASTRUCTURE, guidance=infrastructure.RUN_AGAIN)
     return infrastructure.of_ending(finding, [reason], [], reason)
@@ -153,7 +96,7 @@ def _around_closing(output: StepOutput, closing: Failure, paths: Paths) -> Expla
         rest = Excerpt(
             lines, output.step, paths, 2 * _CLOSING_BYTES, lambda line: is_known(line) or line[-30:] in said
         )
-        return Explanation(output, last_lines=rest.text())
+        return Explanation(output, last_lines=rest.beside(is_known))
     output.found = Collection(paths)
     if not finding.file and (places := paths.choose(closing.places)):
         finding = replace(finding, file=safe_text(places[0].file, paths), line=places[0].line)
@@ -175,7 +118,7 @@ def _after_parsed(output: StepOutput, paths: Paths) -> Explanation:
         excerpt = Excerpt(later, step, paths)
         if infrastructure.goes_on([line for line in excerpt.ending if not is_known(line)]):
             return Explanation(output, (excerpt.finding(),))
-    last = [line for line in later[-_CLOSING_TEXT:].split("\n") if line.strip()]
+    last = [line for line in later[-CLOSING_TEXT:].split("\n") if line.strip()]
     # Further up, a runner's tests may have printed any words.
     last = last[-_FATAL_WITHIN:] if any(error.test for error in parsed) else last
     if fatal := next((line for line in last if outcome.is_fatal(line) and not is_known(line)), None):
@@ -191,8 +134,10 @@ def _after_parsed(output: StepOutput, paths: Paths) -> Explanation:
     if all(error.tool in _ANY_TOOL for error in parsed):
         excerpt = Excerpt(output.evidence.text(), step, paths, 2 * _CLOSING_BYTES)
         return Explanation(output, last_lines=excerpt.beside(is_known))
-    end = "\n".join(output.evidence.text()[-_CLOSING_TEXT:].split("\n")[-_CLOSING_LINES:])
-    return Explanation(output, last_lines=Excerpt(end, step, paths, _CLOSING_BYTES, is_known).text())
+    end = "\n".join(output.evidence.text()[-CLOSING_TEXT:].split("\n")[-_CLOSING_LINES:])
+    # The more output follows the parsed errors, the likelier it is that the step died of something else.
+    budget = _CLOSING_BYTES * (2 if len(later) > len(end) else 1)
+    return Explanation(output, last_lines=Excerpt(end, step, paths, budget, is_known).beside(is_known))
 
 
 def _signal(step: Step) -> str:
@@ -212,6 +157,7 @@ def _known_from(found: Collection) -> Callable[[str], bool]:
                 test[:60],
                 place,
                 f"FAIL {finding.file}",
+                f") {re.split(' [›>] ', finding.test or '')[0]}",  # A numbered list gives the suite first.
                 *map(str.strip, finding.detail.split("\n")),
             }
     known = [word for word in words if len(word) > 5]

@@ -22,6 +22,7 @@ _GAP = "…"
 _REPEATED_MESSAGE = 80
 _PLACE_WITHIN = 30
 _CONTEXT_LINES = 40
+_BUILD_SECONDS = re.compile(r"^\d+\.\d{3} ")
 _FIGURE = re.compile(r"(?<![\w.])\d+(?:\.\d+)?")
 
 
@@ -42,12 +43,14 @@ class Excerpt:
         self.chosen, self.ending = ranking.choose(self._lines, marked, budget, is_known)
 
     def beside(self, is_known: Callable[[str], bool]) -> str:
-        """The chosen lines that add to what a parser has reported."""
-        lines = (line.text for line in self.chosen if not is_known(line.text))
-        adding = (
-            line for line in lines if not vocabulary.is_generic(line) and not vocabulary.FRAME.match(line)
-        )
-        return textwrap.dedent("\n".join(adding))
+        """The chosen lines that add to what a parser has reported; nothing if they are only its context."""
+        new = [
+            line for line in self.chosen if not is_known(line.text) and not vocabulary.is_filler(line.text)
+        ]
+        new = [line for line in new if not self._is_under_frame(line)]
+        follows_known = any(line.number and is_known(self._lines[line.number - 1]) for line in new[:1])
+        is_telling = follows_known or any(line.weight >= vocabulary.TELLING for line in new)
+        return textwrap.dedent("\n".join(line.text for line in new)) if is_telling else ""
 
     def text(self, without: ChosenLine | None = None) -> str:
         """`without` is shown above the excerpt, so only enough of it stays to show where it stood."""
@@ -66,12 +69,13 @@ class Excerpt:
         cause = cause or self._cause()
         if cause is None:
             exited = f"Exited with code {self._step.exit_code}" if self._step.exit_code else "Failed"
-            return self.titled(f"{exited}, and the output does not say why.")
+            unexplained = self.titled(f"{exited}, and the output does not say why.")
+            return replace(unexplained, guidance="Run the step's command again, and have it print more.")
         place = next(iter(self._paths.choose(list(self._places(cause)))), Place(""))
         finding = Finding(
             UNEXPLAINED,
             Severity.ERROR,
-            shorten(cause.text.strip(), MAX_MESSAGE),
+            shorten(_BUILD_SECONDS.sub("", cause.text.strip()), MAX_MESSAGE),
             fingerprint(UNEXPLAINED, *sorted(self._identity(cause))),
             file=place.file or None,
             line=place.line,
@@ -88,6 +92,10 @@ class Excerpt:
         message = shorten(safe_text(message, self._paths), MAX_MESSAGE)
         identity = fingerprint(code, _without_numbers(message), steady(self._step.command))
         return Finding(code, Severity.ERROR, message, identity, tool=UNKNOWN_TOOL, detail=self.text())
+
+    def _is_under_frame(self, line: ChosenLine) -> bool:
+        """Python prints a frame's source under it."""
+        return line.number > 0 and self._lines[line.number - 1].startswith('  File "')
 
     def _cause(self) -> ChosenLine | None:
         specific = [line for line in self.chosen if not vocabulary.is_generic(line.text)]

@@ -30,7 +30,7 @@ _CODES = {
     "Define the symbol, or link the file or library that does.": "link-error",
     "Run `clang-format -i` on the file and commit the result.": "-Wclang-format-violations",
     "Run `ruff format` and commit the result.": "unformatted",
-    "Run the step's command again to see all of its output.": "step-failed",
+    "Remove the cause that these lines show.": "step-failed",
 }
 _TOOLS = {
     "Correct the code, or the test if it is wrong.": (

@@ -106,10 +106,14 @@ def _marked(finding: Finding, outage: Outage, context: str) -> Finding:
     return replace(finding, category=Category.INFRASTRUCTURE, guidance=guidance)
 
 
-def _blames_the_author(line: str) -> bool:
+def shows_broken_code(line: str) -> bool:
+    """Whether the line reports a failed test or compilation."""
     said = vocabulary.unlabelled(line)
-    if vocabulary.is_warning(line) or said.startswith("> Task ") or vocabulary.FRAME.match(said):
-        return False
-    is_assertion = _ASSERTION.search(said) and vocabulary.weight(line) >= vocabulary.TELLING
-    is_code = _TEST_OR_COMPILER.search(said) and not _AT_A_COLUMN.search(said)
-    return bool(is_assertion or is_code or _NO_SUCH_PACKAGE.search(said))
+    is_aside = vocabulary.is_warning(line) or said.startswith("> Task ") or vocabulary.FRAME.match(said)
+    return bool(_TEST_OR_COMPILER.search(said)) and not is_aside and not _AT_A_COLUMN.search(said)
+
+
+def _blames_the_author(line: str) -> bool:
+    is_assertion = _ASSERTION.search(line) and vocabulary.weight(line) >= vocabulary.TELLING
+    is_mistyped = _NO_SUCH_PACKAGE.search(line) and not vocabulary.is_warning(line)
+    return bool(is_assertion or is_mistyped or shows_broken_code(line))

@@ -54,7 +54,8 @@ FRAME = re.compile(
 )
 # These say only that something failed.
 _GENERIC = re.compile(
-    r"\W*+(?:g?make(?:\[\d+\])?: \*\*\* \[|.*recipe for target|(?:error )?Command failed(?: with|\.|$)"
+    r"\W*+(?:FAILURE: Build completed with|Error Message:$|End of stack trace|Thread 0x\w+ \(most"
+    r"|g?make(?:\[\d+\])?: \*\*\* \[|.*recipe for target|(?:error )?Command failed(?: with|\.|$)"
     r"|.?ELIFECYCLE|(?:code|errno|Lifecycle|workspace|location|path|command|Exit status|Failed at the) "
     r"|Oops! |ninja: build stopped|.*(?i:exit(?:ed)?(?: with)?(?: non-zero| exit| error)?[ -](?:code"
     r"|status|value)):? ?[-'(]?\d+\W*$|(?i:(?:failure: )?(?:build|compilation|tests?(?: run)?"
@@ -137,6 +138,12 @@ def is_heading(line: str) -> bool:
     return bool(_HEADING.match(unlabelled(line)))
 
 
+def is_filler(line: str) -> bool:
+    """Whether the line only surrounds a cause: totals, headings, frames and quoted source."""
+    said = unlabelled(line)
+    return bool(is_generic(line) or is_heading(line) or FRAME.match(said) or _SOURCE.match(said))
+
+
 def is_warning(line: str) -> bool:
     return bool(_WARNING.search(line)) and "error" not in line[:80].lower()
 
@@ -144,7 +151,7 @@ def is_warning(line: str) -> bool:
 def weight(line: str) -> float:
     """How surely the line tells why something failed, from 0 to a little over `STRONG`."""
     said = unlabelled(line)
-    if is_noise(line) or FRAME.match(said) or _SOURCE.match(said) or is_generic(line) or is_heading(line):
+    if is_noise(line) or is_filler(line):
         return 0
     location = LOCATION.search(said)
     has_error_label = _ERROR_LABEL.search(line[: len(line) - len(said)])
