@@ -16,7 +16,7 @@ TREE = dict.fromkeys(
         "svc/src/main/java/acme/Till.java",
     ),
     "",
-) | {".gitignore": ".env\nout/\n*.local.json\n!keep.local.json\n[z-a]\n", "shop/.gitignore": "secret.py\n"}
+) | {".gitignore": ".env\nout/\n*.gen.json\n!keep.gen.json\n[z-a]\n", "shop/.gitignore": "secret.py\n"}
 MENU = "apps/web/src/ui/Menu.tsx"
 
 
@@ -76,10 +76,11 @@ def test_a_path_is_found_however_it_is_written(body, path):
         "In `apps/web`:\n\n- Modify: `src/server.ts`",
         "- Modify: `/home/me/store/shop/gone.py`",
         "- Modify: [gone.py](file:///home/me/store/shop/gone.py)",
-        "- Modify: `keep.local.json`",
+        "- Modify: `keep.gen.json`",
         "- Modify: `secret.py`",
         "- Modify: `shop/cart.py/lines.py`",
         "- Modify: `shop/gone.py`\n- Create: `shop/gone.py`",
+        "- Create: `gone.py`\n- Modify: `shop/gone.py`\n- Test: `billing/gone.py`",
         "- Create: `billing/gone.py`\n- Modify: `shop/gone.py`",
         "- [ ] Create a `total()` method in `shop/gone.py`\n- Modify: `shop/gone.py`",
         "- Modify: `shop/gone.py` - add an optional field, e.g. a code",
@@ -109,6 +110,11 @@ def test_an_absolute_path_in_a_formal_table_is_judged_by_its_tail():
 @pytest.mark.parametrize("path", ["/etc/shop/cart.py", "~/.config/shop/cart.py", "/opt/other/a.py"])
 def test_a_path_that_lies_elsewhere_is_not_taken_for_ours(path):
     assert faults(checked(f"- Modify: `{path}`")) == [("path-outside", path)]
+
+
+def test_a_link_into_an_agent_s_own_folder_lies_elsewhere():
+    result = checked("### [MODIFY] [task.md](file:///Users/me/.agent/task.md)")
+    assert faults(result) == [("path-outside", "/Users/me/.agent/task.md")]
 
 
 def test_two_packages_that_fit_give_a_notice_with_both():

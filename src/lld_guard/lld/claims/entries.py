@@ -76,6 +76,8 @@ def claims_of(blank: Claim, cell: PathCell, kind: TypeReading, description: str 
     claims = []
     for index, named in enumerate(cell.paths):
         remarks = cell.remarks_on(index)
+        if kind.change and not blank.layout.columns and "(new)" in blank.cell.lower():
+            remarks = cell.remarks.get(index, [])  # "Modify: `a.py`, `b.py` (new)"
         readings = [read_type(remark) for remark in remarks]
         claim = _typed(blank, kind, readings, [*remarks, description])
         is_optional = any(reading.if_present for reading in (kind, *readings))

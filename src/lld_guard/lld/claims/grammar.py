@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from lld_guard.lld.claims.change_types import ChangeType
 from lld_guard.lld.claims.languages import UNSPACED, in_english, is_foreign
+from lld_guard.lld.claims.paths import is_surely_a_path
 from lld_guard.lld.claims.verbs import (
     ATTRIBUTES,
     AUTHORS,
@@ -131,7 +132,7 @@ def _by_verb(verb: Verb, between: list[str], sentence: Sentence) -> ChangeType |
         return _MODIFY if verb.on_object in (ChangeType.DELETE, ChangeType.RENAME) else None
     if last == "of":
         return _MODIFY if verb.on_object is _MODIFY else None
-    if last in ("to", "into"):
+    if last in ("to", "into", "→"):
         return verb.on_destination and _placed(verb.on_destination, verb, sentence)
     if last in _IN:
         is_open = verb.on_object is _ADD and last in ("at", "under")
@@ -150,7 +151,11 @@ def _by_verb(verb: Verb, between: list[str], sentence: Sentence) -> ChangeType |
 def _placed(change: ChangeType, verb: Verb, sentence: Sentence) -> ChangeType:
     """Adding tests "in" a file, or anything in a directory, is as often said of a new one."""
     is_to = sentence.before[-1:] == ["to"] or "existing" in sentence.before[-3:]
-    is_open = verb.on_object is _ADD and not is_to and (is_test(sentence.path) or "." not in sentence.path)
+    is_open = (
+        verb.on_object is _ADD
+        and not is_to
+        and (is_test(sentence.path) or not is_surely_a_path(sentence.path))
+    )
     return _EITHER if is_open else change
 
 

@@ -27,6 +27,7 @@ _PIECE = re.compile(
 )
 # In `a.py(new)` and `a.pyを修正` the path ends with its extension.
 _RUN_ON = re.compile(rf"(\.[a-z]{{1,5}}+)(?=[({UNSPACED}])(?!\(\))")
+_MARK = re.compile(r" +(?:NEW|MODIF|UPDAT|DELET)[A-Z]*(?! ?\w)")
 _NO_PATH = re.compile(
     r"n/?a|none|tb[acd]|todo|various|multiple|several|all|others?|misc|etc|unknown|same|ditto|[\W\d_]*",
     re.IGNORECASE,
@@ -84,7 +85,7 @@ def _read_pieces(text: str, pieces: list[re.Match[str]]) -> PathCell:
             joint, is_arrow, last_end = "", False, piece.end()
         elif result.paths:
             result.remarks.setdefault(len(result.paths) - 1, []).append(text[piece.start() :].lstrip("-–—: "))
-            is_closed = text[:last_end].endswith((":", ")"))
+            is_closed = text[:last_end].endswith((":", ")")) or bool(_MARK.match(text, last_end))
             result.runs_on = not is_closed and bool(re.match(r"\s*[\w`']", text[last_end:]))
             break
         elif re.search(r"\w", piece[0]):

@@ -25,7 +25,7 @@ _KINDS = {
     Verb(_ADD, _MODIFY, _MODIFY): "add",
     Verb(_EITHER, _EITHER): "implement write wrote define build initialize initialise configure document "
     "put place declare setup set cover",
-    Verb(None, _EITHER, _EITHER): "extract port",
+    Verb(None, _EITHER, _EITHER): "extract port copy",
     Verb(_MODIFY, _MODIFY): "modify modified update edit change extend refactor rewrite rewrote revise amend "
     "patch fix enhance alter adjust expand tweak simplify simplified strip stripped rework improve correct "
     "clean trim convert bump upgrade augment teach restructure deprecate harden replace touch",
@@ -55,7 +55,7 @@ POINTERS = _words(
     "see like similar as per mirror mirrors mirroring follow following matching match matches based "
     "use uses used via defined described documented shown found located that which so because since e g "
     "example unlike than reuse reusing keep leave read reads run import imports imported call calls load "
-    "loads against when where while instead except copy copied same verify check ensure confirm point "
+    "loads against when where while instead except copied same verify check ensure confirm point "
     "points writes stored saved alongside beside after before pattern patterns protocol"
 )
 """After one of these, a path is something to look at, or is no longer what the verb is about."""

@@ -31,9 +31,9 @@ class Creations:
     def holds(self, claim: Claim) -> bool:
         """Whether what was added so far makes the path that the claim needs."""
         path = claim.subject
-        if _is_among(path, self._certain) or self._is_in_new_directory(path):
+        if _is_among(claim, self._certain) or self._is_in_new_directory(path):
             return True
-        if claim.strength is Strength.STATED and _is_among(path, self._possible):
+        if claim.strength is Strength.STATED and _is_among(claim, self._possible):
             return True
         moved = next(filter(self._moved.__contains__, ancestors(path)), None) if self._moved else None
         today = self._moved[moved] + path[len(moved) :] if moved else ""
@@ -46,14 +46,14 @@ class Creations:
     def holds_later(self, claim: Claim) -> bool:
         """A sentence may speak of a file before the task that creates it. A declared row may not."""
         is_stated = claim.strength is Strength.STATED
-        return (is_stated and _is_among(claim.subject, self._certain)) or self._is_in_new_directory(
-            claim.subject
-        )
+        return (is_stated and _is_among(claim, self._certain)) or self._is_in_new_directory(claim.subject)
 
     def _is_in_new_directory(self, path: str) -> bool:
         return self._is_plan and not self._directories.isdisjoint(ancestors(path))
 
 
-def _is_among(path: str, created: set[str]) -> bool:
-    """A file that was created by its bare name may be in any directory."""
-    return path in created or name_in(path) in created or (is_glob(path) and any(matching(path, created)))
+def _is_among(claim: Claim, created: set[str]) -> bool:
+    """A file that was created by its bare name may be in any directory, which is enough for a sentence."""
+    path = claim.subject
+    is_namesake = claim.strength is Strength.STATED and name_in(path) in created
+    return path in created or is_namesake or (is_glob(path) and any(matching(path, created)))

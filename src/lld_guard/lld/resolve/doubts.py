@@ -16,9 +16,15 @@ _HEDGE_BEFORE = re.compile(r"\b(?:maybe|possibly|probably|likely|optional(?:ly)?
 _HEDGE_AFTER = re.compile(
     r"[\W\d]*(?:maybe|possibly|probably|likely|tbd|optional\)|(?:only |(?:add|create)(?: it)? )?if|already"
     r"|or (?:\w+ )?(?:equivalent|similar|wherever)|(?:created|added|generated|scaffolded) (?:in|by)"
-    r"|from (?:task|step|phase|plan|story|pr))(?!\w)"
+    r"|from (?:task|step|phase|plan|story|pr)|(?:create|new) (?:this |the )?(?:file|module)"
+    r"|does(?: not|n't) exist|git-?ignored|untracked|not (?:committed|tracked|in git)"
+    r"|outside (?:of )?(?:the|this) repo)(?!\w)"
 )
 _TICKED = re.compile(r"\W*(?:\[x\]|✅)")
+# Away from a file list, these say "missing", "document" and "tool" as often as "delete" and "modify".
+_VAGUE_SIGN = re.compile(r"[❌📝🔧](?!.*(?:modif|updat|delet|remov))")
+# Teams keep these out of git, often by an ignore file that is not in the repository.
+_PERSONAL = re.compile(r"(?:^|/)\.env(?!.*(?:example|sample|template|dist))|\.local(?:\.\w+)?$")
 _NOT_CHOSEN = re.compile(r"[(\[](?:rejected|not chosen|not recommended|optional|future|deferred|later)\b")
 # Under such words, files are those of an example or of the running program.
 _ILLUSTRATION = re.compile(
@@ -30,7 +36,7 @@ _ANOTHER_REPOSITORY = re.compile(
     r"repo(?:s|sitory|sitories)?\b(?! (?:root|pattern|layer|class))",
     re.IGNORECASE,
 )
-_MAKES = re.compile(r"\b(?:create|write|generate|scaffold)\b", re.IGNORECASE)
+_MAKES = re.compile(r"\b(?:create|write|generate|scaffold|split|extract|copy)\b", re.IGNORECASE)
 _PART = re.compile(r"\w\(|\b(?:method|function|field|helper|test|case)s?\b(?![/_.])", re.IGNORECASE)
 _MAX_REMARK = 80
 
@@ -52,6 +58,7 @@ class Doubts:
         return not named or (
             not _is_a_file(row, named)
             or not _is_a_change(row)
+            or bool(_PERSONAL.search(row.subject))
             or self._is_hedged(row, named)
             or self._may_be_made(row)
             or self._may_lie_elsewhere(row)
@@ -62,7 +69,8 @@ class Doubts:
         before, _, after = line.partition(named.written.lower())
         is_done = _TICKED.match(line) and row.change in (ChangeType.DELETE, ChangeType.RENAME)
         is_hedged = _HEDGE_BEFORE.search(before[-_MAX_REMARK:].rstrip("` ")) or _HEDGE_AFTER.match(after)
-        return bool(is_done or is_hedged or _NOT_CHOSEN.search(row.scope.topic))
+        is_vague = not row.scope.is_list and _VAGUE_SIGN.search(line[: 5 * _MAX_REMARK])
+        return bool(is_done or is_hedged or is_vague or _NOT_CHOSEN.search(row.scope.topic))
 
     def _may_be_made(self, row: Row) -> bool:
         """It first comes up as in "Create the model in PATH". "Create a method in PATH" makes no file."""

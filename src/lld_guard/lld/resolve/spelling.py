@@ -64,6 +64,8 @@ def _in_repository(named: NamedPath, folder: str, tree: Tree) -> NamedPath:
     if named.written != named.path and tree.exists(named.written):
         # What the repository holds under that very name is never taken apart.
         return NamedPath(named.written, named.written)
+    if named.link.startswith("file://") and _NO_CHECKOUT.match(target := unquote(named.link)[7:]):
+        return replace(named, path=target, is_outside=True)
     if named.link and (path := _link_target(named, folder, tree)):
         return replace(named, path=path, is_outside=False, slot=slot_in(path, tree.exists), variant="")
     if named.is_outside and tree.exists(posixpath.normpath(named.path).partition("/")[0] or "/"):

@@ -6,6 +6,7 @@ READ = [
     ("Extend `a/b.py` with a field.", ["~modify a/b.py?"]),
     ("Edit a/b.py and a/c.py.", ["~modify a/b.py?", "~modify a/c.py?"]),
     ("We will add a flag to `a/b.py`.", ["~modify a/b.py?"]),
+    ("Add a target in Makefile.", ["~modify Makefile?"]),
     ("Remove the flag from `a/b.py`.", ["~modify a/b.py?"]),
     ("Update the guide (`a/b.md`).", ["~modify a/b.md?"]),
     ("Rewrite the top of `a/b.py`.", ["~modify a/b.py?"]),

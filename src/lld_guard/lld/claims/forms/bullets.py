@@ -18,6 +18,7 @@ from lld_guard.lld.claims.entries import (
     split_label,
     without_lead,
 )
+from lld_guard.lld.claims.forms import sentences
 from lld_guard.lld.claims.outline import Passage
 from lld_guard.lld.claims.path_cell import MAX_CELL, PathCell, read_path_cell
 from lld_guard.lld.claims.paths import looks_like_path
@@ -28,13 +29,26 @@ _TAG = re.compile(
     r"|[➕✨🆕✏📝🔧➖🗑❌🚚]\ufe0f?)\**[\s–—-]*"
 )
 _VERB = re.compile(r"([^`:]{1,25}?)[\s–—-]+(?=[\[*]*`|[\w.-]+[./]\w)")
+# As in "Modify: `a.py`; Create: `b.py`".
+_NEXT_ENTRY = re.compile(r"(?<=[`)])[;,.]? +(?:[·|] )?(?=\**(?:Create|Add|New|Modify|Delete|Test)\**:\** `)")
 _NOTHING = re.compile(r"\W*(?:(?:no|none|nothing|n/?a)\b|$)", re.IGNORECASE)
 
 
 def read(passage: Passage) -> list[Claim]:
     if passage.kind not in ("item", "text"):
         return []
-    return on_their_lines(read_entry(passage, without_lead(passage.text)), passage)
+    first, *others = _NEXT_ENTRY.split(without_lead(passage.text))
+    claims = read_entry(passage, first)
+    claims += [claim for text in others if claims for claim in read_entry(passage, text)]
+    return on_their_lines(claims, passage) + _made_in_passing(passage, claims)
+
+
+def _made_in_passing(passage: Passage, claims: list[Claim]) -> list[Claim]:
+    """What an entry's description creates, as in "Modify: `a.py`, and extract the totals into `b.py`"."""
+    if not claims or passage.text.count("`") <= 2 * len(claims):
+        return []
+    listed = {path for claim in claims for path in (claim.path, claim.subject)}
+    return [c for c in sentences.read(passage) if c.creates and not c.must_exist and c.path not in listed]
 
 
 def read_entry(passage: Passage, text: str) -> list[Claim]:
@@ -84,14 +98,19 @@ def _type_first(passage: Passage, label: str, rest: str) -> list[Claim]:
     kind, cell, blank = read_type(label), read_path_cell(rest), blank_claim(passage, rest)
     is_list = passage.scope.is_list
     is_labelled = bool(split_label(without_lead(passage.text))[0])
-    if not leads_with_path(cell) or (cell.runs_on and cell.paths[0].is_doubtful):
+    is_code = (
+        bool(cell.paths) and rest.startswith(f"`{cell.paths[0].written}") and "/" in cell.paths[0].written
+    )
+    if not leads_with_path(cell) or (cell.runs_on and cell.paths[0].is_doubtful and not is_code):
         return _without_leading_path(blank, cell, kind) if is_list and is_labelled else []
     # "Remove `a.py` from the build" deletes no file, and "Add `a.py` to the build" makes none.
     if cell.runs_on and kind.change is not ChangeType.MODIFY and not (is_labelled and is_list):
         return []
-    if is_list and f"`{cell.paths[0].written}" in rest and re.match(r"[\w.-]+/", cell.paths[0].written):
+    if is_list and is_code and not cell.runs_on and re.match(r"[\w.-]+/", cell.paths[0].written):
         cell.paths[0] = replace(cell.paths[0], is_doubtful=False)
-    claims = claims_of(blank, cell, kind)
+    # "Removed: `old.json` support" is about what the program does.
+    is_inferred = cell.runs_on and not is_list and "/" not in cell.paths[0].written
+    claims = claims_of(replace(blank, is_inferred=is_inferred), cell, kind)
     return as_stated(claims) if kind.change is ChangeType.KEEP and not is_labelled else claims
 
 

@@ -7,7 +7,7 @@ Affected code: shop/cart.py, shop/price_list.py
 import re
 from dataclasses import replace
 
-from lld_guard.lld.claims.change_types import ChangeType, TypeReading, suggests_new
+from lld_guard.lld.claims.change_types import ChangeType, TypeReading, read_type, suggests_new
 from lld_guard.lld.claims.claim import Claim, Strength
 from lld_guard.lld.claims.entries import (
     as_stated,
@@ -34,6 +34,8 @@ def read(passage: Passage) -> list[Claim]:
     label, rest = split_label(without_lead(passage.text))
     if passage.kind not in ("item", "text", "heading") or not label or not rest:
         return []
+    if read_type(label).plain_type and "file" not in in_english(label):
+        return []  # "Modify:" is a bullet's own type.
     name, scope = label_name(label), under(label, passage.scope.as_notes())
     is_file, is_place = _FILE.fullmatch(name), _PLACE.fullmatch(name)
     if scope.is_aside or not (is_file or is_place or scope.is_list or scope.is_affected):

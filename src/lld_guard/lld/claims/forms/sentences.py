@@ -116,7 +116,8 @@ def _claim(passage: Passage, line: int, named: NamedPath, meaning: Meaning) -> C
     # A ticked task has already taken its file away.
     is_ticked = passage.text.startswith(("[x]", "[X]", "✅"))
     is_gone = is_ticked and meaning.change in (ChangeType.DELETE, ChangeType.RENAME)
-    is_loose = passage.scope.is_reference or named.is_directory or _DATA_FILE.fullmatch(named.path)
+    is_background = passage.scope.is_reference and "/" not in named.path
+    is_loose = is_background or named.is_directory or _DATA_FILE.fullmatch(named.path)
     return Claim(
         line,
         NO_COLUMNS,
