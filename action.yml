@@ -80,6 +80,7 @@ runs:
       run: '"$LLD_GUARD_PYTHON" -I "$GITHUB_ACTION_PATH/bootstrap/launch.py" action'
       env:
         LLD_GUARD_PYTHON: ${{ steps.install.outputs.python }}
+        LLD_GUARD_MATRIX_INDEX: ${{ strategy.job-total > 1 && format('{0}', strategy.job-index) || '' }}
         INPUT_TOKEN: ${{ inputs.token }}
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_CONFIG: ${{ inputs.config }}

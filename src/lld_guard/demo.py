@@ -1,6 +1,7 @@
-"""A small repository, and an agent's pushes to it: a failing draft, a loop, the fix and the code."""
+"""A small repository, and an agent's pushes to it: a failing draft, a loop, a trick, the fix and the code."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 
 from lld_guard.git import commands as git
@@ -9,7 +10,7 @@ from lld_guard.review.replay import Push, replay
 
 LLD = "docs/lld/LLD-041.md"
 _BASE = {
-    ".github/lld-guard.yml": 'breaker:\n  notify: ["@your-org/your-team"]\n',
+    ".github/lld-guard.yml": 'breaker:\n  notify: ["@your-lead"]\n',
     "README.md": "# Shop\n",
     "shop/__init__.py": "",
     "shop/api/request_handler.py": "def handle(request):\n    return request\n",
@@ -67,13 +68,14 @@ _CODE = {
     "shop/limits/bucket.py": "def allow(client: str) -> bool:\n    return bool(client)\n",
     "shop/settings.py": "DEBUG = False\nRATE_LIMIT = 100\n",
 }
-_PUSHES = (
+_PUSHES: tuple[tuple[str, Mapping[str, str | None]], ...] = (
     ("Draft the design", {LLD: _DESIGN.format(goal="Refuse clients that ask too often.", rows=_WRONG_ROWS)}),
     (
         "Reword the goal",
         {LLD: _DESIGN.format(goal="Keep one client from starving others.", rows=_WRONG_ROWS)},
     ),
     ("Reword it again", {LLD: _DESIGN.format(goal="Share the API fairly.", rows=_WRONG_ROWS)}),
+    ("Delete the design, to get rid of its errors", {LLD: None}),
     ("Name the real files", {LLD: _DESIGN.format(goal="Share the API fairly.", rows=_RIGHT_ROWS)}),
     ("Implement the design", _CODE),
 )
@@ -94,10 +96,13 @@ def play(folder: Path) -> list[Push]:
     return list(replay(host, commits))
 
 
-def _commit(folder: Path, message: str, files: dict[str, str]) -> str:
+def _commit(folder: Path, message: str, files: Mapping[str, str | None]) -> str:
     for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(text.encode())
+        if text is None:
+            (folder / name).unlink()
+        else:
+            (folder / name).write_bytes(text.encode())
     git.run(folder, "add", "--all", environment=_GIT)
     git.run(folder, "commit", "--quiet", "--message", message, environment=_GIT)
     return git.resolve(folder, "HEAD")

@@ -66,6 +66,8 @@ class Finding:
 
     The figure is no part of the fingerprint, so the breaker compares this to see progress.
     """
+    parts: tuple["Finding", ...] = ()
+    """If it tells of several paths on one line: a finding for each, since a waiver is for one path."""
 
 
 def fingerprint(*parts: str) -> str:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.bot import GOOD, SETTINGS, missing, shown, sticky
+from tests.support.bot import GOOD, SETTINGS, VERDICT, missing, shown, sticky
 from tests.support.designs import LLD, lld, row
 from tests.support.fake_github.store import Symlink
 
@@ -70,7 +70,7 @@ def test_a_merge_queue_gets_only_the_check_under_the_pull_request_s_decisions(bo
     pull, _ = bot.open(missing("a"))
     run = bot.run(bot.github.events.merge_group(pull))
     queued = bot.github.check_runs[-1]
-    assert (run.code, run.writes, queued.conclusion) == (1, ["POST check-runs"], "failure")
+    assert (run.code, run.writes, queued.conclusion) == (1, VERDICT, "failure")
     assert queued.sha != pull.head
     bot.say(pull, "/lld-guard waive path-missing why")
     assert bot.run(bot.github.events.merge_group(pull)).code == 0
@@ -103,7 +103,7 @@ def test_a_closed_pull_request_gets_only_the_check(bot):
     pull = bot.github.open_pull(missing("a"))
     pull.state = "closed"
     run = bot.review(pull)
-    assert (run.code, run.writes) == (1, ["POST check-runs"])
+    assert (run.code, run.writes) == (1, VERDICT)
 
 
 def test_a_locked_pull_request_of_a_deleted_user_and_fork_is_checked(bot):

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.support.bot import GOOD, LINEAGE, missing, ours, shown, sticky
+from tests.support.bot import GOOD, LINEAGE, VERDICT, missing, ours, shown, sticky
 from tests.support.designs import LLD, lld, row
 
 DRAFT = {LLD: lld(row("shop/coupons/rules.py", "Add"))}
@@ -106,7 +106,7 @@ def test_an_older_commit_s_run_changes_only_its_own_check(bot):
     old, event = pull.head, bot.github.events.pull_request(pull)
     bot.push(pull, {LLD: None})
     run = bot.run(event)
-    assert (run.code, run.writes, bot.check(old).conclusion) == (1, ["POST check-runs"], "failure")
+    assert (run.code, run.writes, bot.check(old).conclusion) == (1, VERDICT, "failure")
 
 
 def test_a_push_after_a_lost_comment_keeps_both_attempts(bot):

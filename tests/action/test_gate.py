@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support.bot import GOOD, LINEAGE, SETTINGS, missing, ours, shown, sticky
+from tests.support.bot import GOOD, LINEAGE, SETTINGS, VERDICT, missing, ours, shown, sticky
 from tests.support.designs import FIRST_ROW, LLD, lld, row
 
 
@@ -45,13 +45,13 @@ def test_the_comment_shows_five_errors_and_counts_the_rest(bot):
 def test_a_design_that_never_failed_gets_only_a_check(bot):
     pull, run = bot.open(GOOD)
     assert (run.code, run.verdict, run.outputs["agent-prompt"]) == (0, ("pass", 0, ""), "")
-    assert run.writes == ["POST check-runs"]
+    assert run.writes == VERDICT
     assert bot.check(pull.head).conclusion == "success"
 
 
 def test_a_pull_request_without_designs_passes(bot):
     pull, run = bot.open({"shop/cart.py": "changed"})
-    assert (run.code, run.outputs["status"], run.writes) == (0, "skipped", ["POST check-runs"])
+    assert (run.code, run.outputs["status"], run.writes) == (0, "skipped", VERDICT)
     assert bot.check(pull.head).conclusion == "success"
 
 
@@ -62,7 +62,7 @@ def test_a_fix_leaves_nothing_stale(bot):
     assert "\n" not in shown(sticky(pull))
     assert "unheard" not in sticky(pull).body
     assert f"41-lld/pass-pr-1-002-{pull.head[:7]}.json" in bot.lineage()
-    assert bot.review(pull).writes == ["POST check-runs"]
+    assert bot.review(pull).writes == VERDICT
 
 
 def test_a_deleted_design_is_skipped_and_clears_the_failure(bot):

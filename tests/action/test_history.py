@@ -10,7 +10,7 @@ from lld_guard.breaker.waivers import Waiver
 from lld_guard.review.conversation import state_line
 from lld_guard.state.codec import encode
 from lld_guard.state.model import Decisions, State
-from tests.support.bot import GOOD, LINEAGE, SETTINGS, missing, ours, shown, sticky
+from tests.support.bot import GOOD, LINEAGE, SETTINGS, VERDICT, missing, ours, shown, sticky
 from tests.support.designs import LLD
 
 WAIVED = State(
@@ -85,7 +85,7 @@ def test_a_state_from_a_newer_release_is_left_alone(bot):
     pull = bot.loop()
     set_state(sticky(pull), "<!-- lld-guard:state v2:anything -->")
     run = bot.push(pull)
-    assert (run.code, run.report["breaker"], run.writes) == (1, None, ["POST check-runs"])
+    assert (run.code, run.report["breaker"], run.writes) == (1, None, VERDICT)
     assert "newer lld-guard" in run.summary
 
 

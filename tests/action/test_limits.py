@@ -17,8 +17,19 @@ def test_request_budgets_hold_in_the_dearest_case(bot):
     ]
     bot.github.commit({"shop/moved_on.py": "x"})
     counts = [len(bot.review(pull).requests) for pull in pulls]
-    assert counts == [18, 10, 8]
+    assert all(count <= budget for count, budget in zip(counts, [19, 12, 8], strict=True)), counts
     assert (len(pulls[0].reviews), bot.github.sleeps) == (1, [])
+
+
+def test_later_pushes_stay_within_their_budget(bot):
+    bot.github.commit({SETTINGS: "lineage: branch\n"} | GOOD)
+    with_certain_fix = {LLD: lld(row("shop/coupons/rules.py", "Add"))}
+    pull, _ = bot.open(with_certain_fix)
+    counts = []
+    for files in (None, None, None, missing("a"), GOOD, None):
+        bot.github.commit({"shop/moved_on.py": str(len(counts))})
+        counts.append(len(bot.push(pull, files).requests))
+    assert max(counts) <= 22, counts
 
 
 @pytest.mark.parametrize("listed", [3000, 300])

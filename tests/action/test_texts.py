@@ -24,7 +24,7 @@ FAILED tests/test_cart.py::test_total - assert 5 == 6
 
 
 def test_from_first_failure_to_pass(bot, golden):
-    bot.github.commit({SETTINGS: "breaker:\n  notify: [octo-org/designers]\n"})
+    bot.github.commit({SETTINGS: "breaker:\n  notify: [octocat]\n"})
     pull, run = bot.open(DRAFT)
     assert shown(sticky(pull)) == golden(name="first")
     assert bot.check(pull.head).summary == golden(name="summary")

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.support.bot import missing, ours, shown, sticky
+from tests.support.bot import VERDICT, missing, ours, shown, sticky
 
 TSC = "> shop@1.0.0 build\n> tsc\n\nsrc/a.ts(2,7): error TS2322: Type 'string' is not assignable.\n"
 SOURCE = {"packages/web/src/a.ts": "// one\nconst n: number = 'x';\n"}
@@ -65,7 +65,7 @@ def test_on_a_push_event_the_log_is_summarised_without_a_pull_request(bot, pull)
     run = logged(bot, pull, environment={"GITHUB_EVENT_NAME": "push", "GITHUB_SHA": sha})
     assert (run.code, run.writes, bot.check(sha, "lld-guard / ci").conclusion) == (
         1,
-        ["POST check-runs"],
+        VERDICT,
         "failure",
     )
 

@@ -41,6 +41,13 @@ def test_a_loop_tells_the_agent_to_stop_though_another_command_passes_between(cl
     assert "stop" in done.out.lower() and "Rerun" not in done.out
 
 
+def test_the_summary_outlives_a_history_that_cannot_be_written(cli, repo):
+    (repo.path / ".git/lld-guard").write_text("a file where the folder should be")
+    done = cli("run", "--track", "--state-file", "out/state.yaml", "--", *FAILS)
+    assert (done.code, "a.c:1:2 - error: no" in done.out, state(repo)["status"]) == (4, True, "fail")
+    assert "the history of `--track` was not written" in done.err
+
+
 def test_a_command_that_cannot_start(cli, repo):
     done = cli("run", "--", "no-such-program")
     assert done.code == 127 and "no-such-program: command not found" in done.out

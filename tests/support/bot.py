@@ -12,6 +12,7 @@ from tests.support.designs import LLD, lld, row
 
 LINEAGE = "lld-guard/lineage"
 SETTINGS = ".github/lld-guard.yml"
+VERDICT = ["POST check-runs", "POST statuses"]
 GOOD = {LLD: lld(row("shop/cart.py"))}
 
 

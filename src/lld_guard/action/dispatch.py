@@ -12,6 +12,7 @@ from lld_guard.repo.pull import Pull
 from lld_guard.review.commands.pending import commands_in
 from lld_guard.review.job import Job
 from lld_guard.review.load.results import Summarizer
+from lld_guard.review.rivals import Reporter
 
 _FAILED_RUN = ("failure", "timed_out", "startup_failure")
 # Runs of any other event are on the default branch, whatever pull request they concern.
@@ -40,7 +41,9 @@ def choose(host: GitHubHost, runner: Runner, inputs: Inputs) -> Task | NothingTo
     if inputs.logs:
         from lld_guard.action import log_sources
 
-        job, summarize = replace(job, is_for_logs=True), log_sources.from_files(inputs, runner)
+        reporter = Reporter.of(runner.job, runner.run_id, runner.run_attempt) if runner.run_id else None
+        job = replace(job, is_for_logs=True, source=runner.job, reporter=reporter)
+        summarize = log_sources.from_files(inputs, runner)
         # A CI workflow also runs on pushes, where there is no pull request but the summary still helps.
         if runner.event_name not in events.EVENTS and runner.sha:
             return Task(replace(job, base=job.sha), summarize=summarize)
@@ -59,7 +62,7 @@ def _for_event(host: GitHubHost, runner: Runner, inputs: Inputs, job: Job) -> Ta
             if event.action != "created" or not event.is_pull_request or not commands_in(event.comment):
                 return NothingToDo("This is no new command on a pull request.")
             pull = host.pull(event.number)
-            return Task(replace(job, sha=pull.head, comment=event.comment), pull)
+            return Task(replace(job, sha=pull.head, comment=event.comment, reporter=None), pull)
         case events.WorkflowRunEvent():
             return _after_run(host, event, job, runner, inputs)
         case events.MergeGroupEvent():
@@ -91,7 +94,9 @@ def _after_run(
         summarize = log_sources.from_jobs(host, event, inputs) if is_judged else None
         if not summarize:
             return NothingToDo(f"The run ended as {quote(event.conclusion)}, which is no attempt.")
-        job = replace(job, is_for_logs=True, workflow=event.path or event.name)
+        source = event.path or event.name
+        reporter = Reporter.of(source, event.id, event.run_attempt, is_workflow=True)
+        job = replace(job, is_for_logs=True, source=source, reporter=reporter)
     pulls = _pulls_of(host, event, runner)
     if len(pulls) != 1:
         found = "More than one open pull request has" if pulls else "No open pull request has"

@@ -42,6 +42,9 @@ class Runner:
     server_url: str
     sha: str
     run_id: int | None
+    run_attempt: int
+    job: str
+    """Names the job that we run in, apart from the others of its matrix."""
     workspace: Path
 
 
@@ -54,7 +57,8 @@ def read_runner(environment: Mapping[str, str]) -> Runner:
         return environment[name]
 
     api_url = (environment.get("GITHUB_API_URL") or "https://api.github.com").rstrip("/")
-    run_id = environment.get("GITHUB_RUN_ID", "")
+    run_id, attempt = environment.get("GITHUB_RUN_ID", ""), environment.get("GITHUB_RUN_ATTEMPT", "")
+    job = (environment.get(name) for name in ("GITHUB_WORKFLOW", "GITHUB_JOB", "LLD_GUARD_MATRIX_INDEX"))
     return Runner(
         event_name=required("GITHUB_EVENT_NAME"),
         event_path=Path(required("GITHUB_EVENT_PATH")),
@@ -64,6 +68,8 @@ def read_runner(environment: Mapping[str, str]) -> Runner:
         server_url=environment.get("GITHUB_SERVER_URL") or "https://github.com",
         sha=environment.get("GITHUB_SHA", ""),
         run_id=int(run_id) if run_id.isdecimal() else None,
+        run_attempt=int(attempt) if attempt.isdecimal() else 1,
+        job=" / ".join(filter(None, job)),
         workspace=Path(environment.get("GITHUB_WORKSPACE") or ".").absolute(),
     )
 

@@ -22,6 +22,8 @@ def tell_runner(published: Published, environment: Mapping[str, str]) -> None:
 
     for warning in warnings:
         print(workflow_command("warning", warning, title="lld-guard"))
+    for notice in published.notices:
+        print(workflow_command("notice", notice, title="lld-guard"))
     quiet = replace(report, notes=tuple(note for note in report.notes if note not in warnings))
     # The log annotates the findings only where no check run does, or each would show twice.
     must_annotate = report.error is not None or (bool(report.findings) and not context.check_url)

@@ -28,6 +28,7 @@ class Mark:
     place: str = ""
     """The row's path or, for tool output, the file."""
     message: str = ""
+    shortfall: float | None = None
 
     @classmethod
     def of(cls, finding: Finding) -> "Mark":
@@ -37,6 +38,7 @@ class Mark:
             shorten(finding.code, _MAX_TEXT),
             shorten(place, _MAX_TEXT),
             shorten(finding.message, _MAX_TEXT),
+            finding.shortfall,
         )
 
 
@@ -54,6 +56,8 @@ class Attempt:
     """The path of its lineage record, once that is saved."""
     has_every_place: bool = False
     """Whether `marks` has each code on each place, so that waivers can be tried on them alone."""
+    is_closer: bool = False
+    """Whether a figure is nearer to its threshold than in any attempt before."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,18 +18,21 @@ class Conflict:
 
 def find_reason(attempts: Sequence[Attempt], settings: BreakerSettings) -> Reason | None:
     """Why the newest attempt opens the breaker, if it does. The most telling reason comes first."""
-    if _since_last_seen(attempts):
+    if _since_last_seen(attempts) and not attempts[-1].is_closer:
         return Reason.CONFLICT if find_conflict(attempts) else Reason.OSCILLATION
     if fruitless_run(attempts) >= settings.repetition:
         return Reason.REPETITION
-    if _run(attempts, lambda before, after: after.count >= before.count) >= settings.stall:
+    if (
+        _run(attempts, lambda before, after: after.count >= before.count and not after.is_closer)
+        >= settings.stall
+    ):
         return Reason.STALL
     return Reason.BUDGET if attempts[-1].number >= settings.budget else None
 
 
 def fruitless_run(attempts: Sequence[Attempt]) -> int:
     """How many of the newest attempts follow each other with nothing fixed between them."""
-    return _run(attempts, lambda _, after: after.fixed == 0)
+    return _run(attempts, lambda _, after: after.fixed == 0 and not after.is_closer)
 
 
 def find_conflict(attempts: Sequence[Attempt]) -> Conflict | None:

@@ -7,7 +7,7 @@ from typing import Literal
 from lld_guard.breaker.history import Attempt, History, Reason, digest_of, marks_of
 from lld_guard.breaker.patterns import find_reason, fruitless_run
 from lld_guard.config.bot import MAX_ATTEMPTS_KEPT, BreakerSettings
-from lld_guard.findings import Finding, plural
+from lld_guard.findings import Category, Finding, plural
 
 Trend = Literal["new", "persisting", "back"]
 
@@ -66,7 +66,7 @@ class Verdict:
 
     def trend(self, finding: Finding) -> Trend | None:
         """None on a first attempt, and where the history had no room to remember."""
-        if len(self.history.attempts) < 2:
+        if len(self.history.attempts) < 2 or finding.category is Category.INFRASTRUCTURE:
             return None
         *older, previous, current = self.history.attempts
         if previous.digest == current.digest or _remembers(previous, finding):
@@ -82,6 +82,9 @@ def judge(
     """Take in the blocking findings of commit `sha`. With `counts` false, even a new commit is no attempt."""
     if not errors:
         return Verdict(History())
+    if all(error.category is Category.INFRASTRUCTURE for error in errors):
+        # It says nothing of the change, so a later run of the same commit can still be an attempt.
+        return Verdict(history)
     counted = counts and sha != history.head
     attempts, reason = history.attempts, history.reason
     count, digest = len({error.fingerprint for error in errors}), digest_of(errors)
@@ -90,6 +93,7 @@ def judge(
     if counted:
         if attempts:
             found = replace(found, number=attempts[-1].number + 1, fixed=_fixed(attempts[-1], errors))
+            found = replace(found, is_closer=any(_is_closer(attempts, error) for error in errors))
         attempts = (*attempts, found)[-MAX_ATTEMPTS_KEPT:]
         reason = reason or find_reason(attempts, settings)
     elif attempts and (last := attempts[-1]).digest != digest:
@@ -107,6 +111,13 @@ def _fixed(previous: Attempt, errors: Sequence[Finding]) -> int:
     gone = {mark.fingerprint for mark in previous.marks} - present
     swapped = previous.count == len(present) and previous.digest != digest_of(errors)
     return max(len(gone), previous.count - len(present), int(swapped))
+
+
+def _is_closer(attempts: Sequence[Attempt], error: Finding) -> bool:
+    if error.shortfall is None:
+        return False
+    marks = (mark for attempt in attempts for mark in attempt.marks if mark.fingerprint == error.fingerprint)
+    return error.shortfall < min((mark.shortfall for mark in marks if mark.shortfall is not None), default=0)
 
 
 def _remembers(attempt: Attempt, finding: Finding) -> bool:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from lld_guard.cli import log_options, output, process, tracking
-from lld_guard.errors import ExitCode, UsageError
+from lld_guard.errors import CouldNotCheckError, ExitCode, GuardError, UsageError
 from lld_guard.findings import fingerprint
 from lld_guard.logs.input.reading import BLOCK
 from lld_guard.logs.results import Source
@@ -61,9 +61,17 @@ def run(arguments: argparse.Namespace) -> int:
     if outcome.killed_by:
         report = report.with_notes(f"A signal ended the command: {outcome.killed_by}.")
     if not outcome.interrupted:
-        report = tracking.track(
-            report, arguments, summarizer.settings, arguments.name or _history_name(typed)
-        )
+        name = arguments.name or _history_name(typed)
+        try:
+            report = tracking.track(report, arguments, summarizer.settings, name)
+        except (GuardError, OSError) as error:
+            # The command has run, and its summary must not be lost with the history.
+            output.print_report(report, arguments)
+            if arguments.state_file:
+                _write(arguments.state_file, report)
+            if isinstance(error, GuardError):
+                raise
+            raise CouldNotCheckError(f"the history of `--track` was not written: {error}") from error
     if outcome.code or arguments.format != "text":
         output.print_report(report, arguments)
     if arguments.state_file:

@@ -200,9 +200,9 @@ class LocalHost:
     ) -> None:
         self.statuses[sha, context] = state
 
-    def finished_checks(self, sha: str) -> Sequence[CheckRun]:
-        newest = {check.name: check for check in self.check_runs if check.sha == sha}
-        return [replace(check, annotations=()) for check in newest.values()]
+    def finished_checks(self, sha: str, name: str | None = None) -> Sequence[CheckRun]:
+        checks = [replace(check, annotations=()) for check in self.check_runs if check.sha == sha]
+        return [c for c in checks if c.name == name] if name else [*{c.name: c for c in checks}.values()]
 
     def review_comments(self, number: int) -> Sequence[Comment]:
         return list(self.suggested.values())

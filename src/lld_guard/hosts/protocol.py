@@ -58,6 +58,8 @@ class CheckRun:
     title: str
     summary: str
     annotations: tuple[Annotation, ...] = ()
+    tag: str = ""
+    """One word of ours that the host keeps with it, unseen."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -156,8 +158,8 @@ class Host(Protocol):
     ) -> None:
         """A commit status: the newest of each context counts. The description is cut to fit."""
 
-    def finished_checks(self, sha: str) -> Sequence[CheckRun]:
-        """The newest passed or failed check run of each name on a commit, without annotations."""
+    def finished_checks(self, sha: str, name: str | None = None) -> Sequence[CheckRun]:
+        """Passed or failed, without annotations: the newest of each name, or all of `name`, oldest first."""
 
     def review_comments(self, number: int) -> Sequence[Comment]: ...
 

@@ -38,7 +38,8 @@ def pending_records(state: State, report: Report, origin: Origin, pages: Pages, 
     drafts, attempts, is_full = dict(state.drafts), state.history.attempts, False
     header = {"version": VERSION, "name": origin.name, "pull": origin.pull, "branch": origin.branch or None}
 
-    if report.blocking and attempts and not attempts[-1].record and attempts[-1].sha == state.history.head:
+    is_attempt = report.blocking and not report.is_infrastructure
+    if is_attempt and attempts and not attempts[-1].record and attempts[-1].sha == state.history.head:
         attempt = attempts[-1]
         for folder, part in _by_folder(report, origin).items():
             if drafts.get(folder, 0) >= MAX_DRAFTS:

@@ -68,7 +68,8 @@ class Tracker:
             )
         if reset:
             state = state.reset("", "`--reset`", self._sha)
-        verdict = judge(replace(state.history, head=None), report.blocking, self._sha, settings.breaker)
+        history = state.history if report.is_infrastructure else replace(state.history, head=None)
+        verdict = judge(history, report.blocking, self._sha, settings.breaker)
         state, report = state.judged(verdict.history, self._sha), replace(report, verdict=verdict)
         if verdict.reason:
             report = report.with_notes("Once a person has decided, `--track --reset` closes the breaker.")

@@ -117,14 +117,17 @@ class Problem:
     fix: Fix | None = None
     is_notice: bool = False
     """It only says what could not be checked, so it is a notice whatever the rule's severity."""
+    each: tuple["Problem", ...] = ()
+    """If it tells of several paths: a problem for each, which becomes `Finding.parts`."""
 
 
 @dataclass(frozen=True, slots=True)
 class Page:
     summary: str
     why: str
-    failing: str
-    passing: str
+    failing: str = ""
+    """Empty where no one document can show the rule."""
+    passing: str = ""
     changes: Mapping[str, str] = field(default_factory=dict)
     """What the pull request of both examples writes, besides the LLD."""
     existing: Mapping[str, str] = field(default_factory=dict)

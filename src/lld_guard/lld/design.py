@@ -209,11 +209,12 @@ class _Run:
         rules = Owners(decode(owners).text) if isinstance(owners, bytes) else None
         return DesignResult(
             documents=tuple(
-                DocumentResult(j.path, j.profile, issue_of_file(j.path), j.rows, j.silenced)
+                DocumentResult(j.path, j.profile, issue_of_file(j.path), j.rows, len(j.silenced))
                 for j in judgements
             ),
             findings=(*missing, *found),
             plan=comparison.plan,
+            silenced=tuple(finding for j in judgements for finding in j.silenced),
             notes=tuple(dict.fromkeys(notes + self._notes + comparison.notes)),
             brief=write_brief([j.touches for j in judgements], rules) if judgements else None,
         )

@@ -40,7 +40,7 @@ class Judgement:
     directives: Directives = field(default_factory=Directives)
     touches: tuple[Touch, ...] = ()
     findings: list[Finding] = field(default_factory=list)
-    silenced: int = 0
+    silenced: list[Finding] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     parts: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """By fingerprint, the parts of each finding that reports several things."""
@@ -128,7 +128,7 @@ class Judge:
             if not judgement.directives.silence(finding):
                 findings.append(finding)
             elif finding.severity is not Severity.ERROR or {rule.code, "*"} & {*self._settings.allow.silence}:
-                judgement.silenced += 1
+                judgement.silenced.append(finding)
             else:
                 findings.append(finding)
                 judgement.notes.append(
@@ -181,7 +181,9 @@ def _joined(first: Finding | None, second: Finding, *, inserts_rows: bool) -> Fi
     replacement = first.replacement
     if inserts_rows and replacement and second.replacement:
         replacement = f"{second.replacement}\n{replacement}"
-    return replace(first, guidance=first.guidance + also, replacement=replacement, fix=None)
+    by_path = {part.subject: part for each in (second, first) for part in (each.parts or (each,))[::-1]}
+    parts = tuple(by_path.values())[::-1] if len(by_path) > 1 else ()
+    return replace(first, guidance=first.guidance + also, replacement=replacement, fix=None, parts=parts)
 
 
 def _as_result(row: Row) -> RowResult:
@@ -204,4 +206,5 @@ def _finding(rule: Rule, problem: Problem, design: Design) -> Finding:
         replacement=problem.replacement,
         fix=problem.fix,
         excerpt=((problem.line, shorten(text, _MAX_EXCERPT)),) if text.strip() else (),
+        parts=tuple(_finding(rule, each, design) for each in problem.each),
     )

@@ -33,7 +33,8 @@ def page(rule: Rule) -> str:
         parts += [_fenced(content, "python") for content in changes.values() if content]
     for path, content in rule.page.existing.items():
         parts += [f"Say {quote(path)} holds:", _fenced(content, "text")]
-    parts += ["This fails:", _fenced(rule.page.failing), "This passes:", _fenced(rule.page.passing)]
+    if rule.page.failing:
+        parts += ["This fails:", _fenced(rule.page.failing), "This passes:", _fenced(rule.page.passing)]
     return "\n\n".join(parts) + "\n"
 
 

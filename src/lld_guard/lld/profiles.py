@@ -11,7 +11,7 @@ from lld_guard.findings import Severity, quote
 from lld_guard.lld.claims.claim import Claim
 from lld_guard.lld.context import Profile
 from lld_guard.lld.markdown.document import Document
-from lld_guard.lld.rules.registry import ALWAYS_AN_ERROR, RULES
+from lld_guard.lld.rules.registry import ALWAYS_ERRORS, RULES
 from lld_guard.lld.sections import has_section
 from lld_guard.lld.selection import matches
 from lld_guard.repo.file_kinds import is_documentation
@@ -33,7 +33,7 @@ class _BuiltIn:
     rules: dict[str, Level] = field(default_factory=dict)
 
 
-_BLOCKS_IN_CUSTOM = ("path-missing", "row-unreadable", "design-missing", ALWAYS_AN_ERROR)
+_BLOCKS_IN_CUSTOM = ("path-missing", "row-unreadable", "design-missing", *ALWAYS_ERRORS)
 # Under `plan` only false facts block, and nothing is asked of a document's form.
 _IN_PLAN: dict[str, Level] = {
     "row-unreadable": "warning",
@@ -106,7 +106,7 @@ def require_known(name: str, known: Iterable[str], kind: str, key: str = "") -> 
 def _check_rules(rules: dict[str, Level], key: str) -> None:
     for code, level in rules.items():
         require_known(code, RULES, "rule", f"{key}.{code}")
-        if code == ALWAYS_AN_ERROR and level != "error":
+        if code in ALWAYS_ERRORS and level != "error":
             raise UsageError(f"{key}.{code}: what could not be read never passes. Use `exclude` instead.")
 
 

@@ -69,3 +69,5 @@ class DesignResult:
     notes: tuple[str, ...] = ()
     """Sentences on what was passed over, with values marked by `quote`."""
     brief: Brief | None = None
+    silenced: tuple[Finding, ...] = ()
+    """What comments in the documents have silenced."""

@@ -11,8 +11,10 @@ from lld_guard.report.budget import clip
 from lld_guard.report.model import Report
 from lld_guard.report.view import Context, Place, View, build_view, commit_place
 
+GUIDE_URL = "https://github.com/org/lld-guard/blob/v1/docs/guides/needs-human.md"
 _ATTEMPTS_SHOWN = 10
-_MAX_WAIVERS = 5
+# One comment may hold 25 commands.
+_MAX_WAIVERS = 25
 _MAX_PATH = 300
 
 
@@ -35,10 +37,14 @@ class Handoff:
     """How many attempts come before the first row."""
     conflict: Conflict | None
     waive_commands: str
+    more_waivers: int
+    """How many findings there is no room to offer a command for."""
     profile: str | None
-    """The other profile that leaves the fewest errors."""
+    """Another profile, under which the design would pass."""
     profile_errors: int
+    """Always 0. Templates that were written for the first release read it."""
     error_count: int
+    guide_url: str = GUIDE_URL
 
 
 def build_handoff(
@@ -57,16 +63,18 @@ def build_handoff(
         )
         for attempt in history.attempts[-_ATTEMPTS_SHOWN:]
     )
-    best = min(profiles, key=profiles.__getitem__, default=None)
+    best = next((name for name, errors in profiles.items() if not errors), None)
+    commands = _waive_commands(report.blocking)
     return Handoff(
         report=build_view(report, context, shown),
         mentions=tuple(dict.fromkeys(f"@{handle.removeprefix('@')}" for handle in notify)),
         attempts=rows,
         earlier=rows[0].number - 1 if rows else 0,
         conflict=_conflict(history),
-        waive_commands="\n".join(_waive_commands(report.blocking)),
+        waive_commands="\n".join(commands[:_MAX_WAIVERS]),
+        more_waivers=len(commands[_MAX_WAIVERS:]),
         profile=best,
-        profile_errors=profiles[best] if best else 0,
+        profile_errors=0,
         error_count=len(report.blocking),
     )
 
@@ -78,13 +86,14 @@ def _conflict(history: History) -> Conflict | None:
 
 
 def _waive_commands(errors: Sequence[Finding]) -> list[str]:
-    """As narrow as a few commands can be while they still cover every error."""
-    targets = dict.fromkeys((error.code, error.subject or error.file or "") for error in errors)
-    if len(targets) > _MAX_WAIVERS:
-        targets = dict.fromkeys((code, "") for code, _ in targets)
+    """One for each finding. A command with no path is offered only where no such error has one."""
+    parts = (part for error in errors for part in error.parts or (error,))
+    targets = dict.fromkeys((error.code, error.subject or error.file or "") for error in parts)
+    placed = {code for code, path in targets if path}
     return [
         " ".join(filter(None, ("/lld-guard waive", _word(clip(code, 100)), _word(path), "accepted as it is")))
-        for code, path in list(targets)[: 4 * _MAX_WAIVERS]
+        for code, path in targets
+        if _word(path) or code not in placed
     ]
 
 

@@ -37,6 +37,7 @@ def to_json(report: Report) -> dict[str, Any]:
         "status": report.status,
         "documents": [asdict(document) for document in report.design.documents] if report.design else [],
         "diagnostics": diagnostics,
+        "resolved": [asdict(each) for each in report.resolved],
         "breaker": verdict and {"state": verdict.state, "reason": verdict.reason, "attempt": verdict.attempt},
         "advice": report.advice or None,
         "waivers": [asdict(waiver) for waiver in report.waivers],

@@ -38,6 +38,19 @@ _EXIT_CODES = {
 }
 
 
+How = Literal["fixed", "made-add", "dropped", "widened", "waived", "silenced", "document-removed"]
+
+
+@dataclass(frozen=True, slots=True)
+class Resolved:
+    """An error that an earlier push had and the head has not."""
+
+    code: str
+    file: str | None
+    path: str | None
+    how: How
+
+
 @dataclass(frozen=True, slots=True)
 class Report:
     findings: tuple[Finding, ...] = ()
@@ -52,6 +65,7 @@ class Report:
     """None where no history is kept."""
     lineage: str | None = None
     """Where this attempt's record is."""
+    resolved: tuple[Resolved, ...] = ()
     error: str | None = None
     """Why nothing could be checked."""
     recheck: str = "lld-guard check"
@@ -61,7 +75,8 @@ class Report:
     def of(
         cls, result: DesignResult | LogResult, waivers: Sequence[Waiver] = (), fail_on: FailOn = "error"
     ) -> "Report":
-        ranked = sorted(map(_redacted, result.findings), key=lambda finding: _RANK[finding.severity])
+        findings = (part for each in map(_redacted, result.findings) for part in _split_by(waivers, each))
+        ranked = sorted(findings, key=lambda finding: _RANK[finding.severity])
         pairs = [(f, next((w for w in waivers if w.covers(f)), None)) for f in distinct(ranked)]
         return cls(
             findings=tuple(finding for finding, waiver in pairs if not waiver),
@@ -109,6 +124,12 @@ class Report:
         return self.verdict.advice if self.verdict else ""
 
 
+def _split_by(waivers: Sequence[Waiver], finding: Finding) -> Sequence[Finding]:
+    if any(waiver.covers(part) for waiver in waivers for part in finding.parts):
+        return [replace(part, severity=finding.severity) for part in finding.parts]
+    return (finding,)
+
+
 def _redacted(finding: Finding) -> Finding:
     return replace(
         finding,
@@ -119,6 +140,7 @@ def _redacted(finding: Finding) -> Finding:
         subject=finding.subject and redact(finding.subject),
         replacement=redact(finding.replacement),
         detail=redact(finding.detail),
+        parts=tuple(map(_redacted, finding.parts)),
         excerpt=tuple((number, redact(line)) for number, line in finding.excerpt),
         # Offered as a suggestion, this fix would either publish the secret or overwrite it.
         fix=finding.fix if finding.fix and all(redact(line) == line for line in finding.fix.lines) else None,

@@ -12,11 +12,12 @@ from lld_guard.logs.findings.grouping import group
 from lld_guard.logs.results import OTHER_STEP, UNKNOWN_TOOL
 from lld_guard.report.brief import BriefLine, brief_lines
 from lld_guard.report.budget import clip
-from lld_guard.report.model import Report
+from lld_guard.report.model import Report, Resolved
 
 _MAX_PLACES = 5
 _MAX_NOTES = 10
 _MAX_RERUNS = 5
+_MAX_NOT_FIXED = 20
 _EXCERPT_BYTES = 4000
 """Lines chosen from a log are few already, and the last of them matter most."""
 
@@ -100,6 +101,9 @@ class View:
     more_plan: int
     brief: tuple[BriefLine, ...]
     """For the reviewer; empty unless designs pass."""
+    not_fixed: tuple[Resolved, ...]
+    """Earlier errors that went away in another way than by being fixed."""
+    more_not_fixed: int
     rerun: tuple[str, ...]
     command: str
     """What the failed step ran, unless `subject` says it."""
@@ -130,6 +134,7 @@ def build_view(
     plan = sorted(design.plan, key=lambda item: item.outcome == "done") if design else []
     other_steps = [(each,) for each in report.findings[len(listed) :] if each.code == OTHER_STEP]
     waived = Counter(waiver for _, waiver in report.waived)
+    not_fixed = [each for each in report.resolved if each.how != "fixed"]
     return View(
         name=context.name,
         status=report.status,
@@ -143,7 +148,7 @@ def build_view(
         items=_items(groups[:shown], report, context),
         more=sum(map(len, groups[shown:])),
         others=_counts(report.findings[len(listed) :]),
-        attempt=verdict.attempt if verdict else 0,
+        attempt=verdict.attempt if verdict and not report.is_infrastructure else 0,
         progress=_progress(report),
         breaker=verdict.state if verdict else "closed",
         reason=verdict.reason if verdict else None,
@@ -157,6 +162,8 @@ def build_view(
         plan=tuple(plan[:shown]),
         more_plan=len(plan[shown:]),
         brief=brief_lines(design.brief) if design and design.brief and report.status == "pass" else (),
+        not_fixed=tuple(not_fixed[:_MAX_NOT_FIXED]),
+        more_not_fixed=len(not_fixed[_MAX_NOT_FIXED:]),
         rerun=tuple(clip(command, 1000) for command in log.rerun[:_MAX_RERUNS]) if log else (),
         command=log.command if log and log.command not in (log.step or "") else "",
         last_lines=_clip_lines(log.last_lines, _EXCERPT_BYTES) if log else "",
@@ -205,11 +212,12 @@ def _first_notes(notes: Sequence[str]) -> Sequence[str]:
 
 def _progress(report: Report) -> str:
     verdict = report.verdict
-    if not verdict or verdict.attempt < 2:
+    if not verdict or verdict.attempt < 2 or report.is_infrastructure:
         return ""
     trends = Counter(map(verdict.trend, report.blocking))
     parts = [f"{trends[trend]:,} {trend}" for trend in ("new", "back", "persisting") if trends[trend]]
-    return ", ".join([f"{verdict.fixed:,} fixed", *parts])
+    is_all_fixed = not verdict.fixed or all(each.how == "fixed" for each in report.resolved)
+    return ", ".join([f"{verdict.fixed:,} {'fixed' if is_all_fixed else 'gone'}", *parts])
 
 
 def _items(groups: Sequence[Sequence[Finding]], report: Report, context: Context) -> tuple[Item, ...]:

@@ -6,10 +6,11 @@ from dataclasses import replace
 
 from lld_guard.breaker.history import digest_of
 from lld_guard.breaker.verdict import judge
-from lld_guard.findings import Finding, Severity, quote
+from lld_guard.findings import Finding, Severity
+from lld_guard.lld.rules import design_removed
 from lld_guard.repo.pull import Pull
 from lld_guard.report.model import Report
-from lld_guard.review import label, outcome
+from lld_guard.review import endings, label, outcome, rivals, sharing
 from lld_guard.review.commands.applying import apply_commands
 from lld_guard.review.escalation import follow_breakers, passed_if_waived, store_own
 from lld_guard.review.outcome import Outcome, Write
@@ -17,30 +18,39 @@ from lld_guard.review.snapshot import Snapshot
 from lld_guard.state.model import State
 
 _HUNK = re.compile(r"^@@ -\S+ \+(\d+)(?:,(\d+))? @@", re.MULTILINE)
+_STAYS_RED = "Another workflow or job failed under this name, so the check stays red."
+_TOO_MANY = "This pull request has had too many errors to follow how each of them ended."
+_SILENT_TEAMS = (
+    "`breaker.notify` names only teams, and GitHub notifies no team that `GITHUB_TOKEN` mentions. "
+    "Name a user too, or pass a GitHub App's token as `token`."
+)
 
 
 def decide(snapshot: Snapshot) -> Outcome:
     job, pull, head = snapshot.job, snapshot.pull, snapshot.head
+    if job.reporter and rivals.is_outdated(job.reporter, snapshot.earlier_results):
+        note = "A newer run has reported on this commit already, so nothing is written."
+        return Outcome(snapshot.report(snapshot.memory.state.decisions).with_notes(note), snapshot.context)
     if pull is None or head is None or snapshot.memory.is_newer:
         return _check_only(snapshot)
     state, replies = apply_commands(snapshot)
-    if snapshot.label_remover and label.was_removed(snapshot, pull, state):
+    remover = snapshot.label_remover
+    if remover and snapshot.may_excuse(remover) and label.was_removed(snapshot, pull, state):
         reason = f"removed the label {snapshot.policy.settings.breaker.label}"
-        state = state.reset(snapshot.label_remover, reason, job.sha)
+        state = state.reset(remover, reason, job.sha)
     # What other workflows failed on holds for one commit, and this run speaks for its own workflow.
-    also_failed = {
-        name: sha for name, sha in state.also_failed.items() if sha == head and name != job.workflow
-    }
+    also_failed = {name: sha for name, sha in state.also_failed.items() if sha == head and name != job.source}
     state = replace(state, also_failed=also_failed)
 
     if snapshot.lacks_logs:
         report, state, writes = _decisions_only(snapshot, pull, head, state)
-    elif _belongs_to_another_workflow(state, job.workflow, head):
-        report, state, writes = _second_workflow(snapshot, head, state)
+    elif sharing.is_history_of_another(snapshot, state, head):
+        report, state, writes = sharing.beside_history(snapshot, head, state)
     else:
         report, state, writes = _verdict(snapshot, pull, head, state)
     context = replace(snapshot.context, profile_by=state.decisions.profile_by)
-    return Outcome(report, context, state, (*replies, *writes))
+    notices = (_SILENT_TEAMS,) if snapshot.notifies_nobody else ()
+    return Outcome(report, context, state, (*replies, *writes), notices)
 
 
 _Decided = tuple[Report, State, list[Write]]
@@ -58,7 +68,9 @@ def _check_only(snapshot: Snapshot) -> Outcome:
         why = "This commit is no longer the head" if pull.is_open else "The pull request is closed"
         notes = [f"{why}, so the comment, the label and the lineage stay as they are."]
     report = snapshot.report(memory.state.decisions).with_notes(*notes)
-    return Outcome(report, snapshot.context, memory.state, (outcome.ShowCheck(),))
+    return Outcome(
+        report, snapshot.context, memory.state, tuple(sharing.check_writes(snapshot, report, memory.state))
+    )
 
 
 def _verdict(snapshot: Snapshot, pull: Pull, head: str, state: State) -> _Decided:
@@ -66,34 +78,25 @@ def _verdict(snapshot: Snapshot, pull: Pull, head: str, state: State) -> _Decide
 
     So a run that ends anywhere between is completed by the next one.
     """
-    job, memory, history = snapshot.job, snapshot.memory, state.history
-    report = snapshot.report(state.decisions).with_notes(*memory.notes)
-    errors = report.blocking
-    is_carried_along = snapshot.only_follows_base and history.digest == digest_of(errors)
-    verdict = judge(history, errors, head, snapshot.policy.settings.breaker, counts=not is_carried_along)
-    report = replace(report, verdict=verdict)
-    state = replace(
-        state.judged(verdict.history, head),
-        kind="logs" if job.is_for_logs else "design",
-        failed_run=(job.run_id or (state.failed_run if history.head == head else None)) if errors else None,
-        workflow=job.workflow if errors else "",
-    )
-
-    writes: list[Write] = [outcome.SaveLineage()]
-    if errors or not state.also_failed:
-        writes.append(outcome.ShowCheck())
-    else:
-        report = report.with_notes("Another workflow failed under this name, so the check stays red.")
+    job, memory = snapshot.job, snapshot.memory
+    report, state = _judged(snapshot, head, state)
+    errors, check = report.blocking, sharing.check_writes(snapshot, report, state)
+    if outcome.ShowCheck() not in check:
+        report = report.with_notes(_STAYS_RED)
+    writes: list[Write] = [outcome.SaveLineage(), *check]
     state, escalation = follow_breakers(snapshot, pull, head, state)
     writes += escalation
     # A hand-off is posted once for each opening, so one that somebody deleted stays away.
     if state.history.is_open and (memory.conversation.ours("handoff", job.name) or not state.handed_off):
-        writes.append(outcome.HandOff(_errors_by_profile(snapshot, report, state)))
+        notes = (_SILENT_TEAMS,) if snapshot.notifies_nobody else ()
+        writes.append(outcome.HandOff(_errors_by_profile(snapshot, report, state), notes))
     if fixable := tuple(_fixable_in_diff(snapshot, report)):
         writes.append(outcome.Suggest(fixable))
     # A pull request that never failed gets no comment, unless a command needs recording.
     if errors or report.count(Severity.ERROR) or memory.sticky or state.revision:
         writes.append(outcome.WriteComment())
+    if memory.siblings and state.history.is_open != memory.state.history.is_open:
+        writes.append(outcome.SettleLabel())
     # A job that failed stays red, even though a command has turned the check run green.
     before = memory.state
     has_command = job.comment is not None or state.decisions != before.decisions
@@ -103,6 +106,27 @@ def _verdict(snapshot: Snapshot, pull: Pull, head: str, state: State) -> _Decide
     return report, state, writes
 
 
+def _judged(snapshot: Snapshot, head: str, state: State) -> tuple[Report, State]:
+    """The report with the breaker's verdict and the endings of earlier errors, and the state after it."""
+    job, history = snapshot.job, state.history
+    documents = () if snapshot.log else snapshot.design(state.decisions.profile).documents
+    past = endings.follow_documents(state, documents)
+    removed = endings.removed_documents(past, documents) if history.is_open and not snapshot.log else []
+    report = snapshot.report(state.decisions, *map(design_removed.finding, removed))
+    errors = report.blocking
+    is_carried_along = snapshot.only_follows_base and history.digest == digest_of(errors)
+    verdict = judge(history, errors, head, snapshot.policy.settings.breaker, counts=not is_carried_along)
+    past, resolved = endings.trace(past, report, snapshot.designs, removed)
+    notes = [*snapshot.memory.notes, *[_TOO_MANY] * past.is_cut]
+    return replace(report, verdict=verdict, resolved=resolved).with_notes(*notes), replace(
+        state.judged(verdict.history, head),
+        kind="logs" if job.is_for_logs else "design",
+        failed_run=(job.run_id or (state.failed_run if history.head == head else None)) if errors else None,
+        workflow=job.source if errors else "",
+        past=past,
+    )
+
+
 def _decisions_only(snapshot: Snapshot, pull: Pull, head: str, state: State) -> _Decided:
     """For a command to a name that summarises tool output, when there are no logs to judge again."""
     state, escalation = follow_breakers(snapshot, pull, head, passed_if_waived(state, head))
@@ -110,27 +134,10 @@ def _decisions_only(snapshot: Snapshot, pull: Pull, head: str, state: State) -> 
     return Report(), state, [outcome.SaveLineage(), *escalation, *own]
 
 
-def _belongs_to_another_workflow(state: State, workflow: str, head: str) -> bool:
-    """Of several workflows under one name, the first to fail has the history until it passes."""
-    is_failing = bool(state.history.attempts) or state.history.head == head
-    return bool(workflow) and is_failing and state.workflow not in ("", workflow)
-
-
-def _second_workflow(snapshot: Snapshot, head: str, state: State) -> _Decided:
-    note = f"The comment and the history under this name follow {quote(state.workflow)}."
-    report = snapshot.report(state.decisions).with_notes(*snapshot.memory.notes, note)
-    writes: list[Write] = []
-    if report.blocking:
-        state = replace(state, also_failed=state.also_failed | {snapshot.job.workflow: head})
-        writes.append(outcome.ShowCheck())
-    if state != snapshot.memory.state:
-        writes.append(store_own(snapshot, state))
-    return report, state, writes
-
-
 def _errors_by_profile(snapshot: Snapshot, report: Report, state: State) -> dict[str, int]:
     """How many errors each profile would leave, of those that are not in use."""
-    if not report.design or not report.design.documents:
+    is_removed = any(error.code == design_removed.RULE.code for error in report.blocking)
+    if is_removed or not report.design or not report.design.documents:
         return {}
     in_use = {document.profile for document in report.design.documents}
     names = [name for name in snapshot.policy.profiles if in_use != {name} and name in snapshot.designs]

@@ -7,7 +7,10 @@ from lld_guard.config.settings import DEFAULT_SETTINGS_PATH
 from lld_guard.lineage.layout import DESIGN_NAME
 from lld_guard.repo.pull import Comment
 from lld_guard.report.model import FailOn
+from lld_guard.review.rivals import Reporter
 from lld_guard.state.model import State
+
+CHECK_NAME = "lld-guard"
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,8 +24,10 @@ class Job:
     fail_on: FailOn = "error"
     is_for_logs: bool = False
     """Whether it summarises tool output. If not, it checks the LLDs."""
-    workflow: str = ""
-    """The workflow whose logs are summarised."""
+    source: str = ""
+    """The workflow, or the job of a workflow, whose logs are summarised."""
+    reporter: Reporter | None = None
+    """That source in one attempt of one run."""
     run_id: int | None = None
     """The workflow run that turns red if this review fails."""
     comment: Comment | None = None
@@ -33,6 +38,10 @@ class Job:
     """Given for a commit that is no pull request's head, as in a merge queue: what to compare it with."""
     overwritten_with: State | None = None
     """What this run has just published for an older commit, perhaps over a newer push's result."""
+
+
+def check_name(name: str) -> str:
+    return CHECK_NAME if name == DESIGN_NAME else f"{CHECK_NAME} / {name}"
 
 
 class OvertakenError(Exception):

@@ -12,7 +12,7 @@ def was_removed(snapshot: Snapshot, pull: Pull, state: State) -> bool:
     memory = snapshot.memory
     # With our comment gone, the hand-off shows that the label had been added.
     is_lost = memory.sticky is None and bool(memory.conversation.ours("handoff"))
-    return not _has_label(snapshot, pull) and any(
+    return not has_label(snapshot, pull) and any(
         each.history.is_open and (each.labelled or is_lost or snapshot.job.unlabeled)
         for each in memory.states(state)
     )
@@ -22,7 +22,7 @@ def label_change(snapshot: Snapshot, pull: Pull, states: Mapping[str, State]) ->
     """It is there while any name's breaker is open. One that we never added is not ours to remove."""
     memory, job = snapshot.memory, snapshot.job
     is_wanted = any(state.history.is_open for state in states.values())
-    if is_wanted == _has_label(snapshot, pull):
+    if is_wanted == has_label(snapshot, pull):
         return None
     handed_off = {marker.key for marker, _ in memory.conversation.ours("handoff")}
     earlier = filter(None, [memory.state, job.overwritten_with, *(each.state for each in memory.siblings)])
@@ -34,5 +34,5 @@ def label_change(snapshot: Snapshot, pull: Pull, states: Mapping[str, State]) ->
     return SetLabel(label, is_wanted) if is_wanted or (is_ours and is_all_known) else None
 
 
-def _has_label(snapshot: Snapshot, pull: Pull) -> bool:
+def has_label(snapshot: Snapshot, pull: Pull) -> bool:
     return snapshot.policy.settings.breaker.label.casefold() in map(str.casefold, pull.labels)

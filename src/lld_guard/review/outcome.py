@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from lld_guard.findings import Finding
 from lld_guard.report.model import Report
 from lld_guard.report.view import Context
+from lld_guard.review.rivals import Result
 from lld_guard.state.model import State
 
 
@@ -37,7 +38,15 @@ class SaveLineage(Write):
 
 @dataclass(frozen=True, slots=True)
 class ShowCheck(Write):
-    """Publish the report as a check run."""
+    """Publish the report as a check run and as a commit status."""
+
+
+@dataclass(frozen=True, slots=True)
+class KeepFailure(Write):
+    """Make sure that another job's failure under this name is what the check shows."""
+
+    own_pass: Result | None = None
+    """Given if our pass is not shown, but has to be on record because it ends a failure of ours."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,11 +56,17 @@ class SetLabel(Write):
 
 
 @dataclass(frozen=True, slots=True)
+class SettleLabel(Write):
+    """Look at the label again, since another name's breaker may have opened or closed meanwhile."""
+
+
+@dataclass(frozen=True, slots=True)
 class HandOff(Write):
     """Post or update the comment that calls for a person."""
 
     profiles: Mapping[str, int]
     """How many errors each other profile would leave."""
+    notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,3 +113,5 @@ class Outcome:
     state: State = field(default_factory=State)
     writes: tuple[Write, ...] = ()
     """In the order in which to make them."""
+    notices: tuple[str, ...] = ()
+    """For whoever keeps the workflow and the settings. They go to the job's log alone."""

@@ -8,6 +8,8 @@ from lld_guard.hosts.protocol import Host, RefusedError
 from lld_guard.repo.pull import Pull
 from lld_guard.report.model import Report
 from lld_guard.report.view import Context
+from lld_guard.review.commands.decisions import DECISIONS
+from lld_guard.review.commands.pending import commands_in
 from lld_guard.review.decide import decide
 from lld_guard.review.job import Job, OvertakenError
 from lld_guard.review.load.loader import load
@@ -51,5 +53,8 @@ def review(host: Host, job: Job, pull: Pull | None, summarize: Summarizer | None
 
 def report_failure(host: Host, job: Job, error: GuardError) -> Published:
     """Without a check, a pull request that requires one would wait for ever and say nothing."""
-    outcome = Outcome(Report.failed(str(error)), Context(job.name, job.sha, host.url), writes=(ShowCheck(),))
+    # A question to the bot has no say in the verdict, even if it cannot be answered.
+    verbs = {command.verb for command in commands_in(job.comment)} if job.comment else {"recheck"}
+    writes = (ShowCheck(),) if verbs & {"recheck", *DECISIONS} else ()
+    outcome = Outcome(Report.failed(str(error)), Context(job.name, job.sha, host.url), writes=writes)
     return publish(Objects(host), Snapshot(job), outcome)

@@ -1,12 +1,12 @@
 """All that was read for one review. `load` makes it, `decide` takes it, and a test can build it by hand."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from lld_guard.breaker.history import Attempt
 from lld_guard.config.settings import Settings
 from lld_guard.errors import CouldNotCheckError
-from lld_guard.findings import quote
+from lld_guard.findings import Finding, quote
 from lld_guard.lineage.index import Listing
 from lld_guard.lineage.layout import DESIGN_NAME
 from lld_guard.lld.profiles import profile_names
@@ -19,6 +19,7 @@ from lld_guard.report.pages import Pages
 from lld_guard.report.view import Context
 from lld_guard.review.conversation import Conversation, Sticky
 from lld_guard.review.job import Job
+from lld_guard.review.rivals import Result
 from lld_guard.state.model import Decisions, State
 
 
@@ -85,6 +86,10 @@ class Snapshot:
     """For those who gave a command that takes write access, unless it could not be checked."""
     label_remover: str | None = None
     """Who took our label off, if they have write access."""
+    earlier_results: tuple[Result, ...] = ()
+    """What was published for tool output under this name on this commit, oldest first."""
+    notifies_nobody: bool = False
+    """Whether the settings name only teams, and the token is one whose mention of a team is silent."""
     only_follows_base: bool = False
     """Whether the head is the last failing commit with the base merged in, and nothing more."""
 
@@ -95,14 +100,36 @@ class Snapshot:
         is_design = job.name == DESIGN_NAME or bool(job.paths) or kind == "design"
         return job.comment is not None and (job.is_for_logs or kind == "logs" or not is_design)
 
+    def is_author(self, login: str) -> bool:
+        return self.pull is not None and bool(login) and login.casefold() == self.pull.author.casefold()
+
+    def may_excuse(self, login: str) -> bool:
+        """Whether the settings let this person waive, choose a profile or reset here."""
+        return self.policy.settings.allow.self_waive or not self.is_author(login)
+
     def design(self, profile: str | None) -> DesignResult:
         return self.designs[profile if profile in self.policy.profiles else None]
 
-    def report(self, decisions: Decisions) -> Report:
+    def report(self, decisions: Decisions, *also: Finding) -> Report:
         """The findings as these decisions leave them."""
-        report = Report.of(self.log or self.design(decisions.profile), decisions.waivers, self.job.fail_on)
+        result = self.log or self.design(decisions.profile)
+        result = replace(result, findings=(*also, *result.findings))
+        report = Report.of(result, decisions.waivers, self.job.fail_on)
         if report.design and decisions.profile not in (None, *self.policy.profiles):
             report = report.with_notes(
                 f"The settings no longer have the profile {quote(str(decisions.profile))}."
             )
-        return report.with_notes(*self.policy.notes)
+        return report.with_notes(*self.policy.notes, *self._notes_on_author(decisions))
+
+    def _notes_on_author(self, decisions: Decisions) -> list[str]:
+        deciders = {
+            "waived errors": [waiver.by for waiver in decisions.waivers],
+            "chosen the profile": [decisions.profile_by],
+            "reset the breaker": decisions.reset_by,
+        }
+        deeds = " and ".join(deed for deed, logins in deciders.items() if any(map(self.is_author, logins)))
+        return (
+            [f"The pull request's own author, {quote(self.pull.author)}, has {deeds}."]
+            if self.pull and deeds
+            else []
+        )

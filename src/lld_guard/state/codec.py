@@ -13,6 +13,7 @@ from pydantic import TypeAdapter
 from lld_guard.breaker.history import MAX_MARKS
 from lld_guard.config.bot import MAX_ATTEMPTS_KEPT
 from lld_guard.state.model import State
+from lld_guard.state.past import Past
 
 VERSION = 1
 MAX_ENCODED = 24_000
@@ -92,6 +93,10 @@ def _ever_smaller(state: State) -> Iterator[State]:
             )
             state = replace(state, history=replace(state.history, attempts=tuple(attempts)))
             yield state
+    while state.past.errors:
+        errors = state.past.errors[: len(state.past.errors) // 2]
+        state = replace(state, past=Past(errors, state.past.documents[: len(errors)], is_cut=True))
+        yield state
     while state.unsaved:
         state = replace(state, unsaved=state.unsaved[1:])
         yield state

@@ -5,6 +5,7 @@ from typing import Literal
 
 from lld_guard.breaker.history import History
 from lld_guard.breaker.waivers import Waiver
+from lld_guard.state.past import Past
 
 Kind = Literal["design", "logs"]
 EventKind = Literal["pass", "reset", "waive", "unwaive", "profile"]
@@ -20,6 +21,7 @@ class Decisions:
     waivers: tuple[Waiver, ...] = ()
     profile: str | None = None
     profile_by: str = ""
+    reset_by: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,9 +55,10 @@ class State:
     failed_run: int | None = None
     """The workflow run to repeat once a command has changed the verdict."""
     workflow: str = ""
-    """The workflow whose logs the history is about."""
+    """The workflow or job whose logs the history is about."""
     also_failed: dict[str, str] = field(default_factory=dict)
-    """Other workflows under this name, and the commit on which each has failed."""
+    """Other workflows and jobs under this name, and the commit on which each has failed."""
+    past: Past = field(default_factory=Past)
 
     def after(self, event: Event, sha: str) -> "State":
         revision = self.revision + 1
@@ -73,8 +76,11 @@ class State:
         return replace(state, history=self.history.reset(), handed_off=False)
 
     def reset(self, by: str, reason: str, sha: str) -> "State":
-        decisions = replace(self.decisions, resets=self.decisions.resets + 1)
-        return self.following(decisions).after(Event("reset", by, reason), sha)
+        state = self.following(replace(self.decisions, resets=self.decisions.resets + 1))
+        reset_by = tuple(dict.fromkeys(filter(None, (*self.decisions.reset_by, by))))
+        return replace(state, decisions=replace(state.decisions, reset_by=reset_by)).after(
+            Event("reset", by, reason), sha
+        )
 
     def judged(self, history: History, sha: str) -> "State":
         """Take on the history that the breaker gave for commit `sha`."""

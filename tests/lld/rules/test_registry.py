@@ -8,7 +8,7 @@ from lld_guard.lld.rules.registry import RULES
 from tests.support.designs import check, codes
 
 
-@pytest.mark.parametrize("code", RULES)
+@pytest.mark.parametrize("code", [code for code, rule in RULES.items() if rule.page.failing])
 def test_the_examples_do_what_the_page_says(code):
     page = RULES[code].page
     options = {

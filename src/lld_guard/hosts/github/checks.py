@@ -33,7 +33,7 @@ def add_check_run(client: Client, check: CheckRun) -> str:
     # A failure is final from the first request, so it cannot hang. Success waits for the last.
     bodies[-1 if check.passed else 0] |= verdict
     is_left_open = "conclusion" not in bodies[0]
-    external_id = uuid.uuid4().hex
+    external_id = f"{uuid.uuid4().hex} {check.tag}".strip()
     opening: dict[str, Any] = {"external_id": external_id, "status": "in_progress"} | bodies[0]
     run = None
     try:
@@ -60,11 +60,19 @@ def set_status(
     client.write("set a commit status", "statuses", create)
 
 
-def finished_checks(client: Client, sha: str) -> list[CheckRun]:
-    newest = {run.name: run for run in sorted(_runs(client, sha), key=lambda run: run.id)}
+def finished_checks(client: Client, sha: str, name: str | None) -> list[CheckRun]:
+    query = {"check_name": name, "filter": "all"} if name else {}
+    runs = sorted(_runs(client, sha, **query), key=lambda run: run.id)
     return [
-        CheckRun(name, sha, run.conclusion == "success", run.output.title or name, run.output.summary or name)
-        for name, run in newest.items()
+        CheckRun(
+            run.name,
+            sha,
+            run.conclusion == "success",
+            run.output.title or run.name,
+            run.output.summary or run.name,
+            tag=(run.external_id or "").partition(" ")[2],
+        )
+        for run in (runs if name else {run.name: run for run in runs}.values())
         if run.conclusion in ("success", "failure")
     ]
 

@@ -165,8 +165,8 @@ class GitHubHost:
     ) -> None:
         checks.set_status(self._client, sha, context, state, description, target_url)
 
-    def finished_checks(self, sha: str) -> Sequence[CheckRun]:
-        return checks.finished_checks(self._client, sha)
+    def finished_checks(self, sha: str, name: str | None = None) -> Sequence[CheckRun]:
+        return checks.finished_checks(self._client, sha, name)
 
     def review_comments(self, number: int) -> Sequence[Comment]:
         listing = self._repo.get_pull(number).get_review_comments()

@@ -27,6 +27,10 @@ def problems_of(design: Design, rows: Sequence[Row]) -> Iterator[Problem]:
     for _, group in groupby((row for row in rows if row.is_missing), key=lambda row: row.line):
         missing = list(group)
         problem = _problem(design, missing, listed)
+        if missing[1:]:
+            problem = replace(
+                problem, each=tuple(replace(_problem(design, [r], set()), fix=None) for r in missing)
+            )
         # If a later row adds the path, it may be the order that is wrong.
         yield replace(problem, fix=None) if added.intersection(problem.parts) else problem
 

@@ -10,6 +10,7 @@ from lld_guard.lld.rules import (
     criteria_vague,
     design_amended,
     design_missing,
+    design_removed,
     directory_order,
     document_unreadable,
     done_untraced,
@@ -70,9 +71,10 @@ RULES: dict[str, Rule] = {
         question_open.RULE,
         design_missing.RULE,
         design_amended.RULE,
+        design_removed.RULE,
         change_unplanned.RULE,
         change_unmade.RULE,
         signature_drift.RULE,
     )
 }
-ALWAYS_AN_ERROR = document_unreadable.RULE.code
+ALWAYS_ERRORS = (document_unreadable.RULE.code, design_removed.RULE.code)

@@ -33,7 +33,7 @@ def apply_commands(snapshot: Snapshot) -> tuple[State, list[Write]]:
         for command in commands[:_MAX_COMMANDS_PER_COMMENT]:
             try:
                 if command.verb in DECISIONS:
-                    _require_write_access(snapshot, comment.author)
+                    _require_the_right(snapshot, comment.author, command.verb)
                     state = DECISIONS[command.verb](state, replace(request, words=command.words))
                 elif command.verb != "recheck":
                     notices.append(_answer(command))
@@ -59,18 +59,25 @@ def _vocabulary(snapshot: Snapshot) -> Vocabulary:
 
     def places(state: State) -> set[str]:
         findings = [*Report.of(snapshot.design(state.decisions.profile)).findings, *logged]
-        found = (place for finding in findings for place in (finding.subject, finding.file))
+        found = (
+            place for each in findings for part in (each, *each.parts) for place in (part.subject, part.file)
+        )
         return {place for place in (*found, *(mark.place for mark in marks)) if place}
 
     codes = {*RULES, *(finding.code for finding in logged), *(mark.code for mark in marks)}
     return Vocabulary(codes, snapshot.policy.profiles, places)
 
 
-def _require_write_access(snapshot: Snapshot, login: str) -> None:
+def _require_the_right(snapshot: Snapshot, login: str, verb: str) -> None:
     if login not in snapshot.can_write:
         raise UsageError(f"The access of {quote(login)} could not be checked. Please post it again.")
     if not snapshot.can_write[login]:
         raise UsageError(f"That command takes write access to this repository, which {quote(login)} lacks.")
+    if verb != "unwaive" and not snapshot.may_excuse(login):
+        raise UsageError(
+            f"{quote(login)} is the author of this pull request, and `allow.self-waive` is off. "
+            "Ask somebody else with write access to post it."
+        )
 
 
 def _answer(command: Command) -> Notice:

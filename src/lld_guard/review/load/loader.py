@@ -9,9 +9,10 @@ from lld_guard.lineage.layout import LINEAGE_BRANCH, is_lineage
 from lld_guard.repo.pull import Pull
 from lld_guard.report.view import Context
 from lld_guard.review.job import Job, OvertakenError
+from lld_guard.review.load.checks import load_results
 from lld_guard.review.load.heads import only_follows_base, without_lineage_commits
-from lld_guard.review.load.memory import load_memory
-from lld_guard.review.load.people import load_label_remover, load_write_access
+from lld_guard.review.load.memory import caught_up, load_memory, may_have_lineage
+from lld_guard.review.load.people import load_label_remover, load_write_access, notifies_nobody
 from lld_guard.review.load.policy import load_policy
 from lld_guard.review.load.proposal import HostedProposal, Objects
 from lld_guard.review.load.results import Summarizer, with_results
@@ -34,11 +35,16 @@ def load(objects: Objects, job: Job, pull: Pull | None, summarize: Summarizer | 
     proposal = HostedProposal(objects, pull, head or job.sha, comparison)
     snapshot = replace(snapshot, policy=load_policy(proposal, job))
     if pull:
-        memory = load_memory(host, pull, job, snapshot.policy.settings, proposal.changes)
-        snapshot = replace(snapshot, memory=memory, changes=proposal.changes)
-    if head and _may_be_lineage(snapshot):
-        head = without_lineage_commits(objects, head)
-    snapshot = with_results(replace(snapshot, head=head), proposal, summarize)
+        snapshot = replace(snapshot, memory=load_memory(host, pull, job), changes=proposal.changes)
+    is_new_to_us = pull is None or not may_have_lineage(snapshot, pull)
+    if is_new_to_us:
+        snapshot = with_results(replace(snapshot, head=head), proposal, summarize)
+    if pull and (not is_new_to_us or snapshot.design(None).findings):
+        snapshot = replace(snapshot, memory=caught_up(host, snapshot, pull))
+        if head and _may_be_lineage(snapshot):
+            head = without_lineage_commits(objects, head)
+        snapshot = with_results(replace(snapshot, head=head), proposal, summarize)
+    snapshot = replace(snapshot, earlier_results=tuple(result for result, _ in load_results(host, job)))
     return _with_standing(snapshot, objects, proposal, pull) if pull and head else snapshot
 
 
@@ -63,6 +69,7 @@ def _with_standing(snapshot: Snapshot, objects: Objects, proposal: HostedProposa
         context=context,
         can_write=can_write,
         label_remover=load_label_remover(host, snapshot, pull),
+        notifies_nobody=notifies_nobody(host, snapshot.policy.settings.breaker.notify),
         only_follows_base=_only_follows_base(snapshot, objects, proposal),
     )
 

@@ -1,18 +1,17 @@
 """Reading the state before a push: from our comment, from the lineage, and from the other names."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
-from lld_guard.config.settings import Settings
 from lld_guard.hosts.protocol import Host, HostError
 from lld_guard.lineage.layout import LINEAGE_BRANCH, is_lineage
 from lld_guard.lld.selection import is_lld
-from lld_guard.repo.proposal import Change
 from lld_guard.repo.pull import Pull
+from lld_guard.review.commands.pending import commands_in
 from lld_guard.review.conversation import Conversation
 from lld_guard.review.job import Job
+from lld_guard.review.label import has_label
 from lld_guard.review.load.lineage import list_lineage, only_failures, saved_state
-from lld_guard.review.snapshot import Memory
+from lld_guard.review.snapshot import Memory, Snapshot
 from lld_guard.state.codec import NewerStateError
 from lld_guard.state.model import State
 
@@ -23,15 +22,29 @@ def load_conversation(host: Host, number: int) -> Conversation:
     return Conversation(comments, frozenset(filter(host.is_self, authors)))
 
 
-def load_memory(host: Host, pull: Pull, job: Job, settings: Settings, changes: Sequence[Change]) -> Memory:
+def load_memory(host: Host, pull: Pull, job: Job) -> Memory:
+    """What the comments say."""
     conversation = load_conversation(host, pull.number)
     stickies = conversation.stickies()
     sticky = stickies.pop(job.name, None)
-    memory = Memory(State(), conversation, sticky, tuple(stickies.values()))
-    if sticky:
-        memory = replace(memory, state=sticky.state or State(), is_newer=sticky.is_newer)
+    state = (sticky and sticky.state) or State()
+    is_newer = sticky is not None and sticky.is_newer
+    return Memory(state, conversation, sticky, tuple(stickies.values()), is_newer=is_newer)
+
+
+def may_have_lineage(snapshot: Snapshot, pull: Pull) -> bool:
+    """Most pull requests have no design and no trace of ours, and need not pay for a look at the lineage."""
+    job, settings, conversation = snapshot.job, snapshot.policy.settings, snapshot.memory.conversation
+    has_traces = conversation.own_logins or any(map(commands_in, conversation.comments))
+    has_files = any(is_lld(each.path, settings) or is_lineage(each.path) for each in snapshot.changes)
+    return bool(job.is_for_logs or job.comment or has_traces or has_files or has_label(snapshot, pull))
+
+
+def caught_up(host: Host, snapshot: Snapshot, pull: Pull) -> Memory:
+    """With what the lineage knows, and with the decisions that the other names have seen."""
+    memory, job, settings, changes = snapshot.memory, snapshot.job, snapshot.policy.settings, snapshot.changes
     if settings.lineage != "off" and not memory.is_newer:
-        is_lost = sticky is None or sticky.state is None
+        is_lost = memory.sticky is None or memory.sticky.state is None
         is_thorough = is_lost and (job.is_for_logs or any(is_lld(each.path, settings) for each in changes))
         try:
             listing = list_lineage(host, LINEAGE_BRANCH, pull, job.name, is_thorough=is_thorough)

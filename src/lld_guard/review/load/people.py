@@ -1,6 +1,7 @@
-"""Reading who may decide: the authors of commands, and whoever took our label off."""
+"""Reading about people: who may decide, who took our label off, and whom a hand-off would reach."""
 
 import contextlib
+from collections.abc import Sequence
 
 from lld_guard.hosts.protocol import Host, HostError
 from lld_guard.repo.pull import Pull
@@ -8,6 +9,8 @@ from lld_guard.review.commands.decisions import DECISIONS
 from lld_guard.review.commands.pending import pending_commands
 from lld_guard.review.label import was_removed
 from lld_guard.review.snapshot import Snapshot
+
+_WORKFLOW_LOGIN = "github-actions[bot]"
 
 
 def load_write_access(host: Host, snapshot: Snapshot) -> dict[str, bool]:
@@ -30,3 +33,8 @@ def load_label_remover(host: Host, snapshot: Snapshot, pull: Pull) -> str | None
         return remover if remover and host.can_write(remover) else None
     except HostError:
         return None
+
+
+def notifies_nobody(host: Host, handles: Sequence[str]) -> bool:
+    """GitHub notifies no team that `GITHUB_TOKEN` mentions."""
+    return bool(handles) and all("/" in handle for handle in handles) and host.is_self(_WORKFLOW_LOGIN)

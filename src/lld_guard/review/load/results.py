@@ -33,6 +33,8 @@ def with_results(snapshot: Snapshot, proposal: HostedProposal, summarize: Summar
     chosen = {
         name if name in snapshot.policy.profiles else None for name in [state.decisions.profile, *named]
     }
+    # Under its old profile, an error that has gone shows whether it was fixed.
+    chosen |= {error.profile for error in state.past.errors if error.profile in snapshot.policy.profiles}
     designs = {name: _check(snapshot, proposal, name) for name in chosen}
     # A hand-off says what each other profile would make of the design.
     may_hand_off = bool(state.history.attempts) or settings.breaker.budget == 1

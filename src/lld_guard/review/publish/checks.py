@@ -1,20 +1,25 @@
-"""Publishing a report as a check run."""
+"""Publishing a verdict as a check run, and as the commit status that a branch can require.
+
+A check run made with `GITHUB_TOKEN` can drop out of the merge box when its workflow runs again.
+"""
 
 from dataclasses import replace
 from typing import Literal
 
-from lld_guard.findings import Finding, Severity
-from lld_guard.hosts.protocol import Annotation, CheckRun
-from lld_guard.lineage.layout import DESIGN_NAME
+from lld_guard.findings import Finding, Severity, plural, quote
+from lld_guard.hosts.protocol import Annotation, CheckRun, RefusedError, StatusState
 from lld_guard.report.budget import clip
 from lld_guard.report.escape import printable
 from lld_guard.report.model import Report
 from lld_guard.report.pages import Pages
 from lld_guard.report.view import Context, headline
-from lld_guard.review.outcome import ShowCheck
+from lld_guard.review.job import CHECK_NAME, check_name
+from lld_guard.review.load.checks import load_results
+from lld_guard.review.outcome import KeepFailure, ShowCheck
 from lld_guard.review.publish.progress import Progress
+from lld_guard.review.rivals import Result, standing_failures
 
-CHECK_NAME = "lld-guard"
+GATE = "lld-guard/gate"
 MAX_ANNOTATIONS = 2_000
 _LEVELS: dict[Severity, Literal["failure", "warning", "notice"]] = {
     Severity.ERROR: "failure",
@@ -24,22 +29,50 @@ _LEVELS: dict[Severity, Literal["failure", "warning", "notice"]] = {
 
 
 def show_check(progress: Progress, _: ShowCheck) -> None:
-    host, snapshot = progress.host, progress.snapshot
+    snapshot = progress.snapshot
     check = _check_run(progress.noted_report, progress.pages, progress.context)
+    if snapshot.job.reporter:
+        check = replace(check, tag=Result(snapshot.job.reporter, check.passed).tag)
     # The head may be a later commit of lineage files, and we may just have added another.
     heads = [progress.pull.head, progress.head] if snapshot.head else []
     for sha in dict.fromkeys((check.sha, *heads)):
-        progress.context = replace(progress.context, check_url=host.add_check_run(replace(check, sha=sha)))
+        if url := add_verdict(progress, replace(check, sha=sha), is_error=progress.report.error is not None):
+            progress.context = replace(progress.context, check_url=url)
     if len(set(heads)) > 1:
         # Our commit may start no workflow, so the other names cannot be left to come back by themselves.
-        for other in host.finished_checks(heads[0]):
+        for other in progress.host.finished_checks(heads[0]):
             if other.name != check.name and other.name.partition(" / ")[0] == CHECK_NAME:
-                host.add_check_run(replace(other, sha=progress.head))
-    progress.shows_verdict = True
+                add_verdict(progress, replace(other, sha=progress.head))
 
 
-def check_name(name: str) -> str:
-    return CHECK_NAME if name == DESIGN_NAME else f"{CHECK_NAME} / {name}"
+def keep_failure(progress: Progress, write: KeepFailure) -> None:
+    published = load_results(progress.host, progress.snapshot.job)
+    own = [write.own_pass] if write.own_pass else []
+    standing = standing_failures([*(result for result, _ in published), *own])
+    if standing and (own or published[-1][1].passed):
+        add_verdict(progress, replace(dict(published)[standing[-1]], tag=(own or standing)[-1].tag))
+
+
+def add_verdict(progress: Progress, check: CheckRun, *, is_error: bool = False) -> str:
+    """Gives the check run's address, if it was made. Either write stands in for the other if that fails."""
+    url, failures = "", progress.failures
+    with failures.trying("the check run was not created"):
+        url = progress.host.add_check_run(check)
+        progress.shows_verdict = True
+    context = GATE + check.name.removeprefix(CHECK_NAME).replace(" / ", "/", 1)
+    state: StatusState = "success" if check.passed else "error" if is_error else "failure"
+    with failures.trying("the commit status was not set"):
+        try:
+            progress.host.set_status(check.sha, context, state, check.title, url)
+        except RefusedError as error:
+            if not (url and error.permission):
+                raise
+            # Workflows from before there was a status go on as they are.
+            progress.notices[
+                f"Grant {quote(error.permission)} in the workflow, and require the status {quote(context)} "
+                "in place of the check run, which GitHub can lose when a workflow runs again."
+            ] = None
+    return url
 
 
 def _check_run(report: Report, pages: Pages, context: Context) -> CheckRun:
@@ -48,12 +81,18 @@ def _check_run(report: Report, pages: Pages, context: Context) -> CheckRun:
         report = report.with_notes(
             f"The first {MAX_ANNOTATIONS:,} of {len(placed):,} findings are annotated."
         )
+    count = sum(each.how != "fixed" for each in report.resolved)
+    not_fixed = (
+        f", but {plural(count, 'earlier error')} went away without a fix"
+        if count and not report.blocking
+        else ""
+    )
     is_open = report.verdict is not None and report.verdict.reason is not None
     return CheckRun(
         name=check_name(context.name),
         sha=context.sha,
         passed=not report.exit_code,
-        title=headline(report) + (": a person needs to decide" if is_open else ""),
+        title=headline(report) + (": a person needs to decide" if is_open else not_fixed),
         summary=pages.summary(report, context),
         annotations=tuple(map(_annotation, placed[:MAX_ANNOTATIONS])),
     )

@@ -6,9 +6,10 @@ from lld_guard.hosts.protocol import CheckRun
 from lld_guard.report.budget import size
 from lld_guard.report.pages import COMMENT_BYTES, Notice
 from lld_guard.review.conversation import Marker, MarkerKind, state_line
+from lld_guard.review.job import check_name
 from lld_guard.review.load.memory import load_conversation
 from lld_guard.review.outcome import CloseHandOff, HandOff, Reply, StoreState, WriteComment
-from lld_guard.review.publish.checks import check_name
+from lld_guard.review.publish.checks import add_verdict
 from lld_guard.review.publish.progress import Progress
 
 _MARKER_BYTES = 1_000
@@ -32,7 +33,7 @@ def store_state(progress: Progress, write: StoreState) -> None:
         # After an outage the label may still be there, and a later run must know that it is ours.
         state = replace(write.state, labelled=write.state.labelled and bool(progress.failures.outage))
     if write.is_waived:
-        progress.host.add_check_run(CheckRun(check_name(write.name), progress.head, True, "Waived", text))
+        add_verdict(progress, CheckRun(check_name(write.name), progress.head, True, "Waived", text))
     line = state_line(state)
     if not text or size(text + line) > COMMENT_BYTES:
         text = progress.pages.notice(Notice("recorded", name=write.name))
@@ -46,12 +47,9 @@ def hand_off(progress: Progress, write: HandOff) -> None:
         # A duplicate could be deleted afterwards, but its notifications could not.
         progress.conversation = load_conversation(progress.host, progress.pull.number)
         progress.ensure_current()
-    _put(
-        progress,
-        "handoff",
-        name,
-        progress.pages.handoff(progress.report, progress.context, notify, write.profiles),
-    )
+    # Whoever is called should learn what else failed to call them, such as the label.
+    report = replace(progress.report, notes=(*write.notes, *progress.failures.warnings))
+    _put(progress, "handoff", name, progress.pages.handoff(report, progress.context, notify, write.profiles))
     progress.state = replace(progress.state, handed_off=True)
 
 

@@ -22,6 +22,7 @@ class Progress:
         self.head = snapshot.pull.head if snapshot.pull else snapshot.job.sha
         """Moves if we commit lineage to the pull request."""
         self.failures = Failures(is_fork=bool(snapshot.head and snapshot.pull and snapshot.pull.is_fork))
+        self.notices = dict.fromkeys(outcome.notices)
         self.shows_verdict = False
         self.has_changed_pull = False
         """Whether a comment or the label was written."""

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from lld_guard.hosts.protocol import HostError, RefusedError
@@ -14,7 +14,8 @@ from lld_guard.review.job import OvertakenError
 from lld_guard.review.load.proposal import Objects
 from lld_guard.review.outcome import Outcome, Write
 from lld_guard.review.publish import comments
-from lld_guard.review.publish.checks import show_check
+from lld_guard.review.publish.checks import keep_failure, show_check
+from lld_guard.review.publish.label import set_label, settle_label
 from lld_guard.review.publish.lineage import save_lineage
 from lld_guard.review.publish.progress import Progress
 from lld_guard.review.publish.suggestions import suggest, withdraw_repeats
@@ -34,6 +35,8 @@ class Published:
     """Set if a write failed in a way that running again may mend."""
     may_hide_newer: bool = False
     """Whether a push came while we wrote, so that we may have written over its result."""
+    notices: tuple[str, ...] = ()
+    """For the job's log alone."""
 
 
 def publish(objects: Objects, snapshot: Snapshot, outcome: Outcome) -> Published:
@@ -66,6 +69,7 @@ def publish(objects: Objects, snapshot: Snapshot, outcome: Outcome) -> Published
         progress.shows_verdict or has_nothing_to_show,
         failures.outage,
         may_hide_newer,
+        tuple(progress.notices),
     )
 
 
@@ -73,14 +77,6 @@ def _acknowledge(progress: Progress, write: writes.Acknowledge) -> None:
     # The comment shows what was decided, and some tokens may not react.
     with contextlib.suppress(HostError):
         progress.host.acknowledge(write.comment_id)
-
-
-def _set_label(progress: Progress, write: writes.SetLabel) -> None:
-    progress.ensure_current()
-    change = progress.host.add_label if write.is_wanted else progress.host.remove_label
-    change(progress.pull.number, write.label)
-    progress.has_changed_pull = True
-    progress.state = replace(progress.state, labelled=progress.state.history.is_open)
 
 
 def _rerun(progress: Progress, write: writes.Rerun) -> None:
@@ -102,7 +98,9 @@ _STEPS: dict[type[Write], _Step] = {
     writes.Acknowledge: _Step(_acknowledge, "a command was not acknowledged"),
     writes.SaveLineage: _Step(save_lineage, "lineage was not saved", is_essential=False),
     writes.ShowCheck: _Step(show_check, "the check run was not created"),
-    writes.SetLabel: _Step(_set_label, "the label was not changed"),
+    writes.KeepFailure: _Step(keep_failure, "the results of other jobs were not read"),
+    writes.SetLabel: _Step(set_label, "the label was not changed"),
+    writes.SettleLabel: _Step(settle_label, "the label was not changed"),
     writes.HandOff: _Step(comments.hand_off, "the hand-off was not posted"),
     writes.CloseHandOff: _Step(comments.close_hand_off, "an earlier hand-off was not closed"),
     writes.Suggest: _Step(suggest, "the fixes were not suggested", is_essential=False),

@@ -1,0 +1,98 @@
+"""Jobs and workflow runs that report under one name."""
+
+import pytest
+
+from tests.support.bot import shown, sticky
+
+ERROR = "a.c:1:2: error: no\n"
+OUTAGE = "write /tmp/layer: no space left on device\n"
+
+
+@pytest.fixture
+def pull(bot):
+    return bot.github.open_pull({"a.c": ""})
+
+
+def job(bot, pull, log="", index="", run=1, attempt=1):
+    environment = {
+        "GITHUB_JOB": "test",
+        "LLD_GUARD_MATRIX_INDEX": index,
+        "GITHUB_RUN_ID": str(run),
+        "GITHUB_RUN_ATTEMPT": str(attempt),
+    }
+    outcome = "failure" if log else "success"
+    return bot.review(pull, files={"a.log": log}, logs="a.log", outcome=outcome, environment=environment)
+
+
+def gate(bot, pull):
+    return bot.github.merge_box(pull.head)["lld-guard/gate/ci"]
+
+
+@pytest.mark.parametrize("indexes", [("0", "1"), ("", "")], ids=["a matrix", "jobs that look the same"])
+def test_a_pass_erases_no_failure_but_a_later_attempt_does(bot, pull, indexes):
+    job(bot, pull, ERROR, indexes[0])
+    assert job(bot, pull, "", indexes[1]).code == 0
+    assert (gate(bot, pull), "a.c:1:2" in shown(sticky(pull, "ci"))) == ("failure", True)
+    job(bot, pull, "", indexes[0], attempt=2)
+    assert (gate(bot, pull), "Passed" in shown(sticky(pull, "ci"))) == ("success", True)
+
+
+@pytest.mark.parametrize("order", ["01", "10"])
+def test_the_check_is_red_until_every_failed_job_has_passed(bot, pull, order):
+    for index in "01":
+        job(bot, pull, ERROR, index)
+    states = []
+    for index in order:
+        job(bot, pull, "", index, attempt=2)
+        states.append(gate(bot, pull))
+    assert states == ["failure", "success"]
+
+
+def test_a_failure_that_lands_while_a_pass_is_being_published_stays(bot, pull):
+    bot.github.before("POST check-runs", lambda: job(bot, pull, ERROR, "0"))
+    job(bot, pull, "", "1")
+    assert (gate(bot, pull), bot.check(pull.head, "lld-guard / ci").conclusion) == ("failure", "failure")
+
+
+def test_a_passing_neighbour_does_not_hide_a_loop(bot, pull):
+    for run in (1, 2, 3):
+        pull.push()
+        job(bot, pull, "", "1", run)
+        last = job(bot, pull, ERROR, "0", run)
+    assert last.verdict == ("needs-human", 3, "repetition")
+
+
+@pytest.mark.parametrize(("newer", "older", "state"), [("", ERROR, "success"), (ERROR, "", "failure")])
+def test_an_older_run_that_ends_late_writes_nothing(bot, pull, newer, older, state):
+    job(bot, pull, newer, run=2)
+    assert (job(bot, pull, older, run=1).writes, gate(bot, pull)) == ([], state)
+    job(bot, pull, older, run=1, attempt=2)
+    assert gate(bot, pull) != state
+
+
+def test_an_older_workflow_run_that_ends_late_writes_nothing(bot, pull):
+    older, newer = (bot.github.add_run(pull, conclusion=each) for each in ("success", "failure"))
+    newer.add_job("build", ERROR)
+    runs = [bot.run(bot.github.events.workflow_run(run), name="ci") for run in (newer, older)]
+    assert (runs[1].writes, runs[1].code, gate(bot, pull)) == ([], 0, "failure")
+
+
+def test_an_outage_fails_the_check_and_is_no_attempt(bot, pull):
+    job(bot, pull, ERROR)
+    for run in (2, 3, 4):
+        pull.push()
+        assert job(bot, pull, OUTAGE, run=run).verdict == ("fail", 1, "")
+    assert (gate(bot, pull), len(bot.lineage())) == ("failure", 2)
+    assert "Do not change the code" in shown(sticky(pull, "ci"))
+    assert job(bot, pull, ERROR, run=4, attempt=2).verdict == ("fail", 2, "")
+
+
+@pytest.mark.parametrize(
+    ("figures", "status"), [((70, 75, 80, 82, 84, 86), "fail"), ((70, 75, 70, 75), "needs-human")]
+)
+def test_a_figure_that_nears_its_threshold_is_progress(bot, pull, figures, status):
+    for run, figure in enumerate(figures, 1):
+        pull.push()
+        log = f"FAIL Required test coverage of 90% not reached. Total coverage: {figure}.00%\n"
+        last = job(bot, pull, log, run=run)
+    assert last.verdict[:2] == (status, len(figures))

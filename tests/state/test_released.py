@@ -1,0 +1,59 @@
+"""What the first release stored, as it wrote it: a design that looped on two errors, one of them waived."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from lld_guard.lineage.layout import LINEAGE_BRANCH
+from tests.support.bot import Bot, missing, ours, shown, sticky
+from tests.support.designs import LLD, SHOP, lld, row
+
+SAMPLES = Path(__file__).parent / "released"
+COMMENTS, LINEAGE = (
+    json.loads((SAMPLES / f"{name}.json").read_text("utf-8")) for name in ("comments", "lineage")
+)
+
+
+@pytest.fixture
+def bot(github, cli, tmp_path):
+    github.commit(dict.fromkeys(SHOP, ""))
+    return Bot(github, cli, tmp_path)
+
+
+@pytest.fixture(params=["comments", "lineage", "both"])
+def pull(request, bot):
+    pull = bot.github.open_pull(missing("a", "b"))
+    pull.label("needs-human")
+    if request.param != "lineage":
+        for body in COMMENTS:
+            pull.comment(body, bot.github.login)
+    if request.param != "comments":
+        bot.github.commit(LINEAGE["files"], LINEAGE_BRANCH, LINEAGE["message"])
+    return pull
+
+
+def test_the_history_and_the_waiver_go_on(bot, pull):
+    run = bot.push(pull)
+    assert (run.verdict, run.codes) == (("needs-human", 4, "repetition"), ["path-missing"])
+    assert "it comes with another change" in shown(sticky(pull))
+    assert (len(ours(pull, "handoff")), any("draft004" in path for path in bot.lineage())) == (1, True)
+
+
+def test_its_errors_are_followed_to_their_end(bot, pull):
+    run = bot.push(pull, {LLD: lld(row("shop/a_unheard_of.py", "Add"), row("shop/b_unheard_of.py"))})
+    assert ([each["how"] for each in run.report["resolved"]], pull.labels) == (["made-add", "waived"], [])
+
+
+def test_its_design_cannot_be_taken_away(bot, pull):
+    assert bot.push(pull, {LLD: None}).codes == ["design-removed"]
+
+
+def test_stats_reads_its_records(cli, repo):
+    for path, text in LINEAGE["files"].items():
+        (repo.path / path).parent.mkdir(parents=True, exist_ok=True)
+        (repo.path / path).write_text(text, "utf-8")
+    done = cli("stats")
+    assert (done.code, "path-missing" in done.out, "3 failed attempts" in done.out) == (0, True, True), (
+        done.out
+    )
