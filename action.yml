@@ -81,6 +81,7 @@ runs:
       env:
         LLD_GUARD_PYTHON: ${{ steps.install.outputs.python }}
         LLD_GUARD_MATRIX_INDEX: ${{ strategy.job-total > 1 && format('{0}', strategy.job-index) || '' }}
+        LLD_GUARD_IS_WORKFLOW_TOKEN: ${{ inputs.token == github.token }}
         INPUT_TOKEN: ${{ inputs.token }}
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_CONFIG: ${{ inputs.config }}

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from tests.support.bot import missing
 from tests.support.designs import LLD, SHOP, lld, row
 
 CART = "def grand_total(items):\n    return sum(items)\n"
@@ -23,6 +24,8 @@ def both(bot, repo, cli):
         for commit in (BASE, *history):
             bot.github.commit(commit)
             repo.commit(commit)
+        # The run that creates the lineage branch pays two requests more, once.
+        bot.open(missing("a"))
         result = bot.review(bot.github.open_pull(files, branch=branch))
         repo.git("checkout", "-b", branch)
         repo.commit(files)

@@ -66,9 +66,9 @@ def test_a_fix_leaves_nothing_stale(bot):
 
 
 def test_a_deleted_design_is_skipped_and_clears_the_failure(bot):
-    pull = bot.loop()
-    assert bot.push(pull, {LLD: None}).outputs["status"] == "skipped"
-    assert pull.labels == []
+    pull, _ = bot.open(missing("a"))
+    run = bot.push(pull, {LLD: None})
+    assert (run.outputs["status"], run.report["resolved"][0]["how"]) == ("skipped", "document-removed")
 
 
 def test_a_path_exists_if_the_base_tip_has_it_or_the_pull_request_adds_it(bot):

@@ -94,12 +94,13 @@ def test_a_state_from_a_newer_release_is_left_alone(bot):
 )
 def test_a_newer_or_damaged_record_is_not_taken_for_history(bot, content, writes_more):
     pull, _ = bot.open(missing("a"))
+    pull.comments.remove(sticky(pull))
     (name,) = [name for name in bot.lineage() if name.endswith(".json")]
     bot.github.commit(
         {f"docs/lineage/active/{name}": content}, branch=LINEAGE, message=bot.github.messages(LINEAGE)[0]
     )
     run = bot.push(pull)
-    assert (run.code, len(run.writes) > 1) == (1, writes_more)
+    assert (run.code, run.writes != VERDICT) == (1, writes_more)
 
 
 def test_our_comment_is_found_among_many(bot):

@@ -41,7 +41,7 @@ def test_each_reason_opens_the_breaker(bot, reason, drafts):
 def test_shrinking_errors_raise_no_alarm(bot):
     pull, runs = pushes(bot, [missing(*"abcdefghi"), missing(*"abcdef"), missing(*"abc")])
     assert [run.outputs["breaker"] for run in runs] == ["closed"] * 3
-    assert "3 fixed, 3 persisting" in shown(sticky(pull))
+    assert "3 gone, 3 persisting" in shown(sticky(pull))
 
 
 def test_the_second_fruitless_attempt_warns_and_gives_the_text_to_paste(bot):

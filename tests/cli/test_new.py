@@ -10,15 +10,17 @@ def report(cli, *words):
     return json.loads(cli("check", "--format", "json", *words).out)
 
 
-def test_the_skeleton_asks_only_for_its_file_list(repo, cli, monkeypatch):
+def test_the_skeleton_asks_for_its_file_list_and_its_slots(repo, cli, monkeypatch):
     repo.commit({"shop/cart.py": ""})
     monkeypatch.chdir("shop")
     assert LLD in cli("new", "#41", "Coupons\nat", "café").out
     text = (repo.path / LLD).read_text("utf-8")
     assert text.startswith("# 41 - Coupons at café\n")
-    assert [d["code"] for d in report(cli, "--profile", "strict")["diagnostics"]] == ["row-unreadable"]
+    codes = [d["code"] for d in report(cli, "--profile", "strict")["diagnostics"]]
+    assert codes == ["slot-unfilled", "row-unreadable"]
     repo.write({LLD: text.replace("{path}", "shop/cart.py")})
-    assert report(cli, "--profile", "strict")["status"] == "pass"
+    assert report(cli)["status"] == "pass"
+    assert [d["code"] for d in report(cli, "--profile", "strict")["diagnostics"]] == ["slot-unfilled"]
 
 
 def test_a_tracker_key_serves_as_an_issue(repo, cli):

@@ -35,8 +35,8 @@ def test_the_demo_in_every_format(repo, cli, tmp_path, monkeypatch):
         repo, {path: text for push in demo.play(tmp_path / "demo") for path, text in push.files.items()}
     )
     text = " ".join(cli("stats").out.split())
-    assert "3 failed pushes on 1 pull request, from 4 records in `lld-guard/lineage`." in text
-    assert "path-missing 1 3 2 0 of 2" in text and "median of 4 pushes" in text and "repetition 1" in text
+    assert "4 failed pushes on 1 pull request, from 6 records in `lld-guard/lineage`." in text
+    assert "path-missing 1 3 2 0 of 2" in text and "median of 5 pushes" in text and "repetition 1" in text
     page = cli("stats", "--format", "markdown").out
     assert "| 1 | 3 | `shop/api/request-handler.py` | `shop/api/request_handler.py` |" in page
     assert 'x-axis ["path-missing", "parent-missing"]' in page

@@ -32,7 +32,7 @@ def test_a_chosen_profile_wins():
 def test_only_false_facts_and_what_cannot_be_read_block_a_plan():
     severities = profiles.resolve("plan", Settings()).severities
     blocking = {code for code, severity in severities.items() if severity == "error"}
-    assert blocking - {"design-missing"} == {
+    assert blocking - {"design-missing", "design-removed"} == {
         "path-missing",
         "file-list-missing",
         "document-unreadable",

@@ -124,9 +124,9 @@ def pages_of(value):
 @given(hostile)
 def test_our_pages_have_the_same_elements_whatever_they_quote(value):
     for plain, markdown in zip(pages_of("x"), pages_of(value), strict=True):
-        page = Rendered(markdown)
-        assert set(page.tags) <= set(Rendered(plain).tags), markdown
-        assert (page.links, page.references, page.open) == ([], [], []), markdown
+        page, ours = Rendered(markdown), Rendered(plain)
+        assert set(page.tags) <= set(ours.tags), markdown
+        assert (page.links, page.references, page.open) == (ours.links, [], []), markdown
 
 
 @given(hostile)

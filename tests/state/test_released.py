@@ -54,6 +54,4 @@ def test_stats_reads_its_records(cli, repo):
         (repo.path / path).parent.mkdir(parents=True, exist_ok=True)
         (repo.path / path).write_text(text, "utf-8")
     done = cli("stats")
-    assert (done.code, "path-missing" in done.out, "3 failed attempts" in done.out) == (0, True, True), (
-        done.out
-    )
+    assert (done.code, "path-missing" in done.out, "3 failed pushes" in done.out) == (0, True, True), done.out

@@ -43,7 +43,7 @@ class Run:
 
     @property
     def writes(self):
-        return [str(r) for r in self.requests if r.is_write]
+        return [re.sub(r"(?<=statuses)/\w+", "", str(r)) for r in self.requests if r.is_write]
 
 
 class Bot:

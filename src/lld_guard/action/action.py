@@ -27,6 +27,7 @@ def run_action(environment: Mapping[str, str]) -> ExitCode:
             server_url=runner.server_url,
             repository=runner.repository,
             token=inputs.token,
+            is_workflow_token=inputs.is_workflow_token,
         )
         task = choose(host, runner, inputs)
     except GuardError as error:

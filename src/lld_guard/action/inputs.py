@@ -21,6 +21,8 @@ _MAX_NAME = 60
 @dataclass(frozen=True, slots=True)
 class Inputs:
     token: str = field(repr=False)
+    is_workflow_token: bool
+    """Whether it is `GITHUB_TOKEN`. Its login is known, which saves a request."""
     paths: tuple[str, ...]
     config: str
     lineage: LineageMode | None
@@ -94,6 +96,7 @@ def read_inputs(environment: Mapping[str, str], workspace: Path) -> Inputs:
     lineage = "off" if text("lineage").lower() == "false" else text("lineage")
     return Inputs(
         token=text("token"),
+        is_workflow_token=environment.get("LLD_GUARD_IS_WORKFLOW_TOKEN") == "true",
         paths=lines("paths"),
         config=_inside("config", text("config") or DEFAULT_SETTINGS_PATH, workspace),
         lineage=_choice("lineage", lineage, get_args(LineageMode)),

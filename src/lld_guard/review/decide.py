@@ -1,7 +1,7 @@
 """Where a push is decided: a pure function from what was read to what is written."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from lld_guard.breaker.history import digest_of
@@ -90,7 +90,8 @@ def _verdict(snapshot: Snapshot, pull: Pull, head: str, state: State) -> _Decide
     if state.history.is_open and (memory.conversation.ours("handoff", job.name) or not state.handed_off):
         notes = (_SILENT_TEAMS,) if snapshot.notifies_nobody else ()
         writes.append(outcome.HandOff(_errors_by_profile(snapshot, report, state), notes))
-    if fixable := tuple(_fixable_in_diff(snapshot, report)):
+    fixable = tuple(_fixable_in_diff(snapshot, report))
+    if fixable and not _were_offered(fixable, report, pull):
         writes.append(outcome.Suggest(fixable))
     # A pull request that never failed gets no comment, unless a command needs recording.
     if errors or report.count(Severity.ERROR) or memory.sticky or state.revision:
@@ -142,6 +143,14 @@ def _errors_by_profile(snapshot: Snapshot, report: Report, state: State) -> dict
     in_use = {document.profile for document in report.design.documents}
     names = [name for name in snapshot.policy.profiles if in_use != {name} and name in snapshot.designs]
     return {name: len(snapshot.report(replace(state.decisions, profile=name)).blocking) for name in names}
+
+
+def _were_offered(fixable: Sequence[Finding], report: Report, pull: Pull) -> bool:
+    """A loop repeats its errors, so this spares its pushes a look at the review comments."""
+    verdict, errors = report.verdict, set(report.blocking)
+    return pull.review_comments >= len(fixable) and all(
+        verdict and finding in errors and verdict.trend(finding) == "persisting" for finding in fixable
+    )
 
 
 def _fixable_in_diff(snapshot: Snapshot, report: Report) -> Iterator[Finding]:

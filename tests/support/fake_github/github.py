@@ -216,6 +216,7 @@ class FakeGitHub:
             "GITHUB_RUN_ATTEMPT": "1",
             "RUNNER_TEMP": str(folder / "temp"),
             "INPUT_TOKEN": self.token,
+            "LLD_GUARD_IS_WORKFLOW_TOKEN": str(self.login == ACTIONS_LOGIN).lower(),
         }
 
     # Requests

@@ -37,6 +37,7 @@ class GitHubHost:
         server_url: str,
         repository: str,
         token: str,
+        is_workflow_token: bool = False,
         sleep: Callable[[float], None] | None = None,
     ) -> None:
         token = token.strip()
@@ -44,7 +45,7 @@ class GitHubHost:
         self._repo = self._client.repo
         self._web_root = f"{web_address(server_url)}/{repository}"
         self._is_installation = token.startswith(identity.INSTALLATION_TOKEN_PREFIX)
-        self._login = ""
+        self._login = identity.DEFAULT_LOGIN if is_workflow_token else ""
         self._writers: dict[str, bool] = {}
 
     def url(self, kind: Literal["blob", "commit", "tree"], ref: str, path: str = "") -> str:

@@ -29,6 +29,15 @@ def list_lineage(host: Host, ref: str, pull: Pull, name: str, *, is_thorough: bo
     return Listing(newest)
 
 
+def is_linked(listing: Listing, state: State) -> bool:
+    """Whether the state links the newest record, which then has nothing to add to it."""
+    if listing.own is None or not state.history.attempts:
+        return False
+    _, entry = listing.own
+    record = state.history.attempts[-1].record
+    return entry.revision <= state.revision and entry.snapshot == f"{record.removesuffix('.md')}.json"
+
+
 def saved_state(host: Host, listing: Listing) -> State | None:
     """Raises NewerStateError if a later release wrote it."""
     if listing.own is None:

@@ -39,7 +39,7 @@ def load(objects: Objects, job: Job, pull: Pull | None, summarize: Summarizer | 
     is_new_to_us = pull is None or not may_have_lineage(snapshot, pull)
     if is_new_to_us:
         snapshot = with_results(replace(snapshot, head=head), proposal, summarize)
-    if pull and (not is_new_to_us or snapshot.design(None).findings):
+    if pull and (not is_new_to_us or snapshot.report(snapshot.memory.state.decisions).blocking):
         snapshot = replace(snapshot, memory=caught_up(host, snapshot, pull))
         if head and _may_be_lineage(snapshot):
             head = without_lineage_commits(objects, head)

@@ -10,7 +10,7 @@ from lld_guard.review.commands.pending import commands_in
 from lld_guard.review.conversation import Conversation
 from lld_guard.review.job import Job
 from lld_guard.review.label import has_label
-from lld_guard.review.load.lineage import list_lineage, only_failures, saved_state
+from lld_guard.review.load.lineage import is_linked, list_lineage, only_failures, saved_state
 from lld_guard.review.snapshot import Memory, Snapshot
 from lld_guard.state.codec import NewerStateError
 from lld_guard.state.model import State
@@ -48,7 +48,7 @@ def caught_up(host: Host, snapshot: Snapshot, pull: Pull) -> Memory:
         is_thorough = is_lost and (job.is_for_logs or any(is_lld(each.path, settings) for each in changes))
         try:
             listing = list_lineage(host, LINEAGE_BRANCH, pull, job.name, is_thorough=is_thorough)
-            if saved := saved_state(host, listing):
+            if not is_linked(listing, memory.state) and (saved := saved_state(host, listing)):
                 memory = replace(memory, state=memory.state.merged_with(saved))
             if settings.lineage == "pr" and not pull.is_fork and any(is_lineage(c.path) for c in changes):
                 in_pull = list_lineage(host, pull.head, pull, job.name, is_thorough=is_thorough)

@@ -46,7 +46,9 @@ def hand_off(progress: Progress, write: HandOff) -> None:
     if not progress.conversation.ours("handoff", name):
         # A duplicate could be deleted afterwards, but its notifications could not.
         progress.conversation = load_conversation(progress.host, progress.pull.number)
-        progress.ensure_current()
+        # If the label has just been added, that was checked a moment ago.
+        if not progress.has_changed_pull:
+            progress.ensure_current()
     # Whoever is called should learn what else failed to call them, such as the label.
     report = replace(progress.report, notes=(*write.notes, *progress.failures.warnings))
     _put(progress, "handoff", name, progress.pages.handoff(report, progress.context, notify, write.profiles))
