@@ -158,7 +158,9 @@ def test_an_alias_bomb_is_refused():
     assert "more than 20,000 values" in complaint(f"a0: &a0 x\n{levels}")
 
 
-@pytest.mark.parametrize("glob", ["{a,b}" * 25, "{1..999999999}", "{a," * 3000 + "}" * 3000], ids=range(3))
+@pytest.mark.parametrize(
+    "glob", ["{a,b}" * 25, r"\{a,b}" * 25, "{1..999999999}", "{a," * 3000 + "}" * 3000], ids=range(4)
+)
 @pytest.mark.parametrize(
     "text",
     ["paths: ['G']", "exclude: 'G'", "always-planned: 'G'", "profile: {? 'G' : docs}", "profiles: {a: 'G'}"],

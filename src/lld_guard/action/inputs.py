@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal, TypeVar, get_args
 
 from lld_guard.config.bot import LineageMode
+from lld_guard.config.design import bounded_globs
 from lld_guard.config.settings import DEFAULT_SETTINGS_PATH
 from lld_guard.errors import UsageError
 from lld_guard.findings import quote
@@ -97,15 +98,23 @@ def read_inputs(environment: Mapping[str, str], workspace: Path) -> Inputs:
     return Inputs(
         token=text("token"),
         is_workflow_token=environment.get("LLD_GUARD_IS_WORKFLOW_TOKEN") == "true",
-        paths=lines("paths"),
+        paths=_globs("paths", lines("paths")),
         config=_inside("config", text("config") or DEFAULT_SETTINGS_PATH, workspace),
         lineage=_choice("lineage", lineage, get_args(LineageMode)),
         fail_on=_choice("fail-on", text("fail-on"), get_args(FailOn)) or "error",
-        logs=lines("logs"),
+        logs=_globs("logs", lines("logs")),
         outcome=_outcome(text("outcome")),
         name=name,
         working_directory=_inside("working-directory", text("working-directory"), workspace),
     )
+
+
+def _globs(name: str, globs: tuple[str, ...]) -> tuple[str, ...]:
+    try:
+        bounded_globs(globs)
+    except ValueError as error:
+        raise UsageError(f"the input `{name}` is refused: {error}") from None
+    return globs
 
 
 def _choice(name: str, value: str, choices: tuple[_Choice, ...]) -> _Choice | None:

@@ -38,7 +38,7 @@ def from_files(inputs: Inputs, runner: Runner) -> Summarizer:
 
     def run(settings: LogSettings, proposal: HostedProposal) -> LogResult:
         patterns = [pattern.replace("\\", "/") for pattern in inputs.logs]
-        names = sorted(set(glob.glob(patterns, flags=_GLOB_FLAGS, root_dir=workspace)))
+        names = sorted(set(glob.glob(patterns, flags=_GLOB_FLAGS, root_dir=workspace, limit=0)))
         files = [workspace / name for name in names if (workspace / name).is_file()]
         if not files:
             raise CouldNotCheckError(

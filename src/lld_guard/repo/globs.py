@@ -21,7 +21,8 @@ def expand_braces(globs: tuple[str, ...]) -> list[str]:
     try:
         for done, pattern in enumerate(globs):
             room = MAX_EXPANSIONS + done + 1 - len(expanded)
-            expanded += bracex.expand(pattern, limit=room)
+            # A backslash separates folders here, so it must not hide a brace from the count.
+            expanded += bracex.expand(pattern.replace("\\", "/"), limit=room)
     except (bracex.ExpansionLimitException, RecursionError) as error:
         raise ValueError(f"its braces stand for more than {MAX_EXPANSIONS:,} globs; use `*`") from error
     return expanded
