@@ -35,6 +35,35 @@ def prepare(bot, scene, mode):
     return pull, bot.github.events.pull_request(pull)
 
 
+def after_tests(bot):
+    pull = bot.github.open_pull({"a.c": ""})
+    run = bot.github.add_run(pull)
+    run.add_job("build", "a.c:1:2: error: no\n")
+    return pull, bot.github.events.workflow_run(run)
+
+
+@pytest.mark.parametrize("after", [False, True], ids=["before its effect", "after its effect"])
+@pytest.mark.parametrize("scene", ["first", "opening", "pass", "command", "tool output"])
+def test_any_one_502_is_survived_within_the_run(bot, scene, after):
+    pull, event = after_tests(bot) if scene == "tool output" else prepare(bot, scene, "branch")
+    inputs = {"name": "ci"} if scene == "tool output" else {}
+    start = bot.github.snapshot()
+
+    def ending(run):
+        checks = [(check.name, check.conclusion) for check in bot.github.check_runs]
+        return run.code, run.verdict, checks, bot.github.merge_box(pull.head), end_state(bot, pull)
+
+    clean = bot.run(event, **inputs)
+    expected = ending(clean)
+    for number, request in enumerate(clean.requests, 1):
+        if request.is_write or not after:
+            bot.github.restore(start)
+            bot.github.clear_faults()
+            bot.github.fail(number, after=after)
+            run = bot.run(event, **inputs)
+            assert (run.requests[number - 1].status, ending(run)) == (502, expected), request
+
+
 @pytest.mark.parametrize("after", [False, True], ids=["before its effect", "after its effect"])
 @pytest.mark.parametrize(
     ("scene", "mode"),
