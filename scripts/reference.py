@@ -5,19 +5,27 @@ A page asks for a part with `<!-- generated: NAME -->`, and the part ends at `<!
 
 import argparse
 import importlib
+import inspect
 import re
 import sys
+import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 from ruamel.yaml import YAML
 
+from lld_guard import api
 from lld_guard.cli.main import COMMANDS
+from lld_guard.config.settings import Settings
+from lld_guard.demo import play
 from lld_guard.lld import pages
+from lld_guard.lld.claims.registry import FORMS
 from lld_guard.lld.families import HOMES
+from lld_guard.lld.profiles import DEFAULT, profile_names, resolve
 from lld_guard.lld.rules.registry import RULES
 from lld_guard.logs.parsers.registry import PARSERS
+from lld_guard.report.json_format import dump, to_json
 from scripts import settings_schema
 
 ROOT = Path(__file__).parents[1]
@@ -119,6 +127,57 @@ def homes() -> str:
     return table("Tool | Documents", ((family, spans(each)) for family, each in globs.items()))
 
 
+def forms() -> str:
+    """A form's module starts with a sentence and an example."""
+    texts = [(inspect.getdoc(sys.modules[read.__module__]) or "").partition("\n\n") for read in FORMS]
+    return "\n".join(f"{what}\n\n```text\n{example}\n```\n" for what, _, example in texts)
+
+
+def profiles() -> str:
+    usual = resolve(DEFAULT, Settings()).severities
+
+    def row(name: str) -> tuple[str, str, str]:
+        profile = resolve(name, Settings())
+        changed: dict[str, list[str]] = {}
+        for code in RULES:
+            if (level := profile.severities.get(code)) != usual.get(code):
+                changed.setdefault(level or "off", []).append(code)
+        rules = " ".join(f"**{level.capitalize()}:** {spans(codes)}." for level, codes in changed.items())
+        return f"`{name}`", ", ".join(profile.sections) or "None", rules or "None"
+
+    header = "Profile | Sections wanted | Changes to the rules' defaults"
+    return table(header, map(row, profile_names(Settings())))
+
+
+def comment_commands() -> str:
+    """What `/lld-guard help` replies."""
+    template = (ROOT / "templates/notice.md.j2").read_text("utf-8")
+    return template.partition("{% block help %}\n")[2].partition("{% endblock %}")[0]
+
+
+def report() -> str:
+    with tempfile.TemporaryDirectory() as folder:
+        shown = to_json(play(Path(folder))[0].report)
+    shown["diagnostics"] = shown["diagnostics"][:1]
+    shown["documents"][0]["rows"] = shown["documents"][0]["rows"][:1]
+    return f"```json\n{dump(shown)}```\n"
+
+
+def api_functions() -> str:
+    def row(function: Callable[..., object]) -> tuple[str, str]:
+        typed = inspect.signature(function).parameters.values()
+        plain = inspect.Signature([each.replace(annotation=each.empty) for each in typed])
+        return f"`{function.__name__}{plain}`", function.__doc__ or ""
+
+    public = (getattr(api, name) for name in api.__all__)
+    return table("Function | What it does", map(row, filter(inspect.isfunction, public)))
+
+
+def make_targets() -> str:
+    targets = re.findall(r"^([a-z-]+):.*## (.*)", (ROOT / "Makefile").read_text("utf-8"), re.MULTILINE)
+    return table("Command | What it does", ((f"`make {name}`", does) for name, does in targets))
+
+
 def template_blocks() -> str:
     return table(
         "Template | Blocks",
@@ -130,11 +189,17 @@ def template_blocks() -> str:
 
 
 PARTS: dict[str, Callable[[], str]] = {
+    "api": api_functions,
     "commands": commands,
+    "comment-commands": comment_commands,
+    "forms": forms,
     "homes": homes,
     "inputs": lambda: action("inputs"),
+    "make": make_targets,
     "outputs": lambda: action("outputs"),
     "parsers": parsers,
+    "profiles": profiles,
+    "report": report,
     "rules": rules,
     "settings": settings,
     "template-blocks": template_blocks,

@@ -16,7 +16,7 @@ from lld_guard.review.replay import Push, replay
 
 EXAMPLES = """\
   lld-guard replay main..HEAD                      this branch, commit by commit
-  lld-guard replay main..feature --format markdown the comments that it would have got"""
+  lld-guard replay main..feature --format markdown  the comments that it would have got"""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
