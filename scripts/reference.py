@@ -10,6 +10,7 @@ import re
 import sys
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -25,8 +26,11 @@ from lld_guard.lld.families import HOMES
 from lld_guard.lld.profiles import DEFAULT, profile_names, resolve
 from lld_guard.lld.rules.registry import RULES
 from lld_guard.logs.parsers.registry import PARSERS
+from lld_guard.report.handoff import Handoff
 from lld_guard.report.json_format import dump, to_json
-from scripts import settings_schema
+from lld_guard.report.pages import Notice
+from lld_guard.report.view import Item, Place, View
+from scripts import limits, settings_schema
 
 ROOT = Path(__file__).parents[1]
 GENERATED = re.compile(r"(<!-- generated: ([\w-]+) -->\n).*?(<!-- end -->)", re.DOTALL)
@@ -62,15 +66,23 @@ def commands() -> str:
         module = importlib.import_module(f"lld_guard.cli.{name}")
         parser = _Recorder()
         module.configure(parser)
-        examples = [re.sub(r" {2,}(?=\S)", "  # ", line.strip()) for line in module.EXAMPLES.splitlines()]
-        parts += [f"### {name}\n", f"{module.__doc__.strip()}\n", "\n".join(["```sh", *examples, "```\n"])]
+        parts += [f"### {name}\n", f"{module.__doc__.strip()}\n", _examples(module.EXAMPLES)]
         if shown := [each for each in parser.declared if each.help != argparse.SUPPRESS]:
             parts.append(table("Argument | Meaning", map(_argument, shown)))
     return "\n".join(parts)
 
 
+def _examples(text: str) -> str:
+    """`--help` sets a remark apart by spaces. Here it becomes a comment, so that the line can be pasted."""
+    pairs = [line.strip().partition("  ")[::2] for line in text.splitlines()]
+    width = max((len(example) for example, remark in pairs if remark), default=0)
+    lines = [f"{example:{width}}  # {remark.strip()}" if remark else example for example, remark in pairs]
+    return "\n".join(["```yaml" if lines[0].startswith("- ") else "```sh", *lines, "```\n"])
+
+
 def _argument(action: argparse.Action) -> tuple[str, str]:
     value = "" if action.nargs == 0 else str(action.metavar or action.dest.upper())
+    value += "..." if action.nargs in ("*", "+", argparse.REMAINDER) else ""
     meaning = (action.help or "") % vars(action)
     if action.choices and not all(str(choice) in meaning for choice in action.choices):
         meaning = f"{meaning}; one of {spans(action.choices)}".removeprefix("; ")
@@ -188,13 +200,32 @@ def template_blocks() -> str:
     )
 
 
+def template_values() -> str:
+    kinds = {
+        "`view` in the comment, summary, record and prompt": View,
+        "Each of its `items`": Item,
+        "Each of an item's `places`, and `commit`": Place,
+        "`view` in the hand-off, where `report` is the above": Handoff,
+        "`view` in a notice": Notice,
+    }
+    rows = ((name, spans(field.name for field in fields(kind))) for name, kind in kinds.items())
+    return table("Object | Fields", rows)
+
+
+def limit_table(values: dict[str, int]) -> str:
+    return table("What | At most", ((what, f"{value:,}") for what, value in values.items()))
+
+
 PARTS: dict[str, Callable[[], str]] = {
+    "action-limits": lambda: limit_table(limits.ACTION),
     "api": api_functions,
     "commands": commands,
     "comment-commands": comment_commands,
+    "design-limits": lambda: limit_table(limits.DESIGNS),
     "forms": forms,
     "homes": homes,
     "inputs": lambda: action("inputs"),
+    "log-limits": lambda: limit_table(limits.LOGS),
     "make": make_targets,
     "outputs": lambda: action("outputs"),
     "parsers": parsers,
@@ -203,6 +234,7 @@ PARTS: dict[str, Callable[[], str]] = {
     "rules": rules,
     "settings": settings,
     "template-blocks": template_blocks,
+    "template-values": template_values,
 }
 
 

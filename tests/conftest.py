@@ -7,6 +7,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from lld_guard.cli.main import main
+from tests.support.bot import Bot
+from tests.support.designs import SHOP
 from tests.support.repo import Repo
 
 pytest_plugins = ["tests.support.fake_github.plugin"]
@@ -64,3 +66,9 @@ def cli(capsys, monkeypatch):
         return Result(code, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def bot(github, cli, tmp_path):
+    github.commit({path: f"# {path}\n" for path in SHOP})
+    return Bot(github, cli, tmp_path)

@@ -1,38 +1,33 @@
 import re
 import shlex
-from pathlib import Path
+from dataclasses import fields
 
 import pytest
 import yaml
 
+from lld_guard.breaker.waivers import Waiver
 from lld_guard.cli.main import COMMANDS, build_parser
 from lld_guard.errors import ExitCode
-from lld_guard.findings import Fix
+from lld_guard.lld.results import PlanItem
 from lld_guard.report.formats import LOG_FORMATS
-from lld_guard.report.json_format import to_json
-from tests.support.reports import design_report, finding
+from lld_guard.report.model import Resolved
+from tests.support.manual import blocks, read
 
-ROOT = Path(__file__).parents[2]
-PAGE = (ROOT / "docs/command-line.md").read_text(encoding="utf-8")
+PAGE = read("docs/command-line.md")
 SECTIONS = dict(re.findall(r"^## (.*?)\n(.*?)(?=^## |\Z)", PAGE, re.MULTILINE | re.DOTALL))
-EXAMPLES = re.findall(r"lld-guard (.*)", "".join(re.findall(r"```sh\n(.*?)```", PAGE, re.DOTALL)))
-
-
-def first_cells(section):
-    cells = re.findall(r"^\| (`.*?) \|", SECTIONS[section], re.MULTILINE)
-    return {name for cell in cells for name in re.findall(r"`([^` ]+)[^`]*`", cell)}
+EXAMPLES = re.findall(r"lld-guard ([^|>\n]*)", re.sub(" # .*", "", "".join(blocks(PAGE, "sh"))))
 
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_a_command_has_every_flag_documented_and_no_other(command, cli):
-    help_text = cli(command, "--help").out
-    flags = set(re.findall(r"^  (--[\w-]+)", help_text, re.MULTILINE))
-    assert {name for name in first_cells(command) if name.startswith("--")} == flags
+    flags = set(re.findall(r"^  (--[\w-]+)", cli(command, "--help").out, re.MULTILINE))
+    section = PAGE.partition(f"### {command}\n")[2].partition("\n##")[0]
+    assert set(re.findall(r"^\| `(--[\w-]+)", section, re.MULTILINE)) == flags
 
 
 @pytest.mark.parametrize("example", EXAMPLES)
 def test_an_example_is_understood(example):
-    words = shlex.split(example, comments=True)
+    words = shlex.split(example)
     assert build_parser(words[0]).parse_args(words).handler.__module__ == f"lld_guard.cli.{words[0]}"
 
 
@@ -40,22 +35,19 @@ def test_every_exit_code_and_format_is_documented():
     assert re.findall(r"^\| (\d) \|", SECTIONS["Exit codes"], re.MULTILINE) == [
         str(c.value) for c in ExitCode
     ]
-    assert set(LOG_FORMATS) <= first_cells("Formats")
+    assert [name for name in LOG_FORMATS if f"`{name}`" not in SECTIONS["Formats"]] == []
 
 
-def test_every_key_of_the_json_report_is_documented_and_no_other():
-    report = to_json(design_report(finding(fix=Fix(1, 1, ()))))
-    (diagnostic,), (document,) = report["diagnostics"], report["documents"]
-    assert first_cells("The JSON report") == {*report, *diagnostic, "documents[].rows"}
-    assert [
-        key for key in (*document, *diagnostic["fix"]) if f"`{key}`" not in SECTIONS["The JSON report"]
-    ] == []
+@pytest.mark.parametrize("kind", [PlanItem, Resolved, Waiver])
+def test_the_keys_that_the_sample_report_lacks_are_documented(kind):
+    assert [each.name for each in fields(kind) if f"`{each.name}`" not in SECTIONS["The JSON report"]] == []
 
 
 def test_the_hook_on_the_page_runs_check(repo, cli):
-    (example,) = re.findall(r"```yaml\n(.*?)```", PAGE, re.DOTALL)
+    (example,) = blocks(SECTIONS["As a pre-commit hook"], "yaml")
     (wanted,) = yaml.safe_load(example)["repos"][0]["hooks"]
-    (hook,) = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text(encoding="utf-8"))
+    (hook,) = yaml.safe_load(read(".pre-commit-hooks.yaml"))
     repo.write({"docs/lld/LLD-001.md": "No file list."})
+    repo.git("add", ".")
     program, *words = hook["entry"].split()
     assert (hook["id"], program, cli(*words, *wanted["args"]).code) == (wanted["id"], "lld-guard", 1)

@@ -1,7 +1,6 @@
 """The manual names everything that exists, and its examples work."""
 
 import re
-from pathlib import Path
 
 import pytest
 import yaml
@@ -15,15 +14,11 @@ from lld_guard.review.commands.applying import OPEN_TO_ALL
 from lld_guard.review.commands.decisions import DECISIONS
 from lld_guard.starter.files import DEFAULT_ACTION
 from tests.support.designs import SHOP
+from tests.support.manual import ROOT, blocks, read
 from tests.support.reports import LLD, design_report, finding
 
-ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 ACTION = yaml.safe_load((ROOT / "action.yml").read_text("utf-8"))
-
-
-def read(name):
-    return (ROOT / name).read_text("utf-8")
 
 
 def named(page, heading):
@@ -33,33 +28,19 @@ def named(page, heading):
     return {name for cell in cells for name in re.findall(r"`([^` ]+)[^`]*`", cell)}
 
 
-def blocks(text, language):
-    return re.findall(rf"^```{language}\n(.*?)^```$", text, re.MULTILINE | re.DOTALL)
-
-
 def anchors(page):
     headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
     return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
-def test_every_input_output_and_event_is_documented():
-    assert named("docs/action.md", "Inputs") == set(ACTION["inputs"])
-    assert named("docs/action.md", "Outputs") == set(ACTION["outputs"])
-    assert named("docs/action.md", "Events") >= set(EVENTS)
+def test_every_event_is_documented():
+    events = read("docs/action.md").partition("## Events")[2].partition("\n## ")[0]
+    assert [event for event in EVENTS if f"`{event}`" not in events] == []
 
 
 def test_every_reason_and_command_is_documented():
     assert named("docs/breaker.md", "Why it opens") == set(Reason)
     assert named("docs/breaker.md", "Commands") == {*DECISIONS, *OPEN_TO_ALL}
-
-
-@pytest.mark.parametrize("template", sorted(ROOT.glob("templates/*.j2")), ids=lambda path: path.name)
-def test_every_template_is_documented_with_its_blocks(template):
-    names = re.findall(r"{% block (\w+)", template.read_text("utf-8"))
-    (row,) = [
-        line for line in read("docs/templates.md").split("\n") if line.startswith(f"| `{template.name}`")
-    ]
-    assert re.findall(r"`(\w+)`", row) == names
 
 
 def test_the_template_example_works():
@@ -77,15 +58,28 @@ def test_the_api_is_documented_and_its_example_runs(repo):
     exec(example, {})
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda path: path.name)
-def test_workflow_examples_use_real_inputs_and_outputs(page):
-    for text in blocks(page.read_text("utf-8"), "yaml"):
-        for job in yaml.safe_load(text).get("jobs", {}).values():
-            (step,) = [step for step in job["steps"] if step.get("uses") == DEFAULT_ACTION]
-            assert set(step.get("with", ())) <= set(ACTION["inputs"])
-            assert set(re.findall(rf"steps\.{step.get('id')}\.outputs\.([\w-]+)", text)) <= set(
-                ACTION["outputs"]
-            )
+def test_the_steps_that_summarise_a_log_work(bot):
+    (steps,) = map(yaml.safe_load, blocks(read("docs/action.md"), "yaml"))
+    assert (steps[1]["uses"], set(steps[1]["with"]) - set(ACTION["inputs"])) == (DEFAULT_ACTION, set())
+    pull = bot.github.open_pull({"a.ts": "let a: number = 'a';\n"})
+    log = {"test.log": "a.ts(1,5): error TS2322: Wrong type.\n"}
+    run = bot.run(bot.github.events.pull_request(pull), log, **steps[1]["with"] | {"outcome": "failure"})
+    assert (run.codes, bot.lineage()) == (["TS2322"], {})
+
+
+def test_the_example_pattern_finds_a_failure(repo, cli):
+    (settings,) = blocks(read("docs/tool-output.md"), "yaml")
+    repo.write({".github/lld-guard.yml": settings})
+    log = b"MIGRATION FAILED db/1.sql:3 no such table\na.ts(1,1): error TS2307: Cannot find module.\n"
+    result = cli("summarize", stdin=log)
+    assert ("db/1.sql:3" in result.out, "npm run codegen" in result.out) == (True, True)
+
+
+def test_the_architecture_names_real_modules_and_every_folder():
+    package = ROOT / "src/lld_guard"
+    paths = set(re.findall(r"`([\w/]+(?:/|\.py))`", read("docs/architecture.md"))) - {"src/lld_guard/"}
+    assert [path for path in paths if not (package / path).exists()] == []
+    assert {f"{each.parent.name}/" for each in package.glob("*/__init__.py")} <= paths
 
 
 def test_the_readme_s_workflow_is_the_one_that_init_writes():
@@ -106,4 +100,4 @@ def test_links_lead_somewhere(page):
         target = page.parent / name if name else page
         assert target.exists(), link
         assert not anchor or anchor in anchors(target), link
-    assert page.name == "README.md" or f"(docs/{page.name})" in read("README.md")
+    assert page.name == "README.md" or f"({page.relative_to(ROOT).as_posix()})" in read("README.md")

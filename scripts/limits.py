@@ -1,0 +1,50 @@
+"""The limits that the manual lists, each with its value from the code."""
+
+from lld_guard.action import merged_lines
+from lld_guard.findings import Severity
+from lld_guard.hosts.github import job_logs, retries
+from lld_guard.lld import contents
+from lld_guard.lld.claims import registry
+from lld_guard.lld.conformance import drift
+from lld_guard.lld.markdown import document
+from lld_guard.logs.findings import collection, wording
+from lld_guard.logs.input import lines
+from lld_guard.logs.scan import patterns
+from lld_guard.report import pages
+from lld_guard.review.load import results
+from lld_guard.review.publish import checks, suggestions
+
+DESIGNS = {
+    "Bytes in a design; a larger one fails": document.MAX_BYTES,
+    "Rows in its file lists; more fail": registry.MAX_ROWS,
+    "Claims in it; more fail": registry.MAX_CLAIMS,
+    "Globs in it; more fail": registry.MAX_GLOBS,
+    "Files that rules read for one design": contents.MAX_FILES_FOR_A_DESIGN,
+    "Files that rules read in one run": contents.MAX_FILES_IN_A_RUN,
+    "Bytes in such a file": contents.MAX_FILE_BYTES,
+    "Python files searched for signatures": drift.MAX_PYTHON_FILES,
+}
+
+ACTION = {
+    "Designs in a pull request; more are refused": results.MAX_DOCUMENTS,
+    "Errors of designs in the comment": pages.DESIGN_ERRORS_SHOWN,
+    "Errors of tool output in the comment": pages.LOG_ERRORS_SHOWN,
+    "Bytes in the comment": pages.COMMENT_BYTES,
+    "Bytes in the check's summary": pages.CHECK_SUMMARY_BYTES,
+    "Bytes in the job summary": pages.JOB_SUMMARY_BYTES,
+    "Annotations": checks.MAX_ANNOTATIONS,
+    "Suggestions for one push": suggestions.MAX_PER_PUSH,
+    "Bytes read of one job's log": job_logs.MAX_LOG_BYTES,
+    "Files whose lines are mapped from the test merge to the head": merged_lines.MAX_FILES,
+    "Retries of a failed request": len(retries.BACKOFF_SECONDS),
+    "Seconds spent waiting for those retries in one run": retries.MAX_TOTAL_WAIT_SECONDS,
+}
+
+LOGS = {
+    "Errors kept; a note counts the rest": collection.LIMITS[Severity.ERROR],
+    "Warnings kept": collection.LIMITS[Severity.WARNING],
+    "Characters read of a line": lines.MAX_LINE,
+    "Characters in a message": wording.MAX_MESSAGE,
+    "Lines of detail for a failure": wording.MAX_DETAIL_LINES,
+    "Seconds that your pattern may backtrack, except on Windows": int(patterns.SECONDS_PER_BLOCK),
+}
