@@ -15,7 +15,7 @@ PAGE = read("docs/settings.md")
 SCHEMA = json.loads(settings_schema.PATH.read_text(encoding="utf-8"))
 EXAMPLES = blocks(PAGE, "yaml")
 STARTER = Starter().settings()
-STARTER_WITH_ALL_ITS_HINTS = re.sub(r"(?m)^# (\w+:$|  )", r"\1", STARTER)
+STARTER_WITH_ALL_ITS_HINTS = re.sub(r"(?m)^# ([\w-]+:$|  )", r"\1", STARTER)
 
 
 def test_the_published_schema_is_valid():
@@ -37,7 +37,7 @@ def test_the_schema_rejects_what_the_loader_does(text):
 
 @pytest.mark.parametrize("comment", re.findall(r"`(<!-- lld-guard: ignore .*?)`", PAGE))
 def test_a_comment_silences_an_error_only_where_the_example_allows_it(comment, repo, cli):
-    table = "## Files Changed\n\n| File | Change Type |\n|---|---|\n| `build/api.ts` | Modify |"
+    table = "## Files Changed\n\n| File | Change Type |\n|---|---|\n| `shop/client.ts` | Modify |"
     repo.write({"LLD-001.md": f"{table}\n\n{comment}\n"})
     assert cli("check").code == 1
     repo.write({".github/lld-guard.yml": EXAMPLES[0]})
