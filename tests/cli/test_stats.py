@@ -39,7 +39,7 @@ def test_the_demo_in_every_format(repo, cli, tmp_path, monkeypatch):
     assert "path-missing 1 3 2 0 of 2" in text and "median of 5 pushes" in text and "repetition 1" in text
     page = cli("stats", "--format", "markdown").out
     assert "| 1 | 3 | `shop/api/request-handler.py` | `shop/api/request_handler.py` |" in page
-    assert 'x-axis ["path-missing", "parent-missing"]' in page
+    assert 'x-axis ["path-missing", "parent-missing", "design-removed"]' in page
     assert "- `src/settings.py`" in cli("stats", "--hints").out
     monkeypatch.setenv("FORCE_COLOR", "1")
     assert cli("stats").out.startswith("\x1b[1mLessons")
