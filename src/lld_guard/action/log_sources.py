@@ -14,7 +14,7 @@ from lld_guard.errors import CouldNotCheckError
 from lld_guard.findings import quote
 from lld_guard.hosts.github.events import WorkflowRunEvent
 from lld_guard.hosts.github.host import GitHubHost
-from lld_guard.hosts.github.jobs import Job
+from lld_guard.hosts.github.jobs import EndedJob
 from lld_guard.hosts.protocol import RefusedError
 from lld_guard.logs.input.reading import file_source
 from lld_guard.logs.results import Ending, LogResult, Source
@@ -94,7 +94,7 @@ class _JobLogs:
         self.notes: dict[str, str] = {}
         """What to say of a job with no log, in place of the note that its log is empty."""
 
-    def of(self, job: Job) -> Iterator[bytes]:
+    def of(self, job: EndedJob) -> Iterator[bytes]:
         """A job that never started, or whose log is gone, has failed all the same."""
         if job.ending is Ending.NEVER_STARTED:
             self.notes[empty_note(job.name)] = ""

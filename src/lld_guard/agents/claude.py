@@ -5,7 +5,7 @@ from lld_guard.agents.agent import Agent, Edit, Json, Stop, folder_of, text_at
 _EDIT_TOOLS = ("Write", "Edit", "MultiEdit")
 
 
-class Claude(Agent):
+class ClaudeAgent(Agent):
     title = "Claude Code"
     hooks_file = ".claude/settings.json"
     instructions_file = "CLAUDE.md"

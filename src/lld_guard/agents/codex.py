@@ -4,7 +4,7 @@ from lld_guard.agents.agent import Agent, Edit, Json, Stop, folder_of, text_at
 from lld_guard.agents.patches import patched_files
 
 
-class Codex(Agent):
+class CodexAgent(Agent):
     title = "Codex"
     hooks_file = ".codex/hooks.json"
     instructions_file = "AGENTS.md"

@@ -8,7 +8,7 @@ from lld_guard.agents.patches import patched_files
 _EDIT_TOOLS = ("create", "edit", "str_replace_editor", "apply_patch")
 
 
-class Copilot(Agent):
+class CopilotAgent(Agent):
     title = "Copilot"
     hooks_file = ".github/hooks/lld-guard.json"
     instructions_file = ".github/copilot-instructions.md"

@@ -5,7 +5,7 @@ import re
 from lld_guard.agents.agent import Agent, Edit, Json, PayloadError, Stop, text_at
 
 
-class Cursor(Agent):
+class CursorAgent(Agent):
     title = "Cursor"
     hooks_file = ".cursor/hooks.json"
     instructions_file = "AGENTS.md"

@@ -18,7 +18,7 @@ _SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2")
 _SECONDS_TO_DRAIN = 2
 
 
-class Outcome(NamedTuple):
+class ProcessExit(NamedTuple):
     code: int
     """As a shell gives it: 128 plus the number of a signal that ended the command."""
     killed_by: str = ""
@@ -26,7 +26,7 @@ class Outcome(NamedTuple):
     """Whether we were asked to stop it."""
 
 
-def run(command: Sequence[str], sinks: Sequence[IO[bytes]]) -> Outcome:
+def run(command: Sequence[str], sinks: Sequence[IO[bytes]]) -> ProcessExit:
     """Both of its streams go to every sink, in the order in which it wrote them."""
     # On Windows, `npm` is `npm.cmd`, which only this look-up finds.
     program = shutil.which(command[0]) or command[0]
@@ -38,7 +38,7 @@ def run(command: Sequence[str], sinks: Sequence[IO[bytes]]) -> Outcome:
         missing = isinstance(error, FileNotFoundError)
         reason = "command not found" if missing else error.strerror
         sinks[0].write(f"{command[0]}: {reason}\n".encode(errors="replace"))
-        return Outcome(NOT_FOUND if missing else NOT_EXECUTABLE)
+        return ProcessExit(NOT_FOUND if missing else NOT_EXECUTABLE)
 
     with _forwarding(child) as received:
         copier = _Copier(child, sinks)
@@ -48,8 +48,8 @@ def run(command: Sequence[str], sinks: Sequence[IO[bytes]]) -> Outcome:
         copier.join(_SECONDS_TO_DRAIN)
         copier.stop()
     if code < 0:
-        return Outcome(128 - code, signal.strsignal(-code) or f"signal {-code}", bool(received))
-    return Outcome(code, interrupted=bool(received))
+        return ProcessExit(128 - code, signal.strsignal(-code) or f"signal {-code}", bool(received))
+    return ProcessExit(code, interrupted=bool(received))
 
 
 class _Copier(threading.Thread):

@@ -16,7 +16,7 @@ from lld_guard.stats import markdown, text
 from lld_guard.stats.figures import Figures, count
 from lld_guard.stats.histories import assemble
 from lld_guard.stats.sections import sections, skip_notes
-from lld_guard.stats.sources import File, Source, named_source, usual_sources
+from lld_guard.stats.sources import File, RecordSource, named_source, usual_sources
 
 EXAMPLES = """\
   lld-guard stats                                  the lineage branch, and docs/lineage
@@ -56,7 +56,7 @@ def run(arguments: argparse.Namespace) -> int:
     return ExitCode.PASS
 
 
-def _files(sources: Sequence[Source], show: Callable[[int], None]) -> Iterator[File]:
+def _files(sources: Sequence[RecordSource], show: Callable[[int], None]) -> Iterator[File]:
     for done, file in enumerate(chain.from_iterable(source.files for source in sources)):
         show(done)
         yield file

@@ -4,14 +4,14 @@ from typing import Annotated, Literal
 
 from pydantic import Field, StringConstraints
 
-from lld_guard.config.section import Section
+from lld_guard.config.section import SettingsSection
 
 LineageMode = Literal["branch", "pr", "off"]
 Handle = Annotated[str, StringConstraints(pattern=r"^@?[A-Za-z0-9][\w-]*(/[\w.-]+)?$")]
 MAX_ATTEMPTS_KEPT = 50
 
 
-class BreakerSettings(Section):
+class BreakerSettings(SettingsSection):
     repetition: int = Field(
         default=3, ge=2, le=MAX_ATTEMPTS_KEPT, description="Failures in a row in which nothing was fixed."
     )

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, WithJsonSchema
 
-from lld_guard.config.section import Section
+from lld_guard.config.section import SettingsSection
 
 Level = Literal["error", "warning", "notice", "off"]
 _LEVEL_SPELLINGS = {"warn": "warning", "info": "notice", "note": "notice", "ignore": "off", "none": "off"}
@@ -58,7 +58,7 @@ RuleLevel = Annotated[
 ]
 
 
-class ProfileSettings(Section):
+class ProfileSettings(SettingsSection):
     extends: str | None = Field(
         default=None,
         description="The profile to start from: by default the built-in one of this name, else `feature`.",
@@ -84,7 +84,7 @@ def _spelt_out(value: object) -> object:
 Profiles = Annotated[dict[str, ProfileSettings], BeforeValidator(_spelt_out)]
 
 
-class RequireDesignSettings(Section):
+class RequireDesignSettings(SettingsSection):
     paths: Globs = Field(default=(), description="Globs of the files that may change only under a design.")
     merged: bool = Field(
         default=False,
@@ -96,7 +96,7 @@ class RequireDesignSettings(Section):
         return bool(self.paths) or self.merged
 
 
-class AllowSettings(Section):
+class AllowSettings(SettingsSection):
     profiles: Allowed = Field(
         default=(), description="The profiles that an LLD may pick for itself; `true` for any."
     )

@@ -5,12 +5,12 @@ from typing import Literal
 
 from pydantic import Field, field_validator
 
-from lld_guard.config.section import Section
+from lld_guard.config.section import SettingsSection
 
 GROUPS = ("file", "line", "column", "code", "message", "test", "severity")
 
 
-class LogPattern(Section):
+class LogPattern(SettingsSection):
     """Teaches the summary one line of a tool that it does not know."""
 
     regex: str = Field(
@@ -37,7 +37,7 @@ class LogPattern(Section):
         return regex
 
 
-class LogSettings(Section):
+class LogSettings(SettingsSection):
     """How the output of other tools is summarised."""
 
     patterns: tuple[LogPattern, ...] = Field(

@@ -3,7 +3,7 @@
 from pydantic import BaseModel, ConfigDict
 
 
-class Section(BaseModel):
+class SettingsSection(BaseModel):
     """Keys are written with hyphens, and an unknown key is an error."""
 
     model_config = ConfigDict(

@@ -12,13 +12,13 @@ from lld_guard.config.design import (
     bounded_globs,
 )
 from lld_guard.config.logs import LogSettings
-from lld_guard.config.section import Section
+from lld_guard.config.section import SettingsSection
 
 DEFAULT_SETTINGS_PATH = ".github/lld-guard.yml"
 LINEAGE_FOLDER = "docs/lineage"
 
 
-class Settings(Section):
+class Settings(SettingsSection):
     paths: Globs = Field(
         default=("docs/lld/**/*.md", "**/LLD-*.md", "**/*.lld.md"),
         description="Globs that select LLDs, in any letter case.",

@@ -15,7 +15,7 @@ from lld_guard.lld.conformance.work import Work
 from lld_guard.lld.contents import Contents
 from lld_guard.lld.directories import Directories
 from lld_guard.lld.markdown.document import Document
-from lld_guard.lld.references.commands import Command, read_commands
+from lld_guard.lld.references.commands import ScriptCall, read_commands
 from lld_guard.lld.references.files import Reference, read_references
 from lld_guard.lld.references.sentences import Sentence, passages_of, sentences_in
 from lld_guard.lld.resolve.places import Location
@@ -77,7 +77,7 @@ class Design:
         return read_references(self.passages, self.sentences, self.resolver)
 
     @cached_property
-    def commands(self) -> list[Command]:
+    def commands(self) -> list[ScriptCall]:
         return read_commands(self.passages, self.sentences)
 
     def is_as_on_base(self, path: str) -> bool:

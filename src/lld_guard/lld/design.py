@@ -10,7 +10,7 @@ from lld_guard.errors import CouldNotCheckError, UsageError
 from lld_guard.findings import Severity, quote
 from lld_guard.lld import profiles
 from lld_guard.lld.brief import write_brief
-from lld_guard.lld.conformance.comparison import Comparison
+from lld_guard.lld.conformance.comparison import CodeComparison
 from lld_guard.lld.conformance.targets import Targets, find_targets
 from lld_guard.lld.contents import DESIGNS_IN_A_BATCH, Contents
 from lld_guard.lld.context import Design
@@ -118,7 +118,7 @@ class _Run:
         repository = Repository(tree, proposal, designs)
         self._judge = Judge(repository, settings, Contents(proposal))
         self._governed = targets.governed
-        self._comparison = Comparison(proposal, settings, repository, self._judge, targets)
+        self._comparison = CodeComparison(proposal, settings, repository, self._judge, targets)
         self._judgements: list[Judgement] = []
         self._unchecked: list[tuple[Design, Judgement]] = []
         self._notes: list[str] = []

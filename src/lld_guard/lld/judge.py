@@ -18,7 +18,7 @@ from lld_guard.lld.context import Design, Problem, Rule
 from lld_guard.lld.directives import Directives, read_directives
 from lld_guard.lld.markdown.document import read_document
 from lld_guard.lld.resolve.repository import Repository
-from lld_guard.lld.resolve.resolver import Resolver, Source
+from lld_guard.lld.resolve.resolver import ClaimingDocument, Resolver
 from lld_guard.lld.results import RowResult
 from lld_guard.lld.rules.registry import RULES
 from lld_guard.wording import shorten
@@ -73,7 +73,7 @@ class Judge:
             or (profiles.detect(claims, self._tree) if is_formal else profiles.PLAN)
         )
         chosen = profiles.resolve(name, self._settings)
-        source = Source(path, document, chosen.is_plan, is_formal and not chosen.is_plan)
+        source = ClaimingDocument(path, document, chosen.is_plan, is_formal and not chosen.is_plan)
         resolver = Resolver(self._repository, source, claims)
         rows = resolver.rows
         notes += _notes_on_unchecked(rows, path)

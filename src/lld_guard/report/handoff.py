@@ -9,7 +9,7 @@ from lld_guard.breaker.patterns import Conflict, find_conflict
 from lld_guard.findings import Finding, quote
 from lld_guard.report.budget import clip
 from lld_guard.report.model import Report
-from lld_guard.report.view import Context, Place, View, build_view, commit_place
+from lld_guard.report.view import Context, PlaceLink, View, build_view, commit_place
 
 GUIDE_URL = "https://github.com/org/lld-guard/blob/v1/docs/guides/needs-human.md"
 _ATTEMPTS_SHOWN = 10
@@ -21,7 +21,7 @@ _MAX_PATH = 300
 @dataclass(frozen=True, slots=True)
 class AttemptRow:
     number: int
-    commit: Place
+    commit: PlaceLink
     count: int
     fixed: int | None
     codes: tuple[str, ...]

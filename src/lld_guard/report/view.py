@@ -37,7 +37,7 @@ class Context:
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class PlaceLink:
     text: str
     url: str
     full: str = ""
@@ -57,7 +57,7 @@ class Item:
     excerpt: str
     tests: tuple[str, ...]
     tool: str
-    places: tuple[Place, ...]
+    places: tuple[PlaceLink, ...]
     occurrences: int
     trend: str | None
     elsewhere: int
@@ -115,7 +115,7 @@ class View:
     saving: int
     """How much shorter than the log this text is, in percent; 0 if it is not."""
     notes: tuple[str, ...]
-    commit: Place
+    commit: PlaceLink
     check_url: str
     lineage_url: str
     recheck: str
@@ -192,8 +192,8 @@ def headline(report: Report) -> str:
     return f"{plural(count, 'LLD')} passed" if count else "No LLD to check"
 
 
-def commit_place(context: Context, sha: str) -> Place:
-    return Place(sha[:7], context.url("commit", sha, "") if sha else "")
+def commit_place(context: Context, sha: str) -> PlaceLink:
+    return PlaceLink(sha[:7], context.url("commit", sha, "") if sha else "")
 
 
 def _errors(report: Report) -> tuple[Finding, ...]:
@@ -252,7 +252,7 @@ def _items(groups: Sequence[Sequence[Finding]], report: Report, context: Context
     return tuple(items)
 
 
-def _place(finding: Finding, context: Context, is_one_document: bool) -> Place:
+def _place(finding: Finding, context: Context, is_one_document: bool) -> PlaceLink:
     path = finding.file or ""
     is_inside = not path.startswith(("/", "../")) and ":" not in path[:2]
     url = context.url("blob", context.sha, path) if is_inside and len(path) < 500 else ""
@@ -261,7 +261,7 @@ def _place(finding: Finding, context: Context, is_one_document: bool) -> Place:
         url += f"{'' if finding.tool else '?plain=1'}#L{finding.line}"
     numbers = [finding.line, finding.column if finding.tool else None] if finding.line else []
     full = ":".join(map(str, filter(None, [clip(path, 300), *numbers])))
-    return Place(full.rpartition("/")[2] if is_one_document and url else full, url, full)
+    return PlaceLink(full.rpartition("/")[2] if is_one_document and url else full, url, full)
 
 
 def _excerpt(finding: Finding) -> str:

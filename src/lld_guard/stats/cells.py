@@ -31,7 +31,7 @@ class Chart:
 
 
 @dataclass(frozen=True, slots=True)
-class Section:
+class StatsSection:
     """In `lead` and `notes`, values are marked by `quote`."""
 
     title: str

@@ -18,7 +18,7 @@ class Part(NamedTuple):
 
 
 @dataclass(slots=True)
-class Attempt:
+class FailedPush:
     record: AttemptRecord
     """Any of its parts, for what they all have in common."""
     errors: dict[str, tuple[Diagnostic, Part]] = field(default_factory=dict)
@@ -40,7 +40,7 @@ class Attempt:
         return self.record.breaker.attempt
 
 
-Step = Attempt | EventRecord
+Step = FailedPush | EventRecord
 
 
 @dataclass(slots=True)
@@ -69,8 +69,8 @@ def assemble(files: Iterable[tuple[str, bytes | None]]) -> Lineage:
         # A history that was lost starts its revisions again, so the commit is part of a step's name.
         key = (place, record.name, record.revision, record.kind, record.sha)
         seen.add((key, folder))
-        step = steps.setdefault(key, Attempt(record) if isinstance(record, AttemptRecord) else record)
-        if isinstance(step, Attempt) and isinstance(record, AttemptRecord):
+        step = steps.setdefault(key, FailedPush(record) if isinstance(record, AttemptRecord) else record)
+        if isinstance(step, FailedPush) and isinstance(record, AttemptRecord):
             _add_part(step, record, Part(folder, record.draft))
     lineage.records = len(seen)
     for (place, name, *_), step in sorted(steps.items(), key=lambda item: item[0][2:]):
@@ -78,7 +78,7 @@ def assemble(files: Iterable[tuple[str, bytes | None]]) -> Lineage:
     return lineage
 
 
-def _add_part(attempt: Attempt, record: AttemptRecord, part: Part) -> None:
+def _add_part(attempt: FailedPush, record: AttemptRecord, part: Part) -> None:
     attempt.folders.add(part.folder)
     for diagnostic in record.diagnostics:
         if diagnostic.severity in (Severity.ERROR, record.fail_on):

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from lld_guard.report import escape
-from lld_guard.stats.cells import Cell, Chart, Section, Values
+from lld_guard.stats.cells import Cell, Chart, StatsSection, Values
 
 _MAX_LABEL = 40
 # Mermaid has no escape that holds in every renderer, so a label keeps only what means nothing to it.
@@ -13,7 +13,7 @@ _NOT_PLAIN = re.compile(r"[^A-Za-z0-9_./-]+")
 _BAR_COLOUR = "#4493f8"
 
 
-def render(sections: Iterable[Section]) -> str:
+def render(sections: Iterable[StatsSection]) -> str:
     blocks = []
     for index, section in enumerate(sections):
         blocks += [f"{'###' if index else '##'} {section.title}", escape.text(section.lead)]
@@ -23,7 +23,7 @@ def render(sections: Iterable[Section]) -> str:
     return escape.terminal("\n\n".join(filter(None, blocks)))
 
 
-def _table(section: Section) -> Iterator[str]:
+def _table(section: StatsSection) -> Iterator[str]:
     if section.rows:
         yield f"| {' | '.join(section.columns)} |"
         yield f"|{'|'.join('--:' if isinstance(cell, int) else '---' for cell in section.rows[0])}|"

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from lld_guard.findings import plural, quote
-from lld_guard.stats.cells import Chart, Section, as_values, byte_size, rate
+from lld_guard.stats.cells import Chart, StatsSection, as_values, byte_size, rate
 from lld_guard.stats.figures import Figures, Mistake
 from lld_guard.stats.parsing import Skip
 
@@ -20,7 +20,7 @@ _SKIPS = {
 }
 
 
-def sections(figures: Figures, *, show_all: bool) -> Iterator[Section]:
+def sections(figures: Figures, *, show_all: bool) -> Iterator[StatsSection]:
     yield _overview(figures, show_all)
     unit = "Branches" if figures.local_branches else "PRs"
     for section in (
@@ -54,7 +54,7 @@ def places(figures: Figures) -> str:
     return " and ".join(counts + [plural(branches, "local branch", "local branches")] * bool(branches))
 
 
-def _overview(figures: Figures, show_all: bool) -> Section:
+def _overview(figures: Figures, show_all: bool) -> StatsSection:
     where = f" in {' and '.join(map(quote, figures.sources))}" if figures.sources else ""
     lead = f"There are no records{where}. A failed push leaves one, and so does `lld-guard check --track`."
     if figures.records:
@@ -63,10 +63,10 @@ def _overview(figures: Figures, show_all: bool) -> Section:
             f"{plural(figures.records, 'record')}{where}. What never failed leaves no record."
         )
     notes = [*figures.notes, *skip_notes(figures, show_all=show_all)]
-    return Section("Lessons from the lineage", lead, notes=notes)
+    return StatsSection("Lessons from the lineage", lead, notes=notes)
 
 
-def _mistakes(title: str, heading: str, mistakes: Sequence[Mistake], unit: str) -> Section | None:
+def _mistakes(title: str, heading: str, mistakes: Sequence[Mistake], unit: str) -> StatsSection | None:
     if not mistakes:
         return None
     names = [as_values([f"{each.tool or ''} {each.code}".strip()]) for each in mistakes]
@@ -85,7 +85,7 @@ def _mistakes(title: str, heading: str, mistakes: Sequence[Mistake], unit: str) 
         for name, each in zip(names[:SHOWN], mistakes, strict=False)
         if (tried := each.fixed + each.stayed) >= _FEWEST_FOR_HARD and 2 * each.fixed < tried
     ]
-    return Section(
+    return StatsSection(
         title,
         f"Seldom fixed at the first try: {', '.join(hard)}." if hard else "",
         columns=(heading, unit, "Failed pushes", "Errors", "Fixed by the next push"),
@@ -95,7 +95,7 @@ def _mistakes(title: str, heading: str, mistakes: Sequence[Mistake], unit: str) 
     )
 
 
-def _paths(figures: Figures, unit: str, show_all: bool) -> Section | None:
+def _paths(figures: Figures, unit: str, show_all: bool) -> StatsSection | None:
     rows = [
         (
             each.pull_requests,
@@ -105,7 +105,7 @@ def _paths(figures: Figures, unit: str, show_all: bool) -> Section | None:
         )
         for each in figures.wrong_paths
     ]
-    section = Section(
+    section = StatsSection(
         "Paths guessed wrong more than once",
         columns=(unit, "Pushes", "Guessed", "Nearest real path"),
         rows=rows,
@@ -114,7 +114,7 @@ def _paths(figures: Figures, unit: str, show_all: bool) -> Section | None:
     return section if rows else None
 
 
-def _green(figures: Figures) -> Section | None:
+def _green(figures: Figures) -> StatsSection | None:
     green = figures.green
     if not figures.streaks:
         return None
@@ -127,7 +127,7 @@ def _green(figures: Figures) -> Section | None:
     lead = f"Of {plural(figures.streaks, 'streak')} of failures, "
     lead += ", ".join(f"{number:,} {how}" for how, number in endings.items() if number) + "."
     if green.median is None:
-        return Section("Pushes to green", lead)
+        return StatsSection("Pushes to green", lead)
     lead += f" A fix took a median of {green.median:g} pushes, counting the one that passed."
     ranges: Counter[str] = Counter()
     for limit, label in _PUSH_RANGES.items():
@@ -136,7 +136,7 @@ def _green(figures: Figures) -> Section | None:
             break
     else:
         ranges[f"over {max(_PUSH_RANGES)}"] = passed - ranges.total()
-    return Section(
+    return StatsSection(
         "Pushes to green",
         lead,
         ("Pushes", "Streaks"),
@@ -147,18 +147,18 @@ def _green(figures: Figures) -> Section | None:
     )
 
 
-def _breaker(figures: Figures, show_all: bool) -> Section | None:
+def _breaker(figures: Figures, show_all: bool) -> StatsSection | None:
     breaker = figures.breaker
     if not breaker.reasons:
-        return Section("The breaker", "It never opened.") if figures.streaks else None
+        return StatsSection("The breaker", "It never opened.") if figures.streaks else None
     lead = f"It opened in {breaker.streaks:,} of {plural(figures.streaks, 'streak')}."
     if breaker.pushes_while_open:
         lead += f" {plural(breaker.pushes_while_open, 'more push', 'more pushes')} failed while it was open."
     rows = [(why, n, as_values(breaker.codes[why], show_all=show_all)) for why, n in breaker.reasons.items()]
-    return Section("The breaker", lead, ("Reason", "Openings", "What blocked then"), rows)
+    return StatsSection("The breaker", lead, ("Reason", "Openings", "What blocked then"), rows)
 
 
-def _waived(figures: Figures, unit: str, show_all: bool) -> Section | None:
+def _waived(figures: Figures, unit: str, show_all: bool) -> StatsSection | None:
     rules = {each.code for each in figures.rules}
     rows = [
         (
@@ -175,17 +175,17 @@ def _waived(figures: Figures, unit: str, show_all: bool) -> Section | None:
         if each.is_doubtful and each.code in rules
     ]
     columns = ("Code", f"{unit} that waived it", "Reasons")
-    return Section("Waivers", columns=columns, rows=rows, notes=notes) if rows else None
+    return StatsSection("Waivers", columns=columns, rows=rows, notes=notes) if rows else None
 
 
-def _logs(figures: Figures) -> Section | None:
+def _logs(figures: Figures) -> StatsSection | None:
     logs = figures.logs
     if not logs.summaries:
         return None
     saved = logs.log_bytes - logs.summary_bytes
     # Rounded down, so that nothing reads as all of it.
     outcome = f"{1000 * saved // logs.log_bytes / 10:g}% less to read" if saved > 0 else "no saving"
-    return Section(
+    return StatsSection(
         "Log text saved",
         f"{byte_size(logs.log_bytes)} of logs became {byte_size(logs.summary_bytes)} in "
         f"{plural(logs.summaries, 'summary', 'summaries')}: {outcome}.",

@@ -20,18 +20,18 @@ File = tuple[str, bytes | None]
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class RecordSource:
     name: str
     files: Iterator[File]
 
 
-def usual_sources(start: Path) -> tuple[list[Source], list[str]]:
+def usual_sources(start: Path) -> tuple[list[RecordSource], list[str]]:
     """The lineage branch and the work tree's folder, with notes on what is lacking."""
     root = git.find_root(start)
     sources, notes = _branch(root) if root else ([], [])
     folder = (root or start) / LINEAGE_FOLDER
     if folder.is_dir():
-        sources.append(Source(LINEAGE_FOLDER, _folder_files(root or start, LINEAGE_FOLDER)))
+        sources.append(RecordSource(LINEAGE_FOLDER, _folder_files(root or start, LINEAGE_FOLDER)))
     elif root is None:
         raise CouldNotCheckError(
             f"there is no git repository here, and no {quote(LINEAGE_FOLDER)}; name a folder of records"
@@ -39,15 +39,15 @@ def usual_sources(start: Path) -> tuple[list[Source], list[str]]:
     return sources, notes
 
 
-def named_source(start: Path, name: str) -> Source:
+def named_source(start: Path, name: str) -> RecordSource:
     """A folder of records or a checkout that has one, or else a revision."""
     folder = start / name
     if name and os.path.isdir(folder):  # noqa: PTH112 (`is_dir` raises on a name that is too long)
         is_checkout = (folder / LINEAGE_FOLDER).is_dir()
-        return Source(name, _folder_files(start, f"{name}/{LINEAGE_FOLDER}" if is_checkout else name))
+        return RecordSource(name, _folder_files(start, f"{name}/{LINEAGE_FOLDER}" if is_checkout else name))
     root = git.find_root(start)
     if root and (sha := git.find_commit(root, name)):
-        return Source(name, _commit_files(root, sha))
+        return RecordSource(name, _commit_files(root, sha))
     hint = ""
     if root and git.find_commit(root, f"origin/{name}"):
         hint = f"; did you mean {quote(f'origin/{name}')}?"
@@ -56,7 +56,7 @@ def named_source(start: Path, name: str) -> Source:
     raise CouldNotCheckError(f"{quote(name)} is neither a folder nor a revision here{hint}")
 
 
-def _branch(root: Path) -> tuple[list[Source], list[str]]:
+def _branch(root: Path) -> tuple[list[RecordSource], list[str]]:
     remotes = _remotes(root)
     refs = {LINEAGE_BRANCH: "heads"} | {f"{remote}/{LINEAGE_BRANCH}": "remotes" for remote in remotes}
     found = [(n, sha) for n, kind in refs.items() if (sha := git.find_commit(root, f"refs/{kind}/{n}"))]
@@ -69,7 +69,7 @@ def _branch(root: Path) -> tuple[list[Source], list[str]]:
         for other, tip in others
         if git.merge_base(root, sha, tip) != tip
     ]
-    return [Source(name, _commit_files(root, sha))], notes
+    return [RecordSource(name, _commit_files(root, sha))], notes
 
 
 def _remotes(root: Path) -> list[str]:

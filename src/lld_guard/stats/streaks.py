@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from lld_guard.breaker.history import Reason
 from lld_guard.lineage.layout import MAX_DRAFTS
-from lld_guard.stats.histories import Attempt, Lineage, Part, Place, Step
+from lld_guard.stats.histories import FailedPush, Lineage, Part, Place, Step
 from lld_guard.stats.parsing import Diagnostic, EventRecord
 
 # The verdict that follows one of these may take a revision without leaving a record.
@@ -28,12 +28,12 @@ class Streak:
     """Failed pushes in a row. A reset does not end it."""
 
     place: Place
-    attempts: list[Attempt] = field(default_factory=list)
+    attempts: list[FailedPush] = field(default_factory=list)
     errors: list[tuple[Diagnostic, Fate]] = field(default_factory=list)
     """Each error when it appears or comes back, so that a long loop weighs no more than a short one."""
     failures: int = 0
     """More than `attempts`, where the numbers show that records are absent."""
-    openings: list[tuple[Reason, Attempt]] = field(default_factory=list)
+    openings: list[tuple[Reason, FailedPush]] = field(default_factory=list)
     failures_while_open: int = 0
     ending: Fate = Fate.STAYED
     """UNKNOWN is a pass that may have come after pushes which have no record."""
@@ -62,7 +62,7 @@ def standing_waivers(steps: Iterable[Step]) -> list[EventRecord]:
     """Those that were not withdrawn."""
     waivers: dict[str, dict[str | None, EventRecord]] = {}
     for step in steps:
-        if isinstance(step, Attempt) or not step.code:
+        if isinstance(step, FailedPush) or not step.code:
             continue
         by_path = waivers.setdefault(step.code, {})
         if step.kind == "waive":
@@ -74,9 +74,9 @@ def standing_waivers(steps: Iterable[Step]) -> list[EventRecord]:
     return [waiver for by_path in waivers.values() for waiver in by_path.values()]
 
 
-def _transitions(steps: Sequence[Step]) -> Iterator[tuple[Attempt, list[EventRecord], Step | None]]:
+def _transitions(steps: Sequence[Step]) -> Iterator[tuple[FailedPush, list[EventRecord], Step | None]]:
     """Each attempt, the next attempt or pass, and the events between the two."""
-    attempt: Attempt | None = None
+    attempt: FailedPush | None = None
     events: list[EventRecord] = []
     for step in steps:
         if isinstance(step, EventRecord) and step.kind != "pass":
@@ -84,12 +84,12 @@ def _transitions(steps: Sequence[Step]) -> Iterator[tuple[Attempt, list[EventRec
             continue
         if attempt:
             yield attempt, events, step
-        attempt, events = step if isinstance(step, Attempt) else None, []
+        attempt, events = step if isinstance(step, FailedPush) else None, []
     if attempt:
         yield attempt, events, None
 
 
-def _extend(streak: Streak, attempt: Attempt, fates: dict[str, Fate]) -> None:
+def _extend(streak: Streak, attempt: FailedPush, fates: dict[str, Fate]) -> None:
     before = streak.attempts[-1] if streak.attempts else None
     known = before.errors if before else {}
     streak.errors += [(error, fates[key]) for key, (error, _) in attempt.errors.items() if key not in known]
@@ -109,7 +109,7 @@ class _Sequel:
 
     def __init__(
         self,
-        attempt: Attempt,
+        attempt: FailedPush,
         events: Sequence[EventRecord],
         following: Step | None,
         waivers: Iterable[EventRecord],
@@ -119,10 +119,10 @@ class _Sequel:
         self._waived = {(waiver.code, waiver.path) for waiver in waivers}
         self._is_next = following is not None and _is_next(attempt, events, following)
         # Where the count begins again for no known reason, the pass between the two has been lost.
-        self.continues = isinstance(following, Attempt) and (
+        self.continues = isinstance(following, FailedPush) and (
             self._is_next or following.number > attempt.number or any(e.kind == "reset" for e in events)
         )
-        errors = following.errors if isinstance(following, Attempt) and self._is_next else {}
+        errors = following.errors if isinstance(following, FailedPush) and self._is_next else {}
         self._staying = errors.keys()
         self._new_aims = {_aim(*error) for key, error in errors.items() if key not in attempt.errors}
         # On one machine, a fix needs no commit.
@@ -139,7 +139,7 @@ class _Sequel:
             return Fate.EXCUSED if self._is_excused and not self.continues else Fate.UNKNOWN
         if error.candidates and _aim(error, part) in self._new_aims:
             return Fate.STAYED
-        if isinstance(following, Attempt):
+        if isinstance(following, FailedPush):
             if error.fingerprint in following.tolerated:
                 return Fate.EXCUSED
             may_be_absent = part.draft >= MAX_DRAFTS or (part.folder, following.sha[:7]) in self._lost
@@ -153,9 +153,9 @@ def _aim(error: Diagnostic, part: Part) -> tuple[str, ...]:
     return part.folder, error.code, *error.candidates[:1]
 
 
-def _is_next(attempt: Attempt, events: Sequence[EventRecord], following: Step) -> bool:
+def _is_next(attempt: FailedPush, events: Sequence[EventRecord], following: Step) -> bool:
     """Whether no attempt can be absent between the two."""
-    if isinstance(following, Attempt) and following.number > 1:
+    if isinstance(following, FailedPush) and following.number > 1:
         return following.number == attempt.number + 1 and following.revision > attempt.revision
     explained = len(events) + sum(event.kind in _DECISIONS for event in events)
     return 0 < following.revision - attempt.revision <= 1 + explained

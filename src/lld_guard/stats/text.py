@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, zip_longest
 
 from lld_guard.report.escape import printable, terminal
-from lld_guard.stats.cells import Cell, Section, Values
+from lld_guard.stats.cells import Cell, StatsSection, Values
 
 _WIDTH = 100
 
 
-def render(sections: Iterable[Section], *, colour: bool) -> str:
+def render(sections: Iterable[StatsSection], *, colour: bool) -> str:
     blocks = []
     for section in sections:
         title = f"\x1b[1m{section.title}\x1b[0m" if colour else section.title
@@ -28,7 +28,7 @@ def _wrapped(sentences: str) -> list[str]:
     return [line.replace("\0", " ") for line in lines]
 
 
-def _table(section: Section) -> Iterator[str]:
+def _table(section: StatsSection) -> Iterator[str]:
     if not section.rows:
         return
     rows = [[_lines(cell) for cell in row] for row in (section.columns, *section.rows)]

@@ -60,7 +60,7 @@ def test_merge_group(github):
     github.commit({}, "pr-9-a/main")
     event = github.events.merge_group(github.open_pull({"a": ""}, base="pr-9-a/main", number=41))
     group = parsed(event)
-    assert (group.number, group.base_ref) == (41, "refs/heads/pr-9-a/main")
+    assert group.number == 41
     assert (group.base_sha, set(github.files(group.head_sha))) == (github.tip("pr-9-a/main"), {"a"})
     event.payload["merge_group"]["head_ref"] = "refs/heads/other"
     assert parsed(event).number is None

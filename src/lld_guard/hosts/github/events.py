@@ -122,8 +122,6 @@ class MergeGroupEvent(Model):
     head_sha: Sha = _at("merge_group", "head_sha")
     base_sha: Sha = _at("merge_group", "base_sha")
     head_ref: str = _at("merge_group", "head_ref")
-    base_ref: str = _at("merge_group", "base_ref")
-    """In full, as refs/heads/main."""
 
     @property
     def number(self) -> int | None:

@@ -189,7 +189,7 @@ class GitHubHost:
         with ignoring(404):
             self._client.write("delete a review comment", PULLS, comment.delete)
 
-    def failed_jobs(self, run_id: int, attempt: int) -> list[jobs.Job]:
+    def failed_jobs(self, run_id: int, attempt: int) -> list[jobs.EndedJob]:
         return jobs.failed_jobs(self._client, run_id, attempt)
 
     def job_log(self, job_id: int) -> Iterator[bytes]:

@@ -21,7 +21,7 @@ SUPERSEDED = re.compile(r"higher priority waiting request", re.I)
 
 
 @dataclass(frozen=True, slots=True)
-class Job:
+class EndedJob:
     id: int
     name: str
     url: str
@@ -34,7 +34,7 @@ class Job:
     """GitHub's own words on a job that did not run to its end."""
 
 
-def failed_jobs(client: Client, run_id: int, attempt: int) -> list[Job]:
+def failed_jobs(client: Client, run_id: int, attempt: int) -> list[EndedJob]:
     """With those that passed their time limit or never got a runner, which GitHub calls cancelled."""
     url = f"{client.repo.url}/actions/runs/{run_id}/attempts/{attempt}/jobs"
     listing = client.known(WorkflowRun, jobs_url=url).jobs()
@@ -50,16 +50,16 @@ def failed_jobs(client: Client, run_id: int, attempt: int) -> list[Job]:
     return [job for job in jobs.values() if job.conclusion in FAILED or job.ending]
 
 
-def _as_job(job: WorkflowJob) -> Job:
+def _as_job(job: WorkflowJob) -> EndedJob:
     steps = job.steps or []
     failed = tuple(step.name for step in steps if step.conclusion in (*FAILED, "cancelled"))
     duration = job.completed_at - job.started_at if job.started_at and job.completed_at else timedelta()
     ending = Ending.NEVER_STARTED if job.conclusion == "failure" and not steps else None
     ending = Ending.TIMED_OUT if job.conclusion == "timed_out" else ending
-    return Job(job.id, job.name, job.html_url or "", job.conclusion or "", failed, duration, ending)
+    return EndedJob(job.id, job.name, job.html_url or "", job.conclusion or "", failed, duration, ending)
 
 
-def _is_unclear(job: Job) -> bool:
+def _is_unclear(job: EndedJob) -> bool:
     if job.conclusion == "cancelled":
         return job.duration >= SHORTEST_TIME_LIMIT
     return job.conclusion in FAILED and bool(job.ending or not job.failed_steps)
@@ -75,7 +75,7 @@ def _annotations(client: Client, job_id: int) -> list[str]:
     return []
 
 
-def _explained(job: Job, messages: list[str]) -> Job:
+def _explained(job: EndedJob, messages: list[str]) -> EndedJob:
     for words, ending in (
         (NO_RUNNER, Ending.NEVER_STARTED),
         (TIME_LIMIT, Ending.TIMED_OUT),

@@ -9,7 +9,7 @@ from itertools import chain, islice, zip_longest
 
 from lld_guard.lld.advice.guesses import TIE, Clues, Guess, best, shortlist
 from lld_guard.lld.advice.names import fold, words_in
-from lld_guard.lld.advice.suggestions import Suggester, Suggestion
+from lld_guard.lld.advice.suggestions import Candidates, Suggester
 from lld_guard.lld.advice.symbols import defined_in, is_compound, symbols_in
 from lld_guard.lld.claims.paths import is_glob
 from lld_guard.lld.claims.rows import Row
@@ -81,9 +81,9 @@ class Adviser:
             paths, defines=first.defines, is_loose=not (first.defines or (is_same_name and stands_out))
         )
 
-    def _by_spelling(self, path: str, *, is_directory: bool) -> Suggestion:
+    def _by_spelling(self, path: str, *, is_directory: bool) -> Candidates:
         if self._tree.obstacle(path):
-            return Suggestion()
+            return Candidates()
         if is_glob(path):
             return self._suggester.near_glob(path)
         return self._suggester.near(path, is_directory=is_directory)

@@ -32,7 +32,7 @@ _DOTTED_NAME = re.compile(r"\w+(?:\.\w+)+")
 
 
 @dataclass(frozen=True, slots=True)
-class Suggestion:
+class Candidates:
     paths: tuple[str, ...] = ()
     is_certain: bool = False
     """There is only one, and it is very near."""
@@ -42,24 +42,24 @@ class Suggester:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
         self.index = NameIndex(tree)
-        self._known: dict[tuple[str, bool], Suggestion] = {}
+        self._known: dict[tuple[str, bool], Candidates] = {}
 
-    def near(self, path: str, *, is_directory: bool) -> Suggestion:
+    def near(self, path: str, *, is_directory: bool) -> Candidates:
         if (path, is_directory) not in self._known:
             found = self._near_directory(path) if is_directory else self._near_file(path)
             if not found.paths and "." not in name_in(path) and not is_directory:
-                found = Suggestion(self._near_directory(path).paths)
+                found = Candidates(self._near_directory(path).paths)
             if not found.paths and _DOTTED_NAME.fullmatch(path):
                 found = _nearest(path, self._modules(path.replace(".", "/")))
             self._known[path, is_directory] = found
         return self._known[path, is_directory]
 
-    def near_glob(self, pattern: str) -> Suggestion:
+    def near_glob(self, pattern: str) -> Candidates:
         """The same glob in the directories where it does match, if it says more than an extension."""
         name = name_in(pattern)
         literal = max(re.split(r"[*?\[\]]", name.rpartition(".")[0]), key=len)
         if len(literal) < 4:
-            return Suggestion()
+            return Candidates()
         found = (path for path in self._tree.files if literal in path and fnmatchcase(name_in(path), name))
         globs = [f"{parent_of(path)}/{name}".lstrip("/") for path in islice(found, MAX_NAMESAKES)]
         return _nearest(pattern, globs)
@@ -84,7 +84,7 @@ class Suggester:
         own = (path for path in found if not is_test(path) and not is_documentation(path))
         return sorted(own, key=lambda path: (path.count("/"), path))
 
-    def _near_file(self, path: str) -> Suggestion:
+    def _near_file(self, path: str) -> Candidates:
         stem, extension = stem_and_extension(path)
         alike = self.index.most_alike(parent_of(path), name_in(path))
         siblings = [other for other in alike if not self._tree.is_directory(other)]
@@ -154,19 +154,19 @@ class Suggester:
             if _extension(other) == extension
         ]
 
-    def _near_directory(self, path: str) -> Suggestion:
+    def _near_directory(self, path: str) -> Candidates:
         namesakes = self.index.directories_named(name_in(path))
         if respelt := [other for other in namesakes if fold(other) == fold(path)]:
             return _nearest(path, respelt, is_certain=True)
         return _nearest(path, slips_for(path, self.index))
 
 
-def _nearest(path: str, found: list[str], *, is_certain: bool = False) -> Suggestion:
+def _nearest(path: str, found: list[str], *, is_certain: bool = False) -> Candidates:
     def distance(other: str) -> tuple[int, int, str]:
         return -shared_tail(path, other) - shared_head(path, other), OSA.distance(path, other), other
 
     ranked = sorted(set(found), key=distance)
-    return Suggestion(tuple(ranked[:MAX_SUGGESTIONS]), is_certain and len(ranked) == 1)
+    return Candidates(tuple(ranked[:MAX_SUGGESTIONS]), is_certain and len(ranked) == 1)
 
 
 def _extension(path: str) -> str:

@@ -32,7 +32,7 @@ _AUXILIARIES = MODALS | {"be", "is", "are", "also", "now", "the", "new"}
 
 
 @dataclass(frozen=True, slots=True)
-class Sentence:
+class WordsAround:
     """The words around one path, in English."""
 
     before: list[str]
@@ -51,11 +51,11 @@ def words_of(text: str) -> list[str]:
     return _WORD.findall(in_english(text))
 
 
-def sentence_around(before: str, path: str, after: str) -> Sentence:
-    return Sentence(words_of(before), words_of(after), path, is_foreign(before) or is_foreign(after))
+def sentence_around(before: str, path: str, after: str) -> WordsAround:
+    return WordsAround(words_of(before), words_of(after), path, is_foreign(before) or is_foreign(after))
 
 
-def meaning_of(sentence: Sentence, *, is_task: bool) -> Meaning | None:
+def meaning_of(sentence: WordsAround, *, is_task: bool) -> Meaning | None:
     """None if the sentence only mentions the path."""
     before = sentence.before
     if change := _by_verb_before(sentence) or _by_verb_after(sentence) or _by_newness(sentence):
@@ -67,7 +67,7 @@ def meaning_of(sentence: Sentence, *, is_task: bool) -> Meaning | None:
     return qualified(Meaning(None), sentence) if is_work else None
 
 
-def qualified(meaning: Meaning, sentence: Sentence) -> Meaning:
+def qualified(meaning: Meaning, sentence: WordsAround) -> Meaning:
     """With what is said of this one path: that it is new, or only may be there."""
     before, after = sentence.before, sentence.after
     if after[:2] in (["(", "new"], ["(", "create"]) or (meaning.must_exist and "new" in before[-2:]):
@@ -77,7 +77,7 @@ def qualified(meaning: Meaning, sentence: Sentence) -> Meaning:
     return replace(meaning, must_exist=False) if is_hedged or is_conditional else meaning
 
 
-def _by_verb_before(sentence: Sentence) -> ChangeType | None:
+def _by_verb_before(sentence: WordsAround) -> ChangeType | None:
     """As in "Extend PATH" and "Add a field to PATH"."""
     before, depth = sentence.before, 0
     if before[-2:] in (["added", "to"], ["added", "in"], ["removed", "from"], ["updated", "in"]):
@@ -105,7 +105,7 @@ def _has_author(before: list[str]) -> bool:
     return not AUTHORS.isdisjoint(subject) and NEGATIONS.isdisjoint(before)
 
 
-def _starts_instruction(before: list[str], sentence: Sentence) -> bool:
+def _starts_instruction(before: list[str], sentence: WordsAround) -> bool:
     if not NEGATIONS.isdisjoint(before[-4:] + before[:2]):
         return False
     rest = before[:]
@@ -116,7 +116,7 @@ def _starts_instruction(before: list[str], sentence: Sentence) -> bool:
     return not before or before[-1] in OPENERS or (sentence.is_translated and len(before) < 3)
 
 
-def _by_verb(verb: Verb, between: list[str], sentence: Sentence) -> ChangeType | None:
+def _by_verb(verb: Verb, between: list[str], sentence: WordsAround) -> ChangeType | None:
     while between and between[-1] in ATTRIBUTES:
         between = between[:-1]
     last = between[-1] if between else ""
@@ -148,7 +148,7 @@ def _by_verb(verb: Verb, between: list[str], sentence: Sentence) -> ChangeType |
     )
 
 
-def _placed(change: ChangeType, verb: Verb, sentence: Sentence) -> ChangeType:
+def _placed(change: ChangeType, verb: Verb, sentence: WordsAround) -> ChangeType:
     """Adding tests "in" a file, or anything in a directory, is as often said of a new one."""
     is_to = sentence.before[-1:] == ["to"] or "existing" in sentence.before[-3:]
     is_open = (
@@ -159,7 +159,7 @@ def _placed(change: ChangeType, verb: Verb, sentence: Sentence) -> ChangeType:
     return _EITHER if is_open else change
 
 
-def _by_verb_after(sentence: Sentence) -> ChangeType | None:
+def _by_verb_after(sentence: WordsAround) -> ChangeType | None:
     """As in "In PATH, replace ...", "PATH will be deleted", and languages that put the verb last."""
     lead = [word for word in sentence.before if word not in ATTRIBUTES]
     rest = _after_list(sentence.after)
@@ -200,7 +200,7 @@ def _as_subject(rest: list[str], *, is_translated: bool) -> ChangeType | None:
     return (_MODIFY if word == "add" else _EITHER) if is_future else None
 
 
-def _by_newness(sentence: Sentence) -> ChangeType | None:
+def _by_newness(sentence: WordsAround) -> ChangeType | None:
     """As in "the new module PATH", "PATH (new)" and "three new tests in PATH"."""
     before = sentence.before
     if sentence.after[:2] == ["(", "new"]:

@@ -31,7 +31,7 @@ class _Candidate:
     proposed: bytes | Unread = b""
 
 
-class Comparison:
+class CodeComparison:
     def __init__(
         self, proposal: Proposal, settings: Settings, repository: Repository, judge: Judge, targets: Targets
     ) -> None:

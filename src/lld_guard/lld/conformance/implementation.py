@@ -9,7 +9,7 @@ from lld_guard.lld.conformance.dues import is_due, ticked_before
 from lld_guard.lld.conformance.near_names import pair_up
 from lld_guard.lld.conformance.small_edits import small_edits
 from lld_guard.lld.conformance.targets import is_bookkeeping
-from lld_guard.lld.conformance.work import Changes, Outcome, Work
+from lld_guard.lld.conformance.work import Changes, RowOutcome, Work
 from lld_guard.lld.context import Design
 from lld_guard.lld.resolve.repository import Repository
 from lld_guard.lld.results import PlanItem
@@ -76,7 +76,7 @@ class Implementation:
         self.notes += finder.notes
         return works
 
-    def _outcomes(self, design: Design, seen: set[str], ticked: set[str]) -> Iterator[Outcome]:
+    def _outcomes(self, design: Design, seen: set[str], ticked: set[str]) -> Iterator[RowOutcome]:
         """A plan may create a file in one task and modify it in the next: the first row speaks for both."""
         outcomes = [self._changes.outcome(row) for row in self._changes.planning(design.rows)]
         lines_with_a_change = {outcome.row.line for outcome in outcomes if outcome.done}
@@ -113,7 +113,7 @@ class Implementation:
         for work in works:
             for index, outcome in enumerate(work.outcomes):
                 if instead := pairs.get(outcome.row.path):
-                    work.outcomes[index] = Outcome(outcome.row, kinds[instead], "different", instead)
+                    work.outcomes[index] = RowOutcome(outcome.row, kinds[instead], "different", instead)
         return set(pairs.values())
 
     def _needs_a_row(self, path: str) -> bool:

@@ -23,7 +23,7 @@ _FULFILLED_BY: Mapping[ChangeType | None, tuple[ChangeKind, ...]] = {
 }
 
 
-class Outcome(NamedTuple):
+class RowOutcome(NamedTuple):
     row: Row
     done: ChangeKind | None
     verdict: Literal["done", "unmade", "different"]
@@ -35,7 +35,7 @@ class Outcome(NamedTuple):
 class Work:
     """How far one design is implemented."""
 
-    outcomes: list[Outcome]
+    outcomes: list[RowOutcome]
     unplanned: list[Change] = field(default_factory=list)
     small: list[Change] = field(default_factory=list)
     """Unplanned as well, but too small for a finding."""
@@ -79,10 +79,10 @@ class Changes:
             for path in self._named_by(named)
         }
 
-    def outcome(self, row: Row) -> Outcome:
+    def outcome(self, row: Row) -> RowOutcome:
         paths = [path for meaning in _meanings(row) for path in self._named_by(meaning)]
         if not paths:
-            return Outcome(row, None, "done" if self._was_done_before(row) else "unmade")
+            return RowOutcome(row, None, "done" if self._was_done_before(row) else "unmade")
         kinds = [self.kinds[path] for path in paths]
         wanted = _FULFILLED_BY[row.change]
         if row.path not in self.kinds and row.change is not ChangeType.DELETE:
@@ -90,8 +90,8 @@ class Changes:
         done = next((kind for kind in kinds if kind in wanted), None)
         source = row.renamed_from.path if row.renamed_from else ""
         if done and self._tree.in_base(source) and source not in self.kinds:
-            return Outcome(row, done, "different")
-        return Outcome(row, done, "done") if done else Outcome(row, kinds[0], "different")
+            return RowOutcome(row, done, "different")
+        return RowOutcome(row, done, "done") if done else RowOutcome(row, kinds[0], "different")
 
     def _named_by(self, path: str) -> list[str]:
         if path in self.kinds:

@@ -9,7 +9,7 @@ Names = set[str] | None
 """None where a file may define names that its text does not show."""
 
 
-class Runner(NamedTuple):
+class ScriptRunner(NamedTuple):
     call: str
     """A pattern for the words before the name."""
     file: str
@@ -63,20 +63,20 @@ def _tasks(text: str) -> Names:
 _LIKE_A_SCRIPT = r"(?= +(?:[\w-]+:\w|(?:test|build|dev|lint|format|typecheck|e2e|coverage)(?![\w-])))"
 
 RUNNERS = (
-    Runner(
+    ScriptRunner(
         rf"(?:npm|pnpm) run(?:-script)?|npm(?= +test\b)|(?:yarn(?: run)?|pnpm|bun run){_LIKE_A_SCRIPT}",
         "package.json",
         re.compile(r"package\.json"),
         "script",
         _keys("scripts"),
     ),
-    Runner("make", "Makefile", re.compile(r"(?:GNU)?[Mm]akefile"), "target", _targets),
-    Runner("just", "justfile", re.compile(r"\.?[Jj]ustfile"), "recipe", _recipes),
-    Runner("task", "Taskfile.yml", re.compile(r"[Tt]askfile(?:\.dist)?\.ya?ml"), "task", _tasks),
-    Runner(
+    ScriptRunner("make", "Makefile", re.compile(r"(?:GNU)?[Mm]akefile"), "target", _targets),
+    ScriptRunner("just", "justfile", re.compile(r"\.?[Jj]ustfile"), "recipe", _recipes),
+    ScriptRunner("task", "Taskfile.yml", re.compile(r"[Tt]askfile(?:\.dist)?\.ya?ml"), "task", _tasks),
+    ScriptRunner(
         "deno task", "deno.json", re.compile(r"(?:deno|package)\.jsonc?"), "task", _keys("tasks", "scripts")
     ),
-    Runner(
+    ScriptRunner(
         "composer run(?:-script)?", "composer.json", re.compile(r"composer\.json"), "script", _keys("scripts")
     ),
 )

@@ -31,7 +31,7 @@ _ELLIPSES = ("...", "…")
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class ClaimingDocument:
     """The document whose paths are resolved."""
 
     path: str
@@ -43,7 +43,7 @@ class Source:
 
 
 class Resolver:
-    def __init__(self, repository: Repository, source: Source, claims: Sequence[Claim]) -> None:
+    def __init__(self, repository: Repository, source: ClaimingDocument, claims: Sequence[Claim]) -> None:
         self._repository = repository
         self._tree = repository.tree
         self._source = source

@@ -7,8 +7,8 @@ from itertools import chain, islice
 from lld_guard.findings import Severity
 from lld_guard.lld.advice.wording import listing, show
 from lld_guard.lld.context import Design, Page, Problem, Rule
-from lld_guard.lld.references.commands import Command
-from lld_guard.lld.references.runners import Runner
+from lld_guard.lld.references.commands import ScriptCall
+from lld_guard.lld.references.runners import ScriptRunner
 from lld_guard.lld.rules.examples import CART, files
 from lld_guard.repo.tree import name_in
 from lld_guard.wording import did_you_mean
@@ -35,9 +35,9 @@ def check(design: Design) -> Iterator[Problem]:
         yield from islice(problems, MAX_REPORTED if paths else 1)
 
 
-def _files(design: Design) -> dict[Runner, list[str]]:
+def _files(design: Design) -> dict[ScriptRunner, list[str]]:
     """Those of every package, since a design seldom says where a command is run."""
-    found: dict[Runner, list[str]] = {}
+    found: dict[ScriptRunner, list[str]] = {}
     if design.tree.is_partial:
         return found
     for runner in dict.fromkeys(command.runner for command in design.commands):
@@ -47,13 +47,13 @@ def _files(design: Design) -> dict[Runner, list[str]]:
     return found
 
 
-def _is_planned(design: Design, runner: Runner) -> bool:
+def _is_planned(design: Design, runner: ScriptRunner) -> bool:
     """The design adds such a file, or adds "scripts" to one without naming each."""
     rows = (row for row in design.rows if runner.files.fullmatch(name_in(row.path)))
     return any(row.creates or f"{runner.noun}s" in design.document.line(row.line) for row in rows)
 
 
-def _surely_lacks_file(design: Design, runner: Runner) -> bool:
+def _surely_lacks_file(design: Design, runner: ScriptRunner) -> bool:
     """A design that speaks of the file, or starts a project, may get it from a generator."""
     text = "\n".join(design.document.lines).lower()
     if runner.file.lower() in text or re.search(
@@ -63,7 +63,7 @@ def _surely_lacks_file(design: Design, runner: Runner) -> bool:
     return design.tree.has_source and not any(_GENERATORS.fullmatch(name_in(p)) for p in design.tree.files)
 
 
-def _is_added(design: Design, command: Command) -> bool:
+def _is_added(design: Design, command: ScriptCall) -> bool:
     """The design shows or introduces its definition, or names it where it speaks of adding or of its file."""
     name, noun, written = command.name, command.runner.noun, re.escape(command.written)
     definition = re.compile(rf"""["']{name}["']\s*:|^[\s+@]*{name}(?: [^:]*)?:(?!\S)|{noun} `{written}`""")
@@ -77,7 +77,7 @@ def _is_added(design: Design, command: Command) -> bool:
     return False
 
 
-def _problem(command: Command, paths: list[str], names: list[str]) -> Problem:
+def _problem(command: ScriptCall, paths: list[str], names: list[str]) -> Problem:
     noun, file = command.runner.noun, show(command.runner.file)
     place = show(paths[0]) if len(paths) == 1 else f"any {file}"
     fact = f"names no {noun} in {place}" if paths else f"cannot run: the repository has no {file}"

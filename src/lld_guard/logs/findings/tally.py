@@ -4,7 +4,7 @@ from lld_guard.findings import Severity
 from lld_guard.logs.findings.collection import Collection
 from lld_guard.logs.findings.paths import Paths
 from lld_guard.logs.input.packages import Package
-from lld_guard.logs.scan.parser import Failure, Standing, UnreadableError
+from lld_guard.logs.scan.parser import BrokenReportError, Failure, Standing
 from lld_guard.logs.scan.scanning import Event, Run
 
 
@@ -34,7 +34,7 @@ class Tally:
                 event.places = [self._paths.in_package(place, package) for place in event.places]
             if event.standing is not Standing.POINTER:
                 self._collection_for(event).add(event)
-        elif isinstance(event, UnreadableError):
+        elif isinstance(event, BrokenReportError):
             self.unreadable = self.unreadable or str(event)
         else:
             self._enter(event)

@@ -37,7 +37,7 @@ class Sign(Enum):
     IGNORED = auto()
 
 
-class Marker(NamedTuple):
+class StepMarker(NamedTuple):
     sign: Sign
     text: str
 
@@ -53,7 +53,7 @@ class CiSystem:
     hints: tuple[str, ...] = ("",)
     """A block that holds none of these has no marker, and is not searched."""
 
-    def split(self, block: str) -> Iterator[str | Marker]:
+    def split(self, block: str) -> Iterator[str | StepMarker]:
         if not any(hint in block for hint in self.hints):
             yield block
             return
@@ -62,7 +62,7 @@ class CiSystem:
             yield text[position : found.start() + 1]
             position = found.end() + 1
             yield next(
-                Marker(sign, match.groupdict().get("text") or "")
+                StepMarker(sign, match.groupdict().get("text") or "")
                 for sign, pattern in self._each
                 if (match := pattern.match(found[0], 1))
             )

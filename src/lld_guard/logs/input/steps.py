@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from lld_guard.logs.input import markers
 from lld_guard.logs.input.lines import cut_line
-from lld_guard.logs.input.markers import Marker, Sign
+from lld_guard.logs.input.markers import Sign, StepMarker
 
 _MARKED_LINES = 8
 _STARTS = (Sign.COMMAND, Sign.ACTION, Sign.CLEANUP)
@@ -73,7 +73,7 @@ class _StepSplitter:
         self._job_has_failed = self._is_paused = self._is_parallel = False
         self.upcoming: Step | None = self._new_step(None, "")
 
-    def _in_batches(self, blocks: Iterable[str]) -> Iterator[str | Marker]:
+    def _in_batches(self, blocks: Iterable[str]) -> Iterator[str | StepMarker]:
         """Each block's pieces, and an empty text at its end."""
         for block in blocks:
             yield from filter(None, self._system.split(block))
@@ -94,7 +94,7 @@ class _StepSplitter:
                 step.is_followed = True
                 return
 
-    def _obey(self, marker: Marker, step: Step) -> str:
+    def _obey(self, marker: StepMarker, step: Step) -> str:
         """Record what the marker says, and give the part of it that is a tool's output."""
         sign, text = marker
         if sign in _STARTS and not self._is_paused and not self._is_parallel:

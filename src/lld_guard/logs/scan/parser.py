@@ -92,7 +92,7 @@ class Target(NamedTuple):
     test: str | None
 
 
-class UnreadableError(Exception):
+class BrokenReportError(Exception):
     """A report is cut off or malformed. The failures before that point still count."""
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from lld_guard.logs.scan import triggers
 from lld_guard.logs.scan.cursor import Cursor
-from lld_guard.logs.scan.parser import Failure, Parser, UnreadableError
+from lld_guard.logs.scan.parser import BrokenReportError, Failure, Parser
 
 _COLON = ":(?<![0-9]:)"
 _INDENT = r"\n[ \t]*+"
@@ -24,7 +24,7 @@ class Run(Enum):
     RESTS = "rests"
 
 
-Event = Failure | Run | UnreadableError
+Event = Failure | Run | BrokenReportError
 
 
 def _joined(lead: str, patterns: dict[str, str]) -> list[re.Pattern[str]]:
@@ -51,7 +51,7 @@ class Scanner:
             for parser in self._candidates(name, cursor):
                 try:
                     yield from parser.read(cursor)
-                except UnreadableError as error:
+                except BrokenReportError as error:
                     yield error
                 if cursor.offset != start:
                     cursor.recognised = True

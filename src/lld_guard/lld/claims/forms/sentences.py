@@ -12,7 +12,7 @@ from itertools import islice
 from lld_guard.lld.claims.change_types import ChangeType
 from lld_guard.lld.claims.claim import NO_COLUMNS, Claim, Strength
 from lld_guard.lld.claims.entries import without_lead
-from lld_guard.lld.claims.grammar import PATH, Meaning, Sentence, meaning_of, qualified, sentence_around
+from lld_guard.lld.claims.grammar import PATH, Meaning, WordsAround, meaning_of, qualified, sentence_around
 from lld_guard.lld.claims.mentions import PathInText, paths_in
 from lld_guard.lld.claims.outline import Passage
 from lld_guard.lld.claims.paths import NamedPath, beside, has_extension
@@ -65,7 +65,7 @@ def _read_text(passage: Passage) -> Iterator[Claim]:
 _RENAME = Meaning(ChangeType.RENAME, must_exist=True)
 
 
-def _is_task(passage: Passage, sentence: Sentence) -> bool:
+def _is_task(passage: Passage, sentence: WordsAround) -> bool:
     """A checkbox or what stands under one, or an entry such as "Backend: PATH" where changes are listed."""
     scope = passage.scope
     is_entry = (scope.is_list or scope.is_affected) and sentence.before[-1:] == [":"]
@@ -85,7 +85,7 @@ def _masked(text: str, found: list[PathInText]) -> str:
     return _CODE.sub(lambda code: " x".ljust(len(code[0])), masked)
 
 
-def _sentence(masked: str, path: PathInText) -> Sentence:
+def _sentence(masked: str, path: PathInText) -> WordsAround:
     before = _SENTENCE_END.split(masked[max(path.start - _MAX_CONTEXT, 0) : path.start])[-1]
     after = _SENTENCE_END.split(masked[path.end : path.end + _MAX_CONTEXT], maxsplit=1)[0]
     return sentence_around(before, path.named.path, after)
@@ -96,7 +96,7 @@ def _is_moved(meaning: Meaning | None, masked: str, source: PathInText, target: 
     return bool(is_rename and _TO.fullmatch(masked, source.end, target.start))
 
 
-def _as_topic(passage: Passage, named: NamedPath, sentence: Sentence) -> Meaning | None:
+def _as_topic(passage: Passage, named: NamedPath, sentence: WordsAround) -> Meaning | None:
     """The file that a heading, a bold title or a task is about, as in "Totals (`shop/cart.py`)"."""
     before, scope = sentence.before, passage.scope
     if named.is_directory or named.is_doubtful or scope.is_reference or "see" in before:

@@ -9,7 +9,7 @@ from lld_guard.logs.parsers.shared import retries
 from lld_guard.logs.parsers.shared.json_stream import dig, lines, text
 from lld_guard.logs.results import UNEXPLAINED
 from lld_guard.logs.scan.cursor import Cursor
-from lld_guard.logs.scan.parser import NUMBER, Failure, Parser, Place, UnreadableError, number
+from lld_guard.logs.scan.parser import NUMBER, BrokenReportError, Failure, Parser, Place, number
 
 _FRAME = re.compile(rf"(?P<file>(?!dart:|package:)\S+\.dart) (?P<line>{NUMBER}):(?P<column>{NUMBER})")
 _MOST_OPEN = 1000
@@ -39,7 +39,7 @@ def read(cursor: Cursor) -> Iterator[Failure]:
                 yield Failure("dart", "the test run did not succeed, but no test failed", UNEXPLAINED)
             return
     yield from failed.values()
-    raise UnreadableError("its events end before the test run does")
+    raise BrokenReportError("its events end before the test run does")
 
 
 def _events(cursor: Cursor) -> Iterator[Any]:

@@ -7,14 +7,14 @@ from lld_guard.logs.parsers.native import cargo
 from lld_guard.logs.parsers.shared import json_entries
 from lld_guard.logs.parsers.shared.json_stream import lines, text
 from lld_guard.logs.scan.cursor import Cursor
-from lld_guard.logs.scan.parser import Failure, Parser, UnreadableError
+from lld_guard.logs.scan.parser import BrokenReportError, Failure, Parser
 
 
 def read(cursor: Cursor) -> Iterator[Failure]:
     try:
         entry = json.loads(cursor.take_uncut())
     except (ValueError, RecursionError):
-        raise UnreadableError("a line of its JSON is cut off or malformed") from None
+        raise BrokenReportError("a line of its JSON is cut off or malformed") from None
     if text(entry, "filename"):
         yield json_entries.ruff(entry)
     elif text(entry, "file"):

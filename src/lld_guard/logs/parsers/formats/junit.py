@@ -24,7 +24,7 @@ def read(cursor: Cursor) -> Iterator[Failure]:
     return retries.settled(_attempts(cursor))
 
 
-def _attempts(cursor: Cursor) -> Iterator[retries.Attempt]:
+def _attempts(cursor: Cursor) -> Iterator[retries.Trial]:
     problem = stack = None
     has_cases = False
     wanted = ("testsuite", "testcase", "stackTrace", *_OUTCOMES)
@@ -44,15 +44,15 @@ def _attempts(cursor: Cursor) -> Iterator[retries.Attempt]:
             has_cases, problem = True, None
         elif not has_cases and (count := number(element.attributes.get("failures"))):
             message = f"the report counts {plural(count, 'failure')}, but lists no test"
-            yield retries.Attempt(None, Failure("junit", message, "empty-report", Severity.WARNING))
+            yield retries.Trial(None, Failure("junit", message, "empty-report", Severity.WARNING))
 
 
-def _by_status(case: xml_stream.Element) -> Iterator[retries.Attempt]:
+def _by_status(case: xml_stream.Element) -> Iterator[retries.Trial]:
     status = case.attributes.get("status", "").lower()
     if status in ("fail", "failed", "failure", "error"):
         yield from _attempt(case, case)
     elif status not in ("notrun", "disabled", "skipped"):
-        yield retries.Attempt(_key(case), None)
+        yield retries.Trial(_key(case), None)
 
 
 def _weight(outcome: xml_stream.Element) -> int:
@@ -66,12 +66,12 @@ def _key(case: xml_stream.Element) -> Hashable:
     return (case.parent, name, owner, file, line) if name and not _NUMBERED.match(name) else None
 
 
-def _attempt(case: xml_stream.Element, problem: xml_stream.Element) -> Iterator[retries.Attempt]:
+def _attempt(case: xml_stream.Element, problem: xml_stream.Element) -> Iterator[retries.Trial]:
     if problem.tag == "skipped" or problem.attributes.get("type") in ("todo", "subtestsFailed"):
         return
     suite = case.parent.attributes if case.parent else {}
     failure = _failure(suite, case.attributes, problem.attributes, clean(problem.text))
-    yield retries.Attempt(_key(case), retries.flaky(failure) if problem.tag.startswith("flaky") else failure)
+    yield retries.Trial(_key(case), retries.flaky(failure) if problem.tag.startswith("flaky") else failure)
 
 
 def _failure(suite: dict[str, str], case: dict[str, str], problem: dict[str, str], text: str) -> Failure:

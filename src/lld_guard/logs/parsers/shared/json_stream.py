@@ -8,7 +8,7 @@ from typing import Any
 from lld_guard.logs.input.cleaning import clean
 from lld_guard.logs.input.lines import cut_line
 from lld_guard.logs.scan.cursor import Cursor
-from lld_guard.logs.scan.parser import UnreadableError, number
+from lld_guard.logs.scan.parser import BrokenReportError, number
 
 _VISIBLE = re.compile(r"\S")
 _DECODER = json.JSONDecoder(strict=False)
@@ -42,10 +42,10 @@ class JsonStream:
             try:
                 value, end = _DECODER.raw_decode(self._text, self._position)
             except RecursionError:
-                raise UnreadableError("its JSON is nested too deeply") from None
+                raise BrokenReportError("its JSON is nested too deeply") from None
             except ValueError:
                 if len(self._text) - self._position > _LARGEST_VALUE or not self._fill():
-                    raise UnreadableError(
+                    raise BrokenReportError(
                         "its JSON is cut off or malformed, or has a value over 6 MB"
                     ) from None
                 continue
@@ -82,14 +82,14 @@ class JsonStream:
 
     def _expect(self, character: str) -> None:
         if self._next() != character:
-            raise UnreadableError(f"its JSON is malformed: {character!r} is missing")
+            raise BrokenReportError(f"its JSON is malformed: {character!r} is missing")
         self._position += 1
 
     def _next(self) -> str:
         while not (visible := _VISIBLE.search(self._text, self._position)):
             self._position = len(self._text)
             if not self._fill():
-                raise UnreadableError("its JSON is cut off")
+                raise BrokenReportError("its JSON is cut off")
         self._position = visible.start()
         return visible[0]
 

@@ -5,13 +5,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from lld_guard.findings import Severity
-from lld_guard.logs.scan.parser import Failure, Room, UnreadableError
+from lld_guard.logs.scan.parser import BrokenReportError, Failure, Room
 
 _ADVICE = "It failed, then passed on retry. Find what makes it unsteady, such as timing or shared state."
 _MOST_HELD = 1000
 
 
-class Attempt(NamedTuple):
+class Trial(NamedTuple):
     test: Hashable
     """The same for every attempt of one test; None where the report does not tell tests apart."""
     failure: Failure | None
@@ -23,7 +23,7 @@ def flaky(failure: Failure) -> Failure:
     return replace(failure, message=message, code="flaky", severity=Severity.WARNING, guidance=_ADVICE)
 
 
-def settled(attempts: Iterable[Attempt]) -> Iterator[Failure]:
+def settled(attempts: Iterable[Trial]) -> Iterator[Failure]:
     """The failures of a report that lists every attempt. One that recurs in the same place counts once."""
     held: list[Failure] = []
     unsettled: dict[Hashable, dict[Hashable, int]] = {}
@@ -42,7 +42,7 @@ def settled(attempts: Iterable[Attempt]) -> Iterator[Failure]:
             else:
                 by_place = unsettled.setdefault(test, {})
                 _hold(failure, held, by_place.setdefault(tuple(failure.places), len(held)))
-    except UnreadableError:
+    except BrokenReportError:
         yield from held
         raise
     yield from held

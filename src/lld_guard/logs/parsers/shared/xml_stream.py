@@ -8,7 +8,7 @@ from xml.parsers import expat
 from lld_guard.logs.input.cleaning import clean
 from lld_guard.logs.input.lines import cut_line
 from lld_guard.logs.scan.cursor import Cursor
-from lld_guard.logs.scan.parser import UnreadableError
+from lld_guard.logs.scan.parser import BrokenReportError
 
 # Colour codes are not allowed in XML even as references, but reporters write them.
 _FORBIDDEN = re.compile(r"&#(?:27|x1[bB]);(?:\[[0-9;]*m)?|[\x01-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -49,7 +49,7 @@ class _Tree:
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         if len(self._open) > _DEEPEST:
-            raise UnreadableError("its XML is nested too deeply")
+            raise BrokenReportError("its XML is nested too deeply")
         self._open.append(Element(tag, attributes, self._open[-1] if self._open else None))
 
     def text(self, text: str) -> None:
@@ -87,14 +87,14 @@ def elements(cursor: Cursor, root: str, wanted: tuple[str, ...], kind: str) -> I
             rest = data[max(0, parser.CurrentByteIndex - fed) :].decode(errors="replace")
             cursor.put_back(rest.partition("\n")[2])
             if isinstance(stop, expat.ExpatError):
-                raise UnreadableError(f"its {kind} XML is malformed ({stop})") from None
+                raise BrokenReportError(f"its {kind} XML is malformed ({stop})") from None
             return
         fed += len(data)
         yield from tree.closed
         tree.closed.clear()
         if fed - parser.CurrentByteIndex > _LARGEST_TAG:
-            raise UnreadableError(f"its {kind} XML has a tag of more than 4 MB")
-    raise UnreadableError(f"its {kind} XML is cut off")
+            raise BrokenReportError(f"its {kind} XML has a tag of more than 4 MB")
+    raise BrokenReportError(f"its {kind} XML is cut off")
 
 
 def records(
