@@ -16,7 +16,7 @@ from lld_guard.review.publish.progress import Progress
 
 # After each lost race, a run waits for a random part of the next of these. One rival costs it a second,
 # and forty spread over the long waits, so that few tries, at two requests each, are wasted.
-_WAIT_SECONDS = (2, 8, 20, 40, 40, 40, 40, 40, 40, 40, 40, 40)
+_WAIT_SECONDS = (2, 30, 50, 50, 50, 50, 50, 50, 50, 50)
 
 
 def save_lineage(progress: Progress, _: SaveLineage) -> None:
