@@ -106,6 +106,11 @@ def test_a_dry_run_writes_nothing(repo, cli):
     assert everything(repo) == {"AGENTS.md": b"Be brief.\n"}
 
 
+def test_our_own_instructions_are_no_sign_of_another_agent(repo, cli):
+    repo.commit({"a.py": ""})
+    assert "--agent codex" not in cli("init", "--agent", "cursor").out
+
+
 def test_plain_init_suggests_the_agents_that_it_sees(repo, cli):
     repo.write({"CLAUDE.md": "", ".cursor/rules/a.mdc": ""})
     printed = cli("init").out

@@ -66,6 +66,7 @@ def test_own_sections():
     [
         ({"rules": {"path_missing": "off"}}, r"rules\.path_missing: .*`path-missing`"),
         ({"rules": {"document-unreadable": "off"}}, "never passes"),
+        ({"rules": {"design-removed": "warning"}}, "reset the breaker"),
         ({"profiles": {"docs/**": "docs"}}, "use `profile`"),
         ({"profile": "scafold"}, "profile: .*`scaffold`"),
         ({"profile": {"a": "doc"}}, "profile: .*`docs`"),

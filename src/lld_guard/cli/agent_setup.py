@@ -58,10 +58,12 @@ def next_steps(root: Path, names: Sequence[str]) -> Iterator[str]:
     if names:
         here = "" if shutil.which("lld-guard") else ", as it is not here"
         yield f"The hooks need `lld-guard` on the PATH of every agent{here}."
+    # A file of instructions that we may just have written is no sign of another agent.
+    ours = {AGENTS[name].instructions_file for name in names}
     for name, agent in AGENTS.items():
         if name in names:
             yield agent.after_install
-        elif any((root / sign).exists() for sign in agent.signs) and not _has_hooks(root, name):
+        elif any((root / sign).exists() for sign in set(agent.signs) - ours) and not _has_hooks(root, name):
             yield f"To check designs inside {agent.title}, before the push: `lld-guard init --agent {name}`"
 
 

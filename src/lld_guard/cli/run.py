@@ -53,7 +53,7 @@ def run(arguments: argparse.Namespace) -> int:
     with tempfile.TemporaryFile() as log:
         outcome = process.run(command, [log, sys.stderr.buffer] if arguments.tee else [log])
         log.seek(0)
-        source = Source("the output", iter(lambda: log.read(BLOCK), b""))
+        source = Source("output", iter(lambda: log.read(BLOCK), b""))
         step = arguments.name or shorten(typed, _LONGEST_TITLE)
         result = summarizer.summarize([source], step, failed=outcome.code != 0)
 

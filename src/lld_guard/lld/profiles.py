@@ -107,7 +107,7 @@ def _check_rules(rules: dict[str, Level], key: str) -> None:
     for code, level in rules.items():
         require_known(code, RULES, "rule", f"{key}.{code}")
         if code in ALWAYS_ERRORS and level != "error":
-            raise UsageError(f"{key}.{code}: what could not be read never passes. Use `exclude` instead.")
+            raise UsageError(f"{key}.{code}: {ALWAYS_ERRORS[code]}")
 
 
 def resolve(name: str, settings: Settings) -> Profile:

@@ -77,4 +77,8 @@ RULES: dict[str, Rule] = {
         signature_drift.RULE,
     )
 }
-ALWAYS_ERRORS = (document_unreadable.RULE.code, design_removed.RULE.code)
+ALWAYS_ERRORS = {
+    document_unreadable.RULE.code: "what could not be read never passes. Use `exclude` instead.",
+    design_removed.RULE.code: "removing a design never ends a loop. A person can reset the breaker instead.",
+}
+"""The rules that cannot be turned down, each with the reason."""
