@@ -41,3 +41,15 @@ def test_within_the_file(text):
 
 def test_a_file_that_the_work_has_changed_is_left_out():
     assert lines("`shop/cart.py:8`", also={"shop/cart.py": "x = 1\n"}) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("The handler is at `cart.py:420`.", 0),
+        ("The total is at `shop/cart.py:420`.", 1),
+        ("The total is at [cart.py:420](../../shop/cart.py).", 1),
+    ],
+)
+def test_a_name_that_fits_two_files_is_held_against_neither(text, count):
+    assert len(lines(text, files={"shop/cart.py": "x = 1\n", "api/cart.py": "x = 1\n" * 500})) == count

@@ -85,3 +85,9 @@ def test_the_file_that_has_it_is_named():
 
 def test_a_file_that_the_work_has_changed_is_left_out():
     assert symbols("Rename `grand_total()` in `shop/cart.py`.", also={"shop/cart.py": "x = 1\n"}) == []
+
+
+def test_a_name_that_fits_two_files_is_held_against_neither():
+    text = "Reuse `add_tax()` from `cart.py`."
+    assert len(symbols(text)) == 1
+    assert symbols(text, files=FILES | {"api/cart.py": "def add_tax():\n    pass\n"}) == []

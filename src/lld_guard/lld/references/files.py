@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 
+from lld_guard.lld.advice.index import NameIndex
+from lld_guard.lld.advice.names import stem_and_extension
 from lld_guard.lld.claims.mentions import PathInText, paths_in
 from lld_guard.lld.claims.outline import Passage
 from lld_guard.lld.claims.paths import NamedPath, is_glob
@@ -47,6 +49,13 @@ class Reference:
     """The functions and classes that are said to be in the file already."""
     placed_symbols: tuple[str, ...] = ()
     """Those that are said to be in it, with no word on whether they are new."""
+
+    def may_mean_another(self, path: str, index: NameIndex) -> bool:
+        """Whether its short name fits another file as well as `path`, where the resolver has put it."""
+        if self.named.link or self.named.path == path:
+            return False
+        namesakes = index.files_with_stem(stem_and_extension(path)[0])
+        return any(other != path and other.endswith(f"/{self.named.path}") for other in namesakes)
 
 
 def read_references(

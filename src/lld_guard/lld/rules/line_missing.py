@@ -29,7 +29,11 @@ def check(design: Design) -> Iterator[Problem]:
 
 def _citations(design: Design) -> Iterator[tuple[Reference, str]]:
     for reference, place in design.references:
-        if reference.cited_line and design.is_as_on_base(place.path):
+        if (
+            reference.cited_line
+            and design.is_as_on_base(place.path)
+            and not reference.may_mean_another(place.path, design.suggester.index)
+        ):
             yield reference, place.path
 
 

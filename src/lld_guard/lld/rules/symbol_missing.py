@@ -49,6 +49,7 @@ def _claims(design: Design) -> list[tuple[str, str, int]]:
         for each, place in design.references
         # A design cannot add anything to a file that it does not change.
         for name in each.symbols or (() if place.path in changed or not changed else each.placed_symbols)
+        if not each.may_mean_another(place.path, design.suggester.index)
     ]
     for row in design.listed:
         if row.change is ChangeType.MODIFY and is_source(row.path) and design.paths_on_line[row.line] == 1:
