@@ -3,7 +3,7 @@ from functools import partial
 import pytest
 
 from lld_guard.lld.references.files import MAX_REFERENCES
-from tests.support.designs import found, row
+from tests.support.designs import check_plan, found, row
 
 references = partial(found, "reference-missing")
 
@@ -63,6 +63,46 @@ def test_other_mentions_pass(text):
 )
 def test_what_is_added_to_a_file_of_a_new_tree_may_start_it(text, severity):
     assert [finding.severity for finding in references(text)] == [severity]
+
+
+@pytest.mark.parametrize(("label", "count"), [("**Output**:", 0), ("- Deliverables:", 0), ("**Input**:", 1)])
+def test_the_result_of_a_step_need_not_be_there_yet(label, count):
+    assert len(references(f"{label} `rates.md`, `taxes.md`\n\nSee `docs/taxes.md` for the rules.")) == count
+
+
+@pytest.mark.parametrize(
+    ("made", "changed", "severity"),
+    [
+        ("shop/admin/*", "shop/admin/src/main.ts", "notice"),
+        ("shop/admin/**", "shop/admin/package.json", "notice"),
+        ("shop/admin/*.css", "shop/admin/package.json", "warning"),
+        ("shop/*", "shop/gone.py", "warning"),
+    ],
+)
+def test_a_new_folder_that_is_filled_whole_may_hold_any_file(made, changed, severity):
+    findings = check_plan(f"- Create: `{made}`\n\nThen update `{changed}`.").findings
+    assert [f.severity for f in findings if f.code == "reference-missing"] == [severity]
+
+
+@pytest.mark.parametrize(
+    ("text", "severity"),
+    [
+        ("Update the `old_cart.py` entry of the overview.", "notice"),
+        ("Update the `old_cart.py` module.", "warning"),
+        ("Update the `old_cart.py` entry point.", "warning"),
+        ("Update the `old_cart.py` line 12.", "warning"),
+    ],
+)
+def test_a_path_may_only_name_an_entry_in_some_list(text, severity):
+    assert [finding.severity for finding in references(text)] == [severity]
+
+
+@pytest.mark.parametrize(
+    ("step", "severity"), [("Implement the rules in `shop/coupons.py`.", "notice"), ("", "warning")]
+)
+def test_a_label_may_name_a_file_that_is_written_later(step, severity):
+    findings = check_plan(f"**File:** `shop/coupons.py`\n\n{step}").findings
+    assert [finding.severity for finding in findings] == [severity]
 
 
 def test_it_says_where_it_stops_looking():

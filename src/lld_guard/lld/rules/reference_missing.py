@@ -12,21 +12,24 @@ from lld_guard.lld.advice.missing_rows import problems_of, where_to_look
 from lld_guard.lld.advice.row_words import calls_it_existing, description
 from lld_guard.lld.advice.wording import listing, show
 from lld_guard.lld.claims.change_types import ChangeType
-from lld_guard.lld.claims.paths import NamedPath
+from lld_guard.lld.claims.paths import NamedPath, is_glob
 from lld_guard.lld.claims.rows import Strength
 from lld_guard.lld.claims.scope import Scope
 from lld_guard.lld.context import Design, Page, Problem, Rule
 from lld_guard.lld.references.files import MAX_REFERENCES
 from lld_guard.lld.references.links import Link, broken_links
+from lld_guard.lld.references.outputs import outputs_in
 from lld_guard.lld.references.sentences import without_code
 from lld_guard.lld.rules.examples import CART, files
-from lld_guard.repo.tree import parent_of
+from lld_guard.repo.tree import ancestors, name_in, parent_of
 
 _FEW_LINKS = 3
 _MAX_LINE = 1000
 _NEEDS_A_FILE = re.compile(
     r"\b(?:updat|modif|chang|edit|exten|refactor|rew|fix|replac|renam|mov|remov|delet|exist|current)", re.I
 )
+
+_ENTRY = re.compile(r"\b[Tt]he `([^`]{1,200})` (?:line|entry|row|bullet)\b(?! ?\d| point)")
 
 
 def check(design: Design) -> Iterator[Problem]:
@@ -43,12 +46,14 @@ def check(design: Design) -> Iterator[Problem]:
 def _mentioned(design: Design) -> Iterator[Problem]:
     """A path that has a row is judged there."""
     known = {path for row in design.rows for path in (row.path, row.subject)}
+    outputs = outputs_in(design.sentences)
     for reference, place in design.references:
         if (
             reference.is_called_existing
             and place.is_missing
             and not reference.named.link
             and place.path not in known
+            and name_in(place.path) not in outputs
         ):
             known.add(place.path)
             message = f"{show(place.path)} is spoken of as existing, but is not there."
@@ -101,10 +106,31 @@ def _stated(design: Design) -> Iterator[Problem]:
     """Each path is reported once, except where a repeat has a fix of its own."""
     declared = {row.subject for row in design.rows if row.is_missing and row.strength is Strength.DECLARED}
     reported = set(declared)
+    made = _made_by_the_design(design)
     for problem in problems_of(design, [row for row in design.rows if row.strength is Strength.STATED]):
         if problem.fix or not reported.issuperset(problem.parts):
             reported.update(problem.parts)
-            yield replace(problem, is_notice=_may_be_new(design, problem))
+            is_unsure = _may_be_new(design, problem) or _names_an_entry(design, problem)
+            yield replace(problem, is_notice=is_unsure or made.issuperset(problem.parts))
+
+
+def _made_by_the_design(design: Design) -> set[str]:
+    """The missing paths that lie in a generated folder, or that are only named before they are written."""
+    written = {row.path for row in design.rows if row.creates}
+    folders = {parent_of(path) for path in written if is_glob(path) and not name_in(path).strip("*")}
+    generated = {folder for folder in folders if not design.tree.exists(folder)}
+    return {
+        row.subject
+        for row in design.rows
+        if row.is_missing
+        and (not generated.isdisjoint(ancestors(row.subject)) or (not row.change and row.subject in written))
+    }
+
+
+def _names_an_entry(design: Design, problem: Problem) -> bool:
+    """In "update the `cart.py` entry", what changes is some list of files."""
+    entries = _ENTRY.findall(design.document.line(problem.line)[:_MAX_LINE])
+    return {*map(name_in, problem.parts)} <= {*map(name_in, entries)}
 
 
 def _may_be_new(design: Design, problem: Problem) -> bool:
