@@ -4,6 +4,10 @@ import re
 
 import pytest
 
+from lld_guard.findings import Severity
+from lld_guard.logs.findings import collection
+from lld_guard.redact import MASK
+from lld_guard.review.load.memory import load_conversation
 from tests.support.bot import VERDICT, missing, ours, shown, sticky
 
 TSC = "> shop@1.0.0 build\n> tsc\n\nsrc/a.ts(2,7): error TS2322: Type 'string' is not assignable.\n"
@@ -206,3 +210,36 @@ def test_repeats_are_grouped_in_the_comment_and_never_in_the_report(bot, pull):
         1,
         True,
     )
+
+
+@pytest.mark.parametrize(
+    ("ending", "left"),
+    [
+        ("Segmentation fault\n", "step-failed"),
+        (TSC.replace("(2,", "(9,").replace("2322", "2304"), "too-many-errors"),
+    ],
+    ids=["a crash", "errors past the cap"],
+)
+def test_waiving_every_parsed_error_hides_no_other(bot, pull, monkeypatch, ending, left):
+    monkeypatch.setitem(collection.LIMITS, Severity.ERROR, 1)
+    assert finished(bot, pull, [TSC + ending]).codes == ["TS2322", left]
+    bot.say(pull, "/lld-guard waive TS2322 the types are generated")
+    assert bot.github.merge_box(pull.head)["lld-guard/gate/ci"] == "failure"
+    pull.push()
+    assert finished(bot, pull, [TSC + ending]).codes == [left]
+
+
+@pytest.mark.parametrize(
+    "line",
+    ['{"password": "s3same"}', "Server=db;Pwd=s3same;", "curl -u admin:s3same db", "<secret>s3same</secret>"],
+)
+@pytest.mark.parametrize("form", ["src/a.ts(2,7): error TS2322: LINE\n", "fatal: LINE\n"], ids=["tsc", "raw"])
+def test_a_password_reaches_no_output_and_no_record(bot, pull, form, line):
+    for _ in range(3):
+        pull.push()
+        run = logged(bot, pull, form.replace("LINE", line), outcome="failure")
+    assert (run.code, line.replace("s3same", MASK) in shown(sticky(pull, "ci"))) == (3, True)
+    sent = [str(request.body) for request in bot.github.writes]
+    state = repr(load_conversation(bot.github.host(), pull.number).stickies()["ci"].state)
+    texts = [*sent, state, *bot.lineage().values(), run.log, run.summary, str(run.outputs), str(run.report)]
+    assert [text for text in texts if "s3same" in text] == []
