@@ -13,6 +13,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+import yaml
+
 from lld_guard.starter.files import DEFAULT_ACTION
 from scripts.lint_workflows import YAML_BLOCK
 from tests.support.fake_github.github import FakeGitHub
@@ -40,6 +42,7 @@ jobs:
           OUTPUTS: ${{ toJSON(steps.guard.outputs) }}
           REPORT: ${{ steps.guard.outputs.report }}
 """
+VERDICTS = ("lld-guard", "lld-guard/gate")
 LLD_PATH = "docs/lld/LLD-007.md"
 LLD = """\
 # 7 - Retry uploads
@@ -112,12 +115,16 @@ def as_a_new_user(scratch, github, workspace):
     github.commit({".github/lld-guard.yml": (newcomer.path / ".github/lld-guard.yml").read_text()})
     for name, (text, preamble) in workflows.items():
         workspace.commit({f".github/workflows/{name}": text})
+        # act leaves `permissions:` to GitHub, so the fake is told of them.
+        [job] = yaml.safe_load(text)["jobs"].values()
+        github.permissions = job["permissions"]
         pull = github.open_pull({LLD_PATH: LLD.format(path="src/uploads.py")})
         assert act(scratch, github, github.events.pull_request(pull), name).returncode
-        assert (len(pull.bot_comments), github.check_runs[-1].conclusion) == (1, "failure")
+        assert len(pull.bot_comments) == 1
+        assert github.merge_box(pull.head) == dict.fromkeys(VERDICTS, "failure")
         command = pull.comment(f"{preamble}/lld-guard waive path-missing it is generated")
         assert not act(scratch, github, github.events.issue_comment(pull, command), name).returncode
-        assert github.check_runs[-1].conclusion == "success"
+        assert github.merge_box(pull.head) == dict.fromkeys(VERDICTS, "success")
         print(f"{name}: a push fails, and a waiver passes it")
 
 
