@@ -1,6 +1,6 @@
 """Designs that go by their feature's folder."""
 
-from tests.support.bot import SETTINGS
+from tests.support.bot import SETTINGS, sticky
 
 PATHS = {SETTINGS: "paths: ['specs/*/plan.md']\n"}
 
@@ -13,6 +13,16 @@ def test_each_feature_has_its_own_lineage_folder(bot):
     bot.github.commit(PATHS)
     bot.open({f"specs/{name}/plan.md": plan("Modify: `shop/unheard_of.py`") for name in ("001-a", "002-b")})
     assert {path.partition("/")[0] for path in bot.lineage()} == {"001-a-plan-lld", "002-b-plan-lld"}
+
+
+def test_a_history_goes_on_from_the_first_releases_shared_folder(bot, monkeypatch):
+    bot.github.commit(PATHS)
+    with monkeypatch.context() as released:
+        released.setattr("lld_guard.lineage.layout.label_of", lambda path: "plan")
+        pull, _ = bot.open({"specs/001-a/plan.md": plan("Modify: `shop/unheard_of.py`")})
+    pull.comments.remove(sticky(pull))
+    assert bot.push(pull).verdict == ("fail", 2, "")
+    assert {path.partition("/")[0] for path in bot.lineage()} == {"plan-lld", "001-a-plan-lld"}
 
 
 def test_a_features_branch_is_held_against_its_plan(bot):
