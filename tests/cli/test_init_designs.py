@@ -107,3 +107,9 @@ def test_a_place_that_was_left_out_on_purpose_is_not_mentioned(repo, cli, settin
     repo.commit({SETTINGS: settings})
     repo.write({"specs/001-a/plan.md": WRONG})
     assert "where designs are kept" not in cli("check").out
+
+
+def test_a_team_with_task_lists_learns_how_to_make_them_block(repo, cli):
+    tasks = "# Tasks\n\n- [ ] 1. Update `shop/cart.py` with the totals\n"
+    repo.commit({"shop/cart.py": "", ".kiro/specs/coupons/tasks.md": tasks})
+    assert "reference-missing: error" in cli("init").out

@@ -22,4 +22,9 @@ def preview(report: Report, total: int) -> Iterator[str]:
         for first in own[:1]:
             yield f"        line {first.line or 1}: {shorten(f'{first.message} {first.guidance}', 200)}"
     if report.count(Severity.ERROR) or report.count(Severity.WARNING):
-        yield "`lld-guard check .` shows all. An error that an LLD already has never blocks a pull request."
+        yield "`lld-guard check .` shows all. Errors that are merged already block no later pull request."
+    if any(each.rows and all(row.strength == "stated" for row in each.rows) for each in documents):
+        yield (
+            "A wrong path in a task or sentence only gets a warning, which stops no pull request or agent. "
+            "To make it block, set `rules: {reference-missing: error}`."
+        )
