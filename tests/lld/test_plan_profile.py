@@ -97,3 +97,26 @@ def test_a_real_design_without_claims_passes_with_a_notice(body):
 )
 def test_what_is_no_design_or_lacks_its_announced_list_fails(document):
     assert [code for code, _ in faults(check(document, path=PLAN, named=[PLAN]))] == ["file-list-missing"]
+
+
+def test_advice_declares_no_directory():
+    (finding,) = check_plan("- Modify: `shop/coupons/rules.py`").findings
+    assert (finding.replacement, "Directory" in finding.guidance) == ("- Add: `shop/coupons/rules.py`", False)
+
+
+def test_a_route_with_another_parameter_leads_to_the_real_one():
+    tree = ["app/orders/[id]/page.tsx", "app/page.tsx"]
+    (finding,) = check_plan("- Modify: `app/orders/[orderId]/page.tsx`", tree=tree).findings
+    assert (finding.candidates, "Add" in finding.replacement) == (("app/orders/[id]/page.tsx",), False)
+
+
+def test_a_path_may_climb_out_of_the_folder_that_is_named_above_it():
+    body = "In `apps/web/`:\n\n- Modify: `../../packages/ui/a.ts`"
+    result = check_plan(body, tree=["apps/web/a.ts", "packages/ui/a.ts"], path="plan.md")
+    assert (result.findings, result.documents[0].rows[0].path) == ((), "packages/ui/a.ts")
+
+
+@pytest.mark.parametrize(("whose", "code"), [("the payments", "reference-missing"), ("this", "path-missing")])
+def test_a_section_about_another_repository_does_not_block(whose, code):
+    result = check_plan(f"## Changes in {whose} repo\n\n- Modify: `lib/charge.rb`")
+    assert faults(result) == [(code, "lib/charge.rb")]

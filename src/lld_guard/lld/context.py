@@ -54,7 +54,9 @@ class Design:
 
     @cached_property
     def directories(self) -> Directories:
-        return Directories(self.rows if self.profile.is_plan else self.listed, self.tree)
+        is_plan = self.profile.is_plan
+        need_declaring = not is_plan or "parent-missing" in self.profile.severities
+        return Directories(self.rows if is_plan else self.listed, self.tree, need_declaring=need_declaring)
 
     @cached_property
     def adviser(self) -> Adviser:

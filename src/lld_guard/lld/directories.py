@@ -10,7 +10,8 @@ PLACEHOLDER_ROOTS = ("src", "lib", "app")
 
 
 class Directories:
-    def __init__(self, rows: Sequence[Row], tree: Tree) -> None:
+    def __init__(self, rows: Sequence[Row], tree: Tree, *, need_declaring: bool) -> None:
+        self._need_declaring = need_declaring
         self._rows = rows
         self._tree = tree
         self._declared: dict[str, int] = {}
@@ -44,7 +45,8 @@ class Directories:
         """
         directory = _directory_of(path)
         is_earlier = min(self._declared.get(directory, line), self._needed.get(directory, line)) < line
-        return "" if is_earlier or self._tree.is_directory(self.before_moves(directory)) else directory
+        is_there = self._tree.is_directory(self.before_moves(directory))
+        return directory if self._need_declaring and not (is_earlier or is_there) else ""
 
     def needed_above(self, row: Row) -> int | None:
         """The earlier line that already puts something in the new directory that this row declares."""

@@ -3,7 +3,7 @@ from functools import partial
 import pytest
 
 from lld_guard.lld.references.files import MAX_REFERENCES
-from tests.support.designs import check_plan, found, row
+from tests.support.designs import SHOP, check_plan, faults, found, row
 
 references = partial(found, "reference-missing")
 
@@ -163,3 +163,39 @@ def test_the_namesakes_in_other_features_are_not_offered():
 def test_many_broken_links_make_one_finding():
     [finding] = references(" ".join(f"[page](page{n}.md)" for n in range(5)))
     assert finding.message == "5 links lead nowhere: `page0.md`, `page1.md`, `page2.md` and 2 more."
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Add coupons by extending the existing `shop/gone.py`.",
+        "Add coupons by modifying `shop/gone.py`.\n\n- [ ] T002 Update shop/gone.py",
+        "Implement the discount in the existing `shop/gone.py`.",
+        "**Location:** `shop/gone.py` (existing)",
+    ],
+)
+def test_words_that_also_suit_a_new_file_hide_nothing(body):
+    assert set(faults(check_plan(body))) == {("reference-missing", "shop/gone.py")}
+
+
+@pytest.mark.parametrize(
+    ("written", "real"),
+    [
+        ("shop/price_lst.py", "shop/price_list.py"),
+        ("shop/biling/invoice.py", "shop/billing/invoice.py"),
+        ("conf/app.yaml", "conf/app.yml"),
+        ("shop/coupons.py", None),
+        ("shop/card.py", None),
+        ("shop/price_list.pyi", None),
+    ],
+)
+def test_a_file_that_may_be_new_is_not_spelt_as_a_real_one(written, real):
+    result = check_plan(
+        f"| File | Change |\n|---|---|\n| `{written}` | Add the flag |", tree=(*SHOP, "conf/app.yml")
+    )
+    assert [f.candidates for f in result.findings if f.severity == "warning"] == ([(real,)] if real else [])
+
+
+def test_a_file_that_was_deleted_long_ago():
+    assert faults(check_plan("We deleted `shop/old.py` last year.")) == []
+    assert faults(check_plan("We will delete `shop/old.py`.")) == [("reference-missing", "shop/old.py")]

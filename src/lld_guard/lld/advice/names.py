@@ -1,5 +1,6 @@
 """How alike two names or paths are."""
 
+import posixpath
 import re
 from functools import lru_cache
 from itertools import takewhile
@@ -21,6 +22,7 @@ _RELATED_EXTENSIONS = [
         "java kt",
     )
 ]
+_SAME_FILE_TYPE = ({".yml", ".yaml"}, {".ts", ".tsx"}, {".js", ".jsx"})
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\W\x00-\x7f]+")
 _ENDING = re.compile(r"(?<=[a-z]{4})(?:(?:ing|ion|[eo]r|e)s?|ed|ies|y)$|(?<=[a-z]{2}[^su])s$")
 _NUMBER = re.compile(r"\d+")
@@ -76,6 +78,18 @@ def is_typo(name: str, other: str) -> bool:
     if length == 3 and len(name) == len(other) and sorted(name) != sorted(other):
         return False  # `api` and `app` are two words.
     return not differ_in_number(name, other)
+
+
+def is_slip(path: str, other: str) -> bool:
+    """Whether two files' paths differ so little that nobody would want both: in one letter, or its case."""
+    (rest, extension), (other_rest, other_extension) = map(posixpath.splitext, (fold(path), fold(other)))
+    if extension != other_extension:
+        return rest == other_rest and {extension, other_extension} in _SAME_FILE_TYPE
+    names, others = rest.split("/"), other_rest.split("/")
+    differing = [pair for pair in zip(names, others, strict=False) if pair[0] != pair[1]]
+    return OSA.distance(rest, other_rest) <= 1 and all(
+        is_typo(*pair) and len(pair[0]) > 4 for pair in differing
+    )
 
 
 def differ_in_number(name: str, other: str) -> bool:

@@ -40,7 +40,7 @@ def slips_for(directory: str, index: NameIndex) -> list[str]:
 
 def _is_same_name(name: str, other: str) -> bool:
     """With a typo, in the plural, cut short as `config` is, or in another word as `helpers` for `utils`."""
-    if is_typo(fold(name), fold(other)):
+    if is_typo(fold(name), fold(other)) or (_is_route_parameter(name) and _is_route_parameter(other)):
         return True
     words, others = words_in(name), words_in(other)
     shorter, longer = sorted(("".join(words), "".join(others)), key=len)
@@ -50,6 +50,11 @@ def _is_same_name(name: str, other: str) -> bool:
         return False
     is_cut_short = len(shorter) >= _SHORTEST_ABBREVIATION and longer.startswith(shorter)
     return is_cut_short or any(shorter in group and longer in group for group in _SYNONYMS)
+
+
+def _is_route_parameter(name: str) -> bool:
+    """As `[id]` is. A router allows only one of these in a directory."""
+    return name.startswith("[") and name.endswith("]")
 
 
 def _has_wrong_prefix(directory: str, other: str, real: str) -> bool:

@@ -132,13 +132,14 @@ class Suggester:
         return [p for p in namesakes if is_source(p) and f"/{p.rpartition('.')[0]}".endswith(f"/{module}")]
 
     def _less_near(self, path: str, siblings: list[str]) -> list[str]:
-        """A module for a package or the reverse, a name with another word or number, or a typo elsewhere."""
+        """A module for a package or the reverse, a near directory or name, or a typo elsewhere."""
         stem, extension = stem_and_extension(path)
         inside = self._tree.directories.get(path.removesuffix(f".{extension}"), ())
         entry_points = [(name, extension) for name in ("init", "index", "mod")]
         found = [other for other in inside if stem_and_extension(other) in entry_points]
         if "/" in path and not self._tree.exists(parent_of(path)):
-            found += filter(self._tree.exists, [f"{parent_of(path)}.{extension}"])
+            in_near = [f"{other}/{name_in(path)}" for other in slips_for(parent_of(path), self.index)]
+            found += filter(self._tree.exists, [f"{parent_of(path)}.{extension}", *in_near])
         words = words_of_name(path)
         found += [
             other

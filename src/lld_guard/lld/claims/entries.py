@@ -105,7 +105,8 @@ def _typed(blank: Claim, kind: TypeReading, remarks: list[TypeReading], words: l
     if change is None:
         described = (text for text in words if text and " if " not in text[:20])
         is_changed = any(read_type(text).change is ChangeType.MODIFY for text in described)
-        must_exist = (is_changed or blank.scope.is_affected) and not may_be_new
+        is_called_existing = any(text.lower() in ("existing", "exists") for text in words)
+        must_exist = (is_changed or is_called_existing or blank.scope.is_affected) and not may_be_new
         return replace(blank, strength=Strength.STATED, must_exist=must_exist)
     if change is ChangeType.MODIFY and not (kind.change or remarked) and may_be_new:
         return replace(blank, strength=Strength.STATED, change=ChangeType.EITHER)

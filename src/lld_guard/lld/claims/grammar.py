@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import pairwise, takewhile
 
 from lld_guard.lld.claims.change_types import ChangeType
 from lld_guard.lld.claims.languages import UNSPACED, in_english, is_foreign
@@ -10,6 +11,7 @@ from lld_guard.lld.claims.verbs import (
     ATTRIBUTES,
     AUTHORS,
     CHECKS,
+    GERUNDS,
     HEDGES,
     MODALS,
     NEGATIONS,
@@ -28,6 +30,7 @@ _WORD = re.compile(rf"[{UNSPACED}]+|[^\W\d_]+(?:'[a-z]+)?|[§(),:—–→]|(?<=
 _ADD, _MODIFY, _EITHER = ChangeType.ADD, ChangeType.MODIFY, ChangeType.EITHER
 _IN = ("in", "inside", "within", "at", "under", "across", "throughout")
 _ASIDE_STARTS = ("(", ":", "—", "–", "-")
+_TAKEN_AWAY = frozenset(("deleted", "removed", "dropped", "renamed", "moved"))
 _AUXILIARIES = MODALS | {"be", "is", "are", "also", "now", "the", "new"}
 
 
@@ -59,7 +62,12 @@ def meaning_of(sentence: WordsAround, *, is_task: bool) -> Meaning | None:
     """None if the sentence only mentions the path."""
     before = sentence.before
     if change := _by_verb_before(sentence) or _by_verb_after(sentence) or _by_newness(sentence):
-        return qualified(Meaning(change, must_exist=change not in (_ADD, _EITHER)), sentence)
+        change = _MODIFY if change is _EITHER and _is_called_existing(before) else change
+        # "We deleted PATH last year"
+        is_gone = change is not _MODIFY and any(
+            a in AUTHORS and b in _TAKEN_AWAY for a, b in pairwise(before)
+        )
+        return qualified(Meaning(change, must_exist=change not in (_ADD, _EITHER) and not is_gone), sentence)
     # "Contract test for the totals in PATH"
     is_placed = bool(before) and before[-1] in (*_IN, *_ASIDE_STARTS, "→", "through")
     is_looked_at = not (CHECKS.isdisjoint(before[:1]) and POINTERS.isdisjoint(before[1:][-4:]))
@@ -75,6 +83,10 @@ def qualified(meaning: Meaning, sentence: WordsAround) -> Meaning:
     is_hedged = not HEDGES.isdisjoint([*before[:3], *before[-3:], *after[:2]]) or "create" in before[:3]
     is_conditional = "if" in after and not {"exists", "exist", "present", "missing"}.isdisjoint(after)
     return replace(meaning, must_exist=False) if is_hedged or is_conditional else meaning
+
+
+def _is_called_existing(before: list[str]) -> bool:
+    return "existing" in takewhile(ATTRIBUTES.__contains__, reversed(before))
 
 
 def _by_verb_before(sentence: WordsAround) -> ChangeType | None:
@@ -117,6 +129,9 @@ def _starts_instruction(before: list[str], sentence: WordsAround) -> bool:
 
 
 def _by_verb(verb: Verb, between: list[str], sentence: WordsAround) -> ChangeType | None:
+    for index, (word, means) in enumerate(pairwise(between)):
+        if word == "by" and means in GERUNDS:
+            return _by_verb(GERUNDS[means], between[index + 2 :], sentence)
     while between and between[-1] in ATTRIBUTES:
         between = between[:-1]
     last = between[-1] if between else ""

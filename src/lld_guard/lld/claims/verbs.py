@@ -46,6 +46,13 @@ VERBS = {
 THIRD_PERSON = {re.sub("y$", "ie", word) + "s": verb for word, verb in VERBS.items()}
 """These count only after an author, as in "This plan updates"."""
 
+GERUNDS = {
+    form: verb
+    for word, verb in VERBS.items()
+    for form in (f"{word.removesuffix('e')}ing", f"{word}{word[-1]}ing")
+}
+"""These count only after "by", as in "Add coupons by extending PATH"."""
+
 OPENERS = _words("( ) , : — – - → and then also now first next finally please just simply or optionally we i")
 """An instruction starts after one of these. Elsewhere, "update" is a noun or tells what the code does."""
 MODALS = _words("will must should shall to need needs have going we'll i'll can")

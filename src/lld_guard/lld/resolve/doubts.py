@@ -36,6 +36,9 @@ _ANOTHER_REPOSITORY = re.compile(
     r"repo(?:s|sitory|sitories)?\b(?! (?:root|pattern|layer|class))",
     re.IGNORECASE,
 )
+_IN_A_NAMED_REPOSITORY = re.compile(
+    r"\b(?:in|for|to) (?:the )?(?!(?:the|this|our|same|current)\b)[\w./`-]{1,80} repo(?:sitory)?\b"
+)
 _MAKES = re.compile(r"\b(?:create|write|generate|scaffold|split|extract|copy)\b", re.IGNORECASE)
 _PART = re.compile(r"\w\(|\b(?:method|function|field|helper|test|case)s?\b(?![/_.])", re.IGNORECASE)
 _MAX_REMARK = 80
@@ -83,7 +86,7 @@ class Doubts:
         top, slash, _ = row.subject.partition("/")
         if self._tree.exists(top):
             return False
-        if _ILLUSTRATION.search(row.scope.topic):
+        if _ILLUSTRATION.search(row.scope.topic) or _IN_A_NAMED_REPOSITORY.search(row.scope.topic):
             return True
         if not slash:
             return top.endswith(".js") and bool(_LIBRARIES.search(row.scope.topic))

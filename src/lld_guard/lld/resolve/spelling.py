@@ -47,7 +47,10 @@ class Speller:
         named = _in_repository(named, self._folder, self._tree)
         if not named.is_outside and not _ALIAS.match(named.path):
             return named
-        tail = _tail(named, self._folder, self._tree) if named.is_outside else named
+        # As in `../ui/a.ts` under "In `apps/web`:".
+        folders = (*claim.scope.folders, self._folder) if named.is_outside else ()
+        tails = (_tail(named, folder, self._tree) for folder in folders)
+        tail = next((each for each in tails if not each.is_outside), named)
         if claim.is_listed and not self._is_plan:
             # `path-outside` asks for such a path to be rewritten, unless it is plainly wrong as well.
             return tail if claim.must_exist and not self._tree.exists(tail.path) else named

@@ -52,7 +52,9 @@ def check(design: Design) -> Iterator[Problem]:
 
 def _nothing_to_check(design: Design) -> Problem:
     return Problem(
-        "The document does not say which files it changes, so no change could be checked.",
+        "The document names files, but does not say how it changes them, so no change could be checked."
+        if any(row.named for row in design.rows)
+        else "The document does not say which files it changes, so no change could be checked.",
         "To have them checked, list them like this, with `Create:`, `Modify:` or `Delete:` before each.",
         1,
         key="no claims",
@@ -106,7 +108,7 @@ def _absence(design: Design) -> str:
     if is_chat_reply(design.document):
         return "The document is a reply from a chat: it is not a design."
     if design.profile.is_plan:
-        return "The document is only a stub: it has hardly any text, and names no file."
+        return "The document is only a stub: it has hardly any text, and plans no change to a file."
     return "The document has no file list."
 
 

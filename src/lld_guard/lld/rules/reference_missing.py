@@ -7,8 +7,9 @@ from dataclasses import replace
 from itertools import islice
 
 from lld_guard.findings import Severity
-from lld_guard.lld.advice.missing import Advice
+from lld_guard.lld.advice.missing import MAX_GUESSED_PATHS, Advice
 from lld_guard.lld.advice.missing_rows import problems_of, where_to_look
+from lld_guard.lld.advice.names import is_slip
 from lld_guard.lld.advice.row_words import calls_it_existing, description
 from lld_guard.lld.advice.wording import listing, show
 from lld_guard.lld.claims.change_types import ChangeType
@@ -36,6 +37,7 @@ def check(design: Design) -> Iterator[Problem]:
     yield from _stated(design)
     yield from _ambiguous(design)
     yield from _added_but_called_existing(design)
+    yield from _slips(design)
     yield from _linked(design)
     yield from _mentioned(design)
     if len(design.references) == MAX_REFERENCES:
@@ -141,6 +143,29 @@ def _may_be_new(design: Design, problem: Problem) -> bool:
     return is_in_new_tree and not problem.candidates and not _NEEDS_A_FILE.search(words)
 
 
+def _slips(design: Design) -> Iterator[Problem]:
+    """Words such as "add the flag" suit a new file too, but not one that is spelt as a real one is."""
+    sure = {row.path for row in design.rows if row.must_exist or row.change is ChangeType.ADD}
+    undecided = {
+        row.path: row
+        for row in reversed(design.rows)
+        if row.change in (None, ChangeType.EITHER) and row.path not in sure and not row.is_directory
+    }
+    absent = (row for row in reversed(undecided.values()) if row.path and not design.tree.exists(row.path))
+    for row in islice(absent, MAX_GUESSED_PATHS):
+        candidates = design.suggester.near(row.path, is_directory=False).paths
+        if (
+            real := next((each for each in candidates if is_slip(row.path, each)), None)
+        ) and real not in sure:
+            yield Problem(
+                f"{show(row.path)} does not exist, but {show(real)} does.",
+                "If you mean that file, correct the path. Otherwise write `(new)` after it.",
+                row.line,
+                subject=row.path,
+                candidates=(real,),
+            )
+
+
 def _ambiguous(design: Design) -> Iterator[Problem]:
     firsts = {row.path: row for row in reversed(design.rows) if row.must_exist and row.fits}
     for row in reversed(firsts.values()):
@@ -186,7 +211,8 @@ RULE = Rule(
         why="Whoever implements the design will look for the file, and an agent that finds none makes one "
         'up. This covers a task or sentence that changes a file, words such as "see" or "the existing" '
         "before a path, a path with a line number, and an Add whose own description calls the file "
-        "existing. A link may start from the design's folder or from the root. What the design creates, or "
+        "existing. It also covers a path that may be new, but differs from a real one in one letter. "
+        "A link may start from the design's folder or from the root. What the design creates, or "
         "git ignores, counts as there. It is a warning because prose is read less surely than a file list.",
         failing=files(CART) + "\n## Steps\n\nExtend `shop/basket.py` with a coupon field.\n",
         passing=files(CART) + "\n## Steps\n\nExtend `shop/cart.py` with a coupon field.\n",
