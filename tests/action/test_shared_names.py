@@ -1,10 +1,13 @@
 """Jobs and workflow runs that report under one name."""
 
+from functools import partial
+
 import pytest
 
 from tests.support.bot import shown, sticky
 
 ERROR = "a.c:1:2: error: no\n"
+UNUSED = "a.py:1:1: F401 'os' imported but unused\n"
 OUTAGE = "write /tmp/layer: no space left on device\n"
 
 
@@ -13,12 +16,13 @@ def pull(bot):
     return bot.github.open_pull({"a.c": ""})
 
 
-def job(bot, pull, log="", index="", run=1, attempt=1):
+def job(bot, pull, log="", index="", run=1, attempt=1, **variables):
     environment = {
         "GITHUB_JOB": "test",
         "LLD_GUARD_MATRIX_INDEX": index,
         "GITHUB_RUN_ID": str(run),
         "GITHUB_RUN_ATTEMPT": str(attempt),
+        **variables,
     }
     outcome = "failure" if log else "success"
     return bot.review(pull, files={"a.log": log}, logs="a.log", outcome=outcome, environment=environment)
@@ -96,3 +100,34 @@ def test_a_figure_that_nears_its_threshold_is_progress(bot, pull, figures, statu
         log = f"FAIL Required test coverage of 90% not reached. Total coverage: {figure}.00%\n"
         last = job(bot, pull, log, run=run)
     assert last.verdict[:2] == (status, len(figures))
+
+
+@pytest.mark.parametrize("is_push_first", [False, True])
+def test_a_run_for_the_push_does_not_replace_the_one_for_the_pull_request(bot, pull, is_push_first):
+    on_push = {"GITHUB_EVENT_NAME": "push", "GITHUB_SHA": pull.head, "GITHUB_RUN_ID": "2"}
+    runs = [partial(job, bot, pull, ERROR), partial(job, bot, pull, **on_push)]
+    for run in reversed(runs) if is_push_first else runs:
+        run()
+    assert gate(bot, pull) == "failure"
+
+
+@pytest.mark.parametrize(("log", "index"), [(OUTAGE, "0"), (ERROR, "0"), (ERROR, "1")])
+def test_a_waiver_for_one_job_hides_no_other(bot, pull, log, index):
+    job(bot, pull, log, index)
+    job(bot, pull, UNUSED, "1")
+    bot.say(pull, "/lld-guard waive F401 it is needed")
+    assert gate(bot, pull) == "failure"
+
+
+@pytest.mark.parametrize("runs_again", [False, True])
+def test_a_withdrawn_waiver_takes_its_pass_away(bot, pull, runs_again):
+    job(bot, pull, UNUSED)
+    bot.say(pull, "/lld-guard waive F401 it is needed")
+    if runs_again:
+        pull.push()
+        job(bot, pull, UNUSED, run=2)
+    assert gate(bot, pull) == "success"
+    bot.say(pull, "/lld-guard unwaive F401")
+    assert (gate(bot, pull), "withdrawn" in shown(sticky(pull, "ci"))) == ("failure", True)
+    job(bot, pull, run=3)
+    assert gate(bot, pull) == "success"

@@ -6,7 +6,7 @@ from dataclasses import replace
 from lld_guard.action.dispatch import NothingToDo, choose
 from lld_guard.action.inputs import read_inputs, read_runner
 from lld_guard.action.workflow import tell_runner
-from lld_guard.errors import ExitCode, GuardError
+from lld_guard.errors import CouldNotCheckError, ExitCode, GuardError
 from lld_guard.hosts.github.host import GitHubHost
 from lld_guard.report.model import Report
 from lld_guard.report.view import Context
@@ -15,6 +15,7 @@ from lld_guard.review.run import report_failure, review
 
 # These jobs show on the default branch, not on the pull request, so their own result tells nobody anything.
 _REPORTING_EVENTS = ("issue_comment", "workflow_run")
+_OUR_FAULT = "lld-guard has met a fault of its own. The job's log has the details"
 
 
 def run_action(environment: Mapping[str, str]) -> ExitCode:
@@ -43,6 +44,10 @@ def run_action(environment: Mapping[str, str]) -> ExitCode:
     except GuardError as error:
         tell_runner(report_failure(host, task.job, error), environment)
         return error.exit_code
+    except Exception:
+        # A fault of ours must not leave an earlier pass standing. The command line reports it.
+        tell_runner(report_failure(host, task.job, CouldNotCheckError(_OUR_FAULT)), environment)
+        raise
 
     is_reporter = runner.event_name in _REPORTING_EVENTS
     if published.outage and (is_reporter or not published.report.exit_code):

@@ -41,7 +41,8 @@ def choose(host: GitHubHost, runner: Runner, inputs: Inputs) -> Task | NothingTo
     if inputs.logs:
         from lld_guard.action import log_sources
 
-        reporter = Reporter.of(runner.job, runner.run_id, runner.run_attempt) if runner.run_id else None
+        run_id = runner.run_id
+        reporter = Reporter.of(runner.job, run_id, runner.run_attempt, runner.event_name) if run_id else None
         job = replace(job, is_for_logs=True, source=runner.job, reporter=reporter)
         summarize = log_sources.from_files(inputs, runner)
         # A CI workflow also runs on pushes, where there is no pull request but the summary still helps.
@@ -95,7 +96,7 @@ def _after_run(
         if not summarize:
             return NothingToDo(f"The run ended as {quote(event.conclusion)}, which is no attempt.")
         source = event.path or event.name
-        reporter = Reporter.of(source, event.id, event.run_attempt, is_workflow=True)
+        reporter = Reporter.of(source, event.id, event.run_attempt, event.event, is_workflow=True)
         job = replace(job, is_for_logs=True, source=source, reporter=reporter)
     pulls = _pulls_of(host, event, runner)
     if len(pulls) != 1:

@@ -33,7 +33,9 @@ _SUMMARY_FINDINGS = 500
 class Notice:
     """For the short texts: a reply to a command, or what is left of a comment that no longer applies."""
 
-    kind: Literal["help", "explain", "refused", "reset", "waived", "recorded", "resolved", "review"]
+    kind: Literal[
+        "help", "explain", "refused", "reset", "waived", "unwaived", "recorded", "resolved", "review"
+    ]
     text: str = ""
     name: str = ""
 

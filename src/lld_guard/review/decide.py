@@ -12,13 +12,16 @@ from lld_guard.repo.pull import Pull
 from lld_guard.report.model import Report
 from lld_guard.review import endings, label, outcome, rivals, sharing
 from lld_guard.review.commands.applying import apply_commands
-from lld_guard.review.escalation import follow_breakers, passed_if_waived, store_own
+from lld_guard.review.escalation import follow_breakers, store_own, under_waivers
 from lld_guard.review.outcome import Outcome, Write
 from lld_guard.review.snapshot import Snapshot
-from lld_guard.state.model import State
+from lld_guard.state.model import Excused, State
 
 _HUNK = re.compile(r"^@@ -\S+ \+(\d+)(?:,(\d+))? @@", re.MULTILINE)
 _STAYS_RED = "Another workflow or job failed under this name, so the check stays red."
+_NOT_JUDGED = (
+    "A comment's run has no logs, so this name was not judged again. If it checks LLDs, give it `paths`."
+)
 _TOO_MANY = "This pull request has had too many errors to follow how each of them ended."
 _SILENT_TEAMS = (
     "`breaker.notify` names only teams, and GitHub notifies no team that `GITHUB_TOKEN` mentions. "
@@ -94,8 +97,10 @@ def _verdict(snapshot: Snapshot, pull: Pull, head: str, state: State) -> _Decide
     if fixable and not _were_offered(fixable, report, pull):
         writes.append(outcome.Suggest(fixable))
     # A pull request that never failed gets no comment, unless a command needs recording.
-    if errors or report.count(Severity.ERROR) or memory.sticky or state.revision:
+    if errors or report.count(Severity.ERROR) or memory.sticky or state.revision or state.excused:
         writes.append(outcome.WriteComment())
+    if not errors and not snapshot.log and (report.waived or state.decisions.profile):
+        writes.append(outcome.ConfirmDecisions())
     if memory.siblings and state.history.is_open != memory.state.history.is_open:
         writes.append(outcome.SettleLabel())
     # A job that failed stays red, even though a command has turned the check run green.
@@ -118,6 +123,7 @@ def _judged(snapshot: Snapshot, head: str, state: State) -> tuple[Report, State]
     is_carried_along = snapshot.only_follows_base and history.digest == digest_of(errors)
     verdict = judge(history, errors, head, snapshot.policy.settings.breaker, counts=not is_carried_along)
     past, resolved = endings.trace(past, report, snapshot.designs, removed)
+    waivers = [waiver for finding, waiver in report.waived if finding.severity is Severity.ERROR]
     notes = [*snapshot.memory.notes, *[_TOO_MANY] * past.is_cut]
     return replace(report, verdict=verdict, resolved=resolved).with_notes(*notes), replace(
         state.judged(verdict.history, head),
@@ -125,14 +131,16 @@ def _judged(snapshot: Snapshot, head: str, state: State) -> tuple[Report, State]
         failed_run=(job.run_id or (state.failed_run if history.head == head else None)) if errors else None,
         workflow=job.source if errors else "",
         past=past,
+        excused=Excused.by(waivers, head) if snapshot.log and waivers and not errors else None,
     )
 
 
 def _decisions_only(snapshot: Snapshot, pull: Pull, head: str, state: State) -> _Decided:
     """For a command to a name that summarises tool output, when there are no logs to judge again."""
-    state, escalation = follow_breakers(snapshot, pull, head, passed_if_waived(state, head))
+    state = under_waivers(snapshot, snapshot.job.name, state, head)
+    state, escalation = follow_breakers(snapshot, pull, head, state)
     own = [store_own(snapshot, state)] if snapshot.memory.sticky or state.revision else []
-    return Report(), state, [outcome.SaveLineage(), *escalation, *own]
+    return Report().with_notes(_NOT_JUDGED), state, [outcome.SaveLineage(), *escalation, *own]
 
 
 def _errors_by_profile(snapshot: Snapshot, report: Report, state: State) -> dict[str, int]:

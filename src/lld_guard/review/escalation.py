@@ -16,7 +16,7 @@ def follow_breakers(snapshot: Snapshot, pull: Pull, head: str, state: State) -> 
     """Bring the label, the hand-offs and the other names' comments in line with the new state."""
     memory = snapshot.memory
     states = {
-        each.name: passed_if_waived(each.state.following(state.decisions), head)
+        each.name: under_waivers(snapshot, each.name, each.state.following(state.decisions), head)
         for each in memory.siblings
         if each.state
     } | {snapshot.job.name: state}
@@ -29,15 +29,19 @@ def follow_breakers(snapshot: Snapshot, pull: Pull, head: str, state: State) -> 
         if marker.key in states and not states[marker.key].history.is_open:
             writes.append(CloseHandOff(marker.key, comment.id))
     for each in memory.siblings:
-        if each.state and states[each.name].history != each.state.history:
-            writes.append(_store(snapshot, each, states[each.name]))
+        old, new = each.state, states.get(each.name)
+        if old and new and (old.history, old.excused) != (new.history, new.excused):
+            writes.append(_store(snapshot, each, new))
     return state, writes
 
 
-def passed_if_waived(state: State, head: str) -> State:
-    """Tool output cannot be judged again without its logs, but it passes once every error is waived."""
-    is_waived = state.kind == "logs" and state.is_waived_at(head) and head not in state.also_failed.values()
-    return state.judged(History(), head) if is_waived else state
+def under_waivers(snapshot: Snapshot, name: str, state: State, head: str) -> State:
+    """Tool output cannot be judged again without its logs, but it passes while every error is waived."""
+    if state.excused and state.excused.sha == head and not state.excused.still_holds(state.decisions.waivers):
+        return replace(state, excused=None)
+    has_others = head in state.also_failed.values() or snapshot.failed_jobs.get(name, 0) > 1
+    excused = state.excuse_at(head) if state.kind == "logs" and not has_others else None
+    return replace(state.judged(History(), head), excused=excused) if excused else state
 
 
 def store_own(snapshot: Snapshot, state: State) -> Write:
@@ -47,10 +51,12 @@ def store_own(snapshot: Snapshot, state: State) -> Write:
 
 
 def _store(snapshot: Snapshot, sticky: Sticky, state: State) -> StoreState:
-    text, before, pages = sticky.text, (sticky.state or state).history, snapshot.policy.pages
-    is_waived = bool(before.head) and not state.history.head
-    if is_waived:
-        text = pages.notice(Notice("waived", name=sticky.name))
-    elif before.attempts and not state.history.attempts:
-        text = pages.notice(Notice("reset", name=sticky.name))
-    return StoreState(sticky.name, text, is_waived, state)
+    name, before, pages = sticky.name, sticky.state or state, snapshot.policy.pages
+    if before.excused and not state.excused:
+        return StoreState(name, pages.notice(Notice("unwaived", name=name)), False, state)
+    if before.history.head and not state.history.head:
+        return StoreState(name, pages.notice(Notice("waived", name=name)), True, state)
+    is_reset = before.history.attempts and not state.history.attempts
+    return StoreState(
+        name, pages.notice(Notice("reset", name=name)) if is_reset else sticky.text, None, state
+    )

@@ -27,7 +27,7 @@ class Job:
     source: str = ""
     """The workflow, or the job of a workflow, whose logs are summarised."""
     reporter: Reporter | None = None
-    """That source in one attempt of one run."""
+    """Tells this run of the source from its other runs and attempts."""
     run_id: int | None = None
     """The workflow run that turns red if this review fails."""
     comment: Comment | None = None

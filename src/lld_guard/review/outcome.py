@@ -93,10 +93,15 @@ class StoreState(Write):
 
     name: str
     text: str
-    is_waived: bool = False
-    """Whether waivers have just turned that name's check green."""
+    passes: bool | None = None
+    """That name's new verdict, if giving or withdrawing a waiver has just changed it."""
     state: State | None = None
     """Another name's state. None for our own, which earlier writes may still add to."""
+
+
+@dataclass(frozen=True, slots=True)
+class ConfirmDecisions(Write):
+    """Look for a decision that came while a pass was being published, and may have ended it."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from lld_guard.findings import fingerprint
 
-_TAG = re.compile(r"(\w+)-([0-9]{1,20})-([0-9]{1,9})-(workflow|job)-(pass|fail)")
+_TAG = re.compile(r"(\w+)-([0-9]{1,20})-([0-9]{1,9})-(workflow|job)-(push|pull)-(pass|fail)")
 
 
 class Reporter(NamedTuple):
@@ -19,14 +19,18 @@ class Reporter(NamedTuple):
     run_id: int
     attempt: int
     is_workflow: bool
+    is_push: bool
+    """A push is tested as it is, and a pull request merged with its base, so each has its own result."""
 
     @classmethod
-    def of(cls, source: str, run_id: int, attempt: int, *, is_workflow: bool = False) -> "Reporter":
-        return cls(fingerprint(source), run_id, attempt, is_workflow)
+    def of(
+        cls, source: str, run_id: int, attempt: int, event: str, *, is_workflow: bool = False
+    ) -> "Reporter":
+        return cls(fingerprint(source), run_id, attempt, is_workflow, event == "push")
 
     def replaces(self, earlier: "Reporter") -> bool:
         """Whether its result counts over one that was published before it."""
-        if self.source != earlier.source:
+        if (self.source, self.is_push) != (earlier.source, earlier.is_push):
             return False
         if self.run_id != earlier.run_id:
             # Run ids grow. An old run that somebody starts again is the later word, though.
@@ -41,18 +45,17 @@ class Result(NamedTuple):
 
     @property
     def tag(self) -> str:
-        kind = "workflow" if self.by.is_workflow else "job"
-        return (
-            f"{self.by.source}-{self.by.run_id}-{self.by.attempt}-{kind}-{'pass' if self.passed else 'fail'}"
-        )
+        by = self.by
+        kind, event = "workflow" if by.is_workflow else "job", "push" if by.is_push else "pull"
+        return f"{by.source}-{by.run_id}-{by.attempt}-{kind}-{event}-{'pass' if self.passed else 'fail'}"
 
     @classmethod
     def from_tag(cls, tag: str) -> "Result | None":
         if not (match := _TAG.fullmatch(tag)):
             return None
-        return cls(
-            Reporter(match[1], int(match[2]), int(match[3]), match[4] == "workflow"), match[5] == "pass"
-        )
+        source, run_id, attempt, kind, event, verdict = match.groups()
+        reporter = Reporter(source, int(run_id), int(attempt), kind == "workflow", event == "push")
+        return cls(reporter, verdict == "pass")
 
 
 def is_outdated(reporter: Reporter, results: Sequence[Result]) -> bool:

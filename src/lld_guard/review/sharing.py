@@ -27,9 +27,10 @@ def is_history_of_another(snapshot: Snapshot, state: State, head: str) -> bool:
     job, history = snapshot.job, state.history
     if not job.is_for_logs or not (history.attempts or history.head == head):
         return False
-    # Two jobs can look the same from inside, but one job does not both fail and pass in one attempt.
-    has_twin = any(
-        each.by == job.reporter and not each.by.is_workflow
+    # A failure from the same source that this run does not replace is that of a job that only looks the same.
+    own = job.reporter
+    has_twin = own is not None and any(
+        each.by.source == own.source and not own.replaces(each.by)
         for each in standing_failures(snapshot.earlier_results)
     )
     return state.workflow not in ("", job.source) or (

@@ -54,7 +54,7 @@ class Memory:
     """Whether a later release keeps this history, so that we must leave it alone."""
 
     def states(self, own: State) -> list[State]:
-        """Of every name, with `own` for ours, once each has taken on its decisions."""
+        """The state of every name: `own`, and then the others as its decisions leave them."""
         return [own, *(each.state.following(own.decisions) for each in self.siblings if each.state)]
 
     @property
@@ -88,6 +88,8 @@ class Snapshot:
     """Who took our label off, if they have write access."""
     earlier_results: tuple[Result, ...] = ()
     """What was published for tool output under this name on this commit, oldest first."""
+    failed_jobs: Mapping[str, int] = field(default_factory=dict)
+    """How many jobs' failures stand on the head, for each name whose tool output a waiver may pass."""
     notifies_nobody: bool = False
     """Whether the settings name only teams, and the token is one whose mention of a team is silent."""
     only_follows_base: bool = False

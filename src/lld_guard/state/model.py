@@ -1,5 +1,6 @@
 """All that one name remembers between runs, and how two copies of it are reconciled."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -39,6 +40,22 @@ class Event:
 
 
 @dataclass(frozen=True, slots=True)
+class Excused:
+    """Tool output that passed only by waivers. Its logs are gone by the time that one is withdrawn."""
+
+    sha: str
+    waivers: tuple[tuple[str, str | None], ...]
+    """The code and path of each."""
+
+    @classmethod
+    def by(cls, waivers: Iterable[Waiver], sha: str) -> "Excused":
+        return cls(sha, tuple(dict.fromkeys((waiver.code, waiver.path) for waiver in waivers)))
+
+    def still_holds(self, waivers: Sequence[Waiver]) -> bool:
+        return all(any(waiver.applies_to(*needed) for waiver in waivers) for needed in self.waivers)
+
+
+@dataclass(frozen=True, slots=True)
 class State:
     kind: Kind | None = None
     """What this name checks; None until it has judged a commit."""
@@ -59,6 +76,7 @@ class State:
     also_failed: dict[str, str] = field(default_factory=dict)
     """Other workflows and jobs under this name, and the commit on which each has failed."""
     past: Past = field(default_factory=Past)
+    excused: Excused | None = None
 
     def after(self, event: Event, sha: str) -> "State":
         revision = self.revision + 1
@@ -90,15 +108,13 @@ class State:
         has_passed = history.head is None
         return state.after(Event("pass"), sha) if has_passed else replace(state, revision=self.revision + 1)
 
-    def is_waived_at(self, sha: str) -> bool:
-        """Whether the waivers are known to cover every error that commit `sha` failed with."""
+    def excuse_at(self, sha: str) -> Excused | None:
+        """None unless the waivers are known to cover every error that commit `sha` failed with."""
         if self.history.head != sha or not self.history.attempts:
-            return False
+            return None
         newest, waivers = self.history.attempts[-1], self.decisions.waivers
-        covered = (
-            any(waiver.applies_to(mark.code, mark.place) for waiver in waivers) for mark in newest.marks
-        )
-        return newest.has_every_place and all(covered)
+        used = [next((w for w in waivers if w.applies_to(m.code, m.place)), None) for m in newest.marks]
+        return Excused.by(filter(None, used), sha) if newest.has_every_place and all(used) else None
 
     def merged_with(self, saved: "State") -> "State":
         """Catch up with the lineage, which is ahead when a run ended before it wrote the comment."""

@@ -9,7 +9,7 @@ from lld_guard.lineage.layout import LINEAGE_BRANCH, is_lineage
 from lld_guard.repo.pull import Pull
 from lld_guard.report.view import Context
 from lld_guard.review.job import Job, OvertakenError
-from lld_guard.review.load.checks import load_results
+from lld_guard.review.load.checks import count_failed_jobs, load_results
 from lld_guard.review.load.heads import only_follows_base, without_lineage_commits
 from lld_guard.review.load.memory import caught_up, load_memory, may_have_lineage
 from lld_guard.review.load.people import load_label_remover, load_write_access, notifies_nobody
@@ -45,13 +45,16 @@ def load(objects: Objects, job: Job, pull: Pull | None, summarize: Summarizer | 
             head = without_lineage_commits(objects, head)
         snapshot = with_results(replace(snapshot, head=head), proposal, summarize)
     snapshot = replace(snapshot, earlier_results=tuple(result for result, _ in load_results(host, job)))
-    return _with_standing(snapshot, objects, proposal, pull) if pull and head else snapshot
+    return _with_head_context(snapshot, objects, proposal, pull) if pull and head else snapshot
 
 
-def _with_standing(snapshot: Snapshot, objects: Objects, proposal: HostedProposal, known: Pull) -> Snapshot:
+def _with_head_context(
+    snapshot: Snapshot, objects: Objects, proposal: HostedProposal, known: Pull
+) -> Snapshot:
     """Add what only a review of the head needs. The pull request is read last, as it changes most."""
     host, memory = objects.host, snapshot.memory
     can_write = load_write_access(host, snapshot)
+    failed_jobs = count_failed_jobs(host, snapshot, snapshot.head or known.head)
     pull = host.pull(known.number)
     if _WHAT_IS_CHECKED(pull) != _WHAT_IS_CHECKED(known):
         raise OvertakenError
@@ -68,6 +71,7 @@ def _with_standing(snapshot: Snapshot, objects: Objects, proposal: HostedProposa
         pull=pull,
         context=context,
         can_write=can_write,
+        failed_jobs=failed_jobs,
         label_remover=load_label_remover(host, snapshot, pull),
         notifies_nobody=notifies_nobody(host, snapshot.policy.settings.breaker.notify),
         only_follows_base=_only_follows_base(snapshot, objects, proposal),

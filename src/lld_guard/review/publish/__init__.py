@@ -1,1 +1,4 @@
-"""Makes the writes of an Outcome, each safe to repeat. It decides nothing about the pull request."""
+"""Makes the writes of an Outcome, each safe to repeat.
+
+GitHub has no conditional write, so some of them read again, and put right what a rival run has crossed.
+"""

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Literal
 
 from lld_guard.findings import Finding, Severity, plural, quote
-from lld_guard.hosts.protocol import Annotation, CheckRun, RefusedError, StatusState
+from lld_guard.hosts.protocol import Annotation, CheckRun, HostError, RefusedError, StatusState
 from lld_guard.report.budget import clip
 from lld_guard.report.escape import printable
 from lld_guard.report.model import Report
@@ -65,7 +65,10 @@ def add_verdict(progress: Progress, check: CheckRun, *, is_error: bool = False) 
         try:
             progress.host.set_status(check.sha, context, state, check.title, url)
         except RefusedError as error:
-            if not (url and error.permission):
+            if not error.permission:
+                # An older status may still stand, so this must fail the job as an outage does.
+                raise HostError(str(error)) from error
+            if not url:
                 raise
             # Workflows from before there was a status go on as they are.
             progress.notices[

@@ -5,10 +5,12 @@ from dataclasses import replace
 from lld_guard.hosts.protocol import CheckRun
 from lld_guard.report.budget import size
 from lld_guard.report.pages import COMMENT_BYTES, Notice
+from lld_guard.review.commands.decisions import DECISIONS
+from lld_guard.review.commands.pending import commands_in
 from lld_guard.review.conversation import Marker, MarkerKind, state_line
-from lld_guard.review.job import check_name
+from lld_guard.review.job import OvertakenError, check_name
 from lld_guard.review.load.memory import load_conversation
-from lld_guard.review.outcome import CloseHandOff, HandOff, Reply, StoreState, WriteComment
+from lld_guard.review.outcome import CloseHandOff, ConfirmDecisions, HandOff, Reply, StoreState, WriteComment
 from lld_guard.review.publish.checks import add_verdict
 from lld_guard.review.publish.progress import Progress
 
@@ -32,12 +34,20 @@ def store_state(progress: Progress, write: StoreState) -> None:
     if write.state:
         # After an outage the label may still be there, and a later run must know that it is ours.
         state = replace(write.state, labelled=write.state.labelled and bool(progress.failures.outage))
-    if write.is_waived:
-        add_verdict(progress, CheckRun(check_name(write.name), progress.head, True, "Waived", text))
+    if write.passes is not None:
+        title = "Waived" if write.passes else "A waiver was withdrawn"
+        add_verdict(progress, CheckRun(check_name(write.name), progress.head, write.passes, title, text))
     line = state_line(state)
     if not text or size(text + line) > COMMENT_BYTES:
         text = progress.pages.notice(Notice("recorded", name=write.name))
     _put(progress, "comment", write.name, f"{text}\n\n{line}")
+
+
+def confirm_decisions(progress: Progress, _: ConfirmDecisions) -> None:
+    known = {comment.id for comment in progress.snapshot.memory.conversation.comments}
+    new = (each for each in progress.host.comments(progress.pull.number) if each.id not in known)
+    if any(command.verb in DECISIONS for comment in new for command in commands_in(comment)):
+        raise OvertakenError
 
 
 def hand_off(progress: Progress, write: HandOff) -> None:

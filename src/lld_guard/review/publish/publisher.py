@@ -106,5 +106,6 @@ _STEPS: dict[type[Write], _Step] = {
     writes.Suggest: _Step(suggest, "the fixes were not suggested", is_essential=False),
     writes.WriteComment: _Step(comments.write_comment, "the comment was not written"),
     writes.StoreState: _Step(comments.store_state, "a comment was not brought up to date"),
+    writes.ConfirmDecisions: _Step(comments.confirm_decisions, "later commands were not read"),
     writes.Rerun: _Step(_rerun, "the failed job was not run again", is_essential=False),
 }
