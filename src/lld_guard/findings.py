@@ -69,6 +69,11 @@ class Finding:
     parts: tuple["Finding", ...] = ()
     """If it tells of several paths on one line: a finding for each, since a waiver is for one path."""
 
+    @property
+    def per_path(self) -> tuple["Finding", ...]:
+        """Its parts, or else itself."""
+        return self.parts or (self,)
+
 
 def fingerprint(*parts: str) -> str:
     """Name a problem by what it is. Callers leave out lines, timings and the LLD's own name."""

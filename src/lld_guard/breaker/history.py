@@ -80,7 +80,10 @@ class History:
 
 
 def marks_of(findings: Sequence[Finding]) -> tuple[tuple[Mark, ...], bool]:
-    """As many as are kept, and whether they have each code on each place. Repeats give way first."""
+    """The marks to store, and whether every pair of code and place is among them.
+
+    Past the limit, a mark is dropped first if an earlier one has the same code and place.
+    """
     marks = list(map(Mark.of, findings))
     firsts = {(mark.code, mark.place): index for index, mark in reversed(list(enumerate(marks)))}
     kept = list(dict.fromkeys([*sorted(firsts.values()), *range(len(marks))]))[:MAX_MARKS]

@@ -13,6 +13,7 @@ from lld_guard.git import commands as git
 from lld_guard.git.history import GitHistory
 from lld_guard.git.moves import find_moves
 from lld_guard.hosts.protocol import (
+    WORKFLOW_LOGIN,
     BranchMovedError,
     CheckRun,
     Comparison,
@@ -25,7 +26,6 @@ from lld_guard.repo.proposal import Change, Entry
 from lld_guard.repo.pull import Comment, Commit, Pull
 
 PULL_NUMBER = 1
-LOGIN = "github-actions[bot]"
 
 
 @dataclass(frozen=True, slots=True)
@@ -156,7 +156,7 @@ class LocalHost:
         return list(changes.values())
 
     def is_self(self, login: str) -> bool:
-        return login == LOGIN
+        return login == WORKFLOW_LOGIN
 
     def can_write(self, login: str) -> bool:
         """Whoever has the checkout may write to it."""
@@ -225,7 +225,7 @@ class LocalHost:
 
     def _comment(self, body: str) -> Comment:
         number = next(self._ids)
-        return Comment(number, LOGIN, body, url=f"#comment-{number}", is_bot=True)
+        return Comment(number, WORKFLOW_LOGIN, body, is_bot=True)
 
     def _store(self, content: bytes) -> Entry:
         blob = _object_id("blob", content)

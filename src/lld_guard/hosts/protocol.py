@@ -8,6 +8,9 @@ from lld_guard.errors import CouldNotCheckError
 from lld_guard.repo.proposal import Change, Entry
 from lld_guard.repo.pull import Comment, Commit, Pull
 
+WORKFLOW_LOGIN = "github-actions[bot]"
+"""The author of what `GITHUB_TOKEN` writes."""
+
 StatusState = Literal["success", "failure", "error", "pending"]
 
 

@@ -70,7 +70,7 @@ class Tracker:
             state = state.reset("", "`--reset`", self._sha)
         history = state.history if report.is_infrastructure else replace(state.history, head=None)
         verdict = judge(history, report.blocking, self._sha, settings.breaker)
-        state, report = state.judged(verdict.history, self._sha), replace(report, verdict=verdict)
+        state, report = state.with_history(verdict.history, self._sha), replace(report, verdict=verdict)
         if verdict.reason:
             report = report.with_notes("Once a person has decided, `--track --reset` closes the breaker.")
         if settings.lineage == "off":

@@ -181,7 +181,7 @@ def _joined(first: Finding | None, second: Finding, *, inserts_rows: bool) -> Fi
     replacement = first.replacement
     if inserts_rows and replacement and second.replacement:
         replacement = f"{second.replacement}\n{replacement}"
-    by_path = {part.subject: part for each in (second, first) for part in (each.parts or (each,))[::-1]}
+    by_path = {part.subject: part for each in (second, first) for part in each.per_path[::-1]}
     parts = tuple(by_path.values())[::-1] if len(by_path) > 1 else ()
     return replace(first, guidance=first.guidance + also, replacement=replacement, fix=None, parts=parts)
 

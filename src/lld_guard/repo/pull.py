@@ -39,7 +39,6 @@ class Comment:
     author: str
     """Empty for a deleted user."""
     body: str
-    url: str = ""
     is_bot: bool = False
     is_edited: bool = False
     """Changed later than a few seconds after it was posted."""

@@ -87,7 +87,7 @@ def _conflict(history: History) -> Conflict | None:
 
 def _waive_commands(errors: Sequence[Finding]) -> list[str]:
     """One for each finding. A command with no path is offered only where no such error has one."""
-    parts = (part for error in errors for part in error.parts or (error,))
+    parts = (part for error in errors for part in error.per_path)
     targets = dict.fromkeys((error.code, error.subject or error.file or "") for error in parts)
     placed = {code for code, path in targets if path}
     return [

@@ -126,7 +126,7 @@ def _judged(snapshot: Snapshot, head: str, state: State) -> tuple[Report, State]
     waivers = [waiver for finding, waiver in report.waived if finding.severity is Severity.ERROR]
     notes = [*snapshot.memory.notes, *[_TOO_MANY] * past.is_cut]
     return replace(report, verdict=verdict, resolved=resolved).with_notes(*notes), replace(
-        state.judged(verdict.history, head),
+        state.with_history(verdict.history, head),
         kind="logs" if job.is_for_logs else "design",
         failed_run=(job.run_id or (state.failed_run if history.head == head else None)) if errors else None,
         workflow=job.source if errors else "",

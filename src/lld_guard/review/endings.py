@@ -57,8 +57,8 @@ def trace(
 ) -> tuple[Past, tuple[Resolved, ...]]:
     """The past after this push, and its errors that are gone. `held` designs still count as failing."""
     documents = {document.path: document for document in report.design.documents} if report.design else {}
-    errors = [part for f in report.findings if f.severity is Severity.ERROR for part in f.parts or (f,)]
-    # The errors that the removed design had tell its story.
+    errors = [part for f in report.findings if f.severity is Severity.ERROR for part in f.per_path]
+    # `design-removed` is not followed: the errors that the design had are reported instead.
     errors = [error for error in errors if error.code != design_removed.RULE.code]
     current = {_key(each): each for each in (_remember(error, documents) for error in errors)}
     prints = {(error.file, error.fingerprint) for error in current.values()}
@@ -152,7 +152,7 @@ def _how(
     by_profile: Mapping[str | None, DesignResult],
 ) -> How:
     def is_among(findings: Sequence[Finding]) -> bool:
-        parts = (part for finding in findings for part in finding.parts or (finding,))
+        parts = (part for finding in findings for part in finding.per_path)
         alike = (each for each in parts if each.code == error.code and error.file in (None, each.file))
         return any(
             e.fingerprint == error.fingerprint or (e.subject and e.subject == error.path) for e in alike

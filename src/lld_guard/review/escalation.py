@@ -16,7 +16,7 @@ def follow_breakers(snapshot: Snapshot, pull: Pull, head: str, state: State) -> 
     """Bring the label, the hand-offs and the other names' comments in line with the new state."""
     memory = snapshot.memory
     states = {
-        each.name: under_waivers(snapshot, each.name, each.state.following(state.decisions), head)
+        each.name: under_waivers(snapshot, each.name, each.state.with_decisions(state.decisions), head)
         for each in memory.siblings
         if each.state
     } | {snapshot.job.name: state}
@@ -41,7 +41,7 @@ def under_waivers(snapshot: Snapshot, name: str, state: State, head: str) -> Sta
         return replace(state, excused=None)
     has_others = head in state.also_failed.values() or snapshot.failed_jobs.get(name, 0) > 1
     excused = state.excuse_at(head) if state.kind == "logs" and not has_others else None
-    return replace(state.judged(History(), head), excused=excused) if excused else state
+    return replace(state.with_history(History(), head), excused=excused) if excused else state
 
 
 def store_own(snapshot: Snapshot, state: State) -> Write:

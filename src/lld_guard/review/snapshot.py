@@ -55,7 +55,7 @@ class Memory:
 
     def states(self, own: State) -> list[State]:
         """The state of every name: `own`, and then the others as its decisions leave them."""
-        return [own, *(each.state.following(own.decisions) for each in self.siblings if each.state)]
+        return [own, *(each.state.with_decisions(own.decisions) for each in self.siblings if each.state)]
 
     @property
     def notes(self) -> list[str]:

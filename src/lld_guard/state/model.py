@@ -78,13 +78,13 @@ class State:
     past: Past = field(default_factory=Past)
     excused: Excused | None = None
 
-    def after(self, event: Event, sha: str) -> "State":
+    def with_event(self, event: Event, sha: str) -> "State":
         revision = self.revision + 1
         return replace(
             self, revision=revision, unsaved=(*self.unsaved, replace(event, revision=revision, sha=sha))
         )
 
-    def following(self, decisions: Decisions) -> "State":
+    def with_decisions(self, decisions: Decisions) -> "State":
         """Take on newer decisions. A reset that this name has not seen clears its history."""
         own = self.decisions
         newest = decisions if decisions.last_comment > own.last_comment else own
@@ -94,19 +94,21 @@ class State:
         return replace(state, history=self.history.reset(), handed_off=False)
 
     def reset(self, by: str, reason: str, sha: str) -> "State":
-        state = self.following(replace(self.decisions, resets=self.decisions.resets + 1))
+        state = self.with_decisions(replace(self.decisions, resets=self.decisions.resets + 1))
         reset_by = tuple(dict.fromkeys(filter(None, (*self.decisions.reset_by, by))))
-        return replace(state, decisions=replace(state.decisions, reset_by=reset_by)).after(
+        return replace(state, decisions=replace(state.decisions, reset_by=reset_by)).with_event(
             Event("reset", by, reason), sha
         )
 
-    def judged(self, history: History, sha: str) -> "State":
+    def with_history(self, history: History, sha: str) -> "State":
         """Take on the history that the breaker gave for commit `sha`."""
         if history == self.history:
             return self
         state = replace(self, history=history, handed_off=self.handed_off and history.is_open)
         has_passed = history.head is None
-        return state.after(Event("pass"), sha) if has_passed else replace(state, revision=self.revision + 1)
+        return (
+            state.with_event(Event("pass"), sha) if has_passed else replace(state, revision=self.revision + 1)
+        )
 
     def excuse_at(self, sha: str) -> Excused | None:
         """None unless the waivers are known to cover every error that commit `sha` failed with."""
@@ -123,10 +125,12 @@ class State:
         }
         if saved.revision < self.revision:
             unsaved = tuple(event for event in self.unsaved if event.revision > saved.revision)
-            return replace(self, drafts=drafts, unsaved=unsaved).following(saved.decisions)
+            return replace(self, drafts=drafts, unsaved=unsaved).with_decisions(saved.decisions)
         if saved.revision == self.revision and saved.decisions.resets >= self.decisions.resets:
-            return replace(self.following(saved.decisions), history=saved.history, drafts=drafts, unsaved=())
+            return replace(
+                self.with_decisions(saved.decisions), history=saved.history, drafts=drafts, unsaved=()
+            )
         # The label and the hand-off are written after the lineage, so only the comment knows of them.
         handed_off = self.handed_off and saved.history.is_open
         merged = replace(saved, drafts=drafts, labelled=self.labelled, handed_off=handed_off)
-        return merged.following(self.decisions)
+        return merged.with_decisions(self.decisions)

@@ -44,9 +44,8 @@ def test_workflow_run(github, pull):
     run = github.add_run(pull, run_attempt=2, pull_requests=[{"number": 1}, None])
     event = parsed(github.events.workflow_run(run))
     assert event.head_owner == "o"
-    fields = dict(run.fields)
-    assert event.started_at == fields.pop("run_started_at")
-    assert event.model_dump(exclude={"started_at"}) == fields | {
+    fields = {key: value for key, value in run.fields.items() if key not in ("run_started_at", "status")}
+    assert event.model_dump() == fields | {
         "action": "completed",
         "id": run.id,
         "head_repository": "o/r",

@@ -78,7 +78,7 @@ def test_the_life_of_a_comment(host, pull):
     host.acknowledge(comment.id)
     deleted, ours = host.comments(1)
     assert (deleted.author, deleted.is_bot, deleted.is_edited) == ("", False, False)
-    assert ours == Comment(comment.id, "github-actions[bot]", "Second 🙂", comment.url, True, True)
+    assert ours == Comment(comment.id, "github-actions[bot]", "Second 🙂", True, True)
     assert pull.comments[1].reactions == ["eyes"]
     host.delete_comment(comment.id)
     host.delete_comment(comment.id)

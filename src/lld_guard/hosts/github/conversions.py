@@ -56,9 +56,7 @@ def as_change(file: File) -> Change:
 def as_comment(comment: IssueComment | PullRequestComment) -> Comment:
     login, kind = (comment.user.login, comment.user.type) if comment.user else ("", "")
     is_edited = comment.updated_at - comment.created_at > UPDATE_LAG
-    return Comment(
-        int(comment.id), login, comment.body or "", comment.html_url, is_bot(login, kind), is_edited
-    )
+    return Comment(int(comment.id), login, comment.body or "", is_bot(login, kind), is_edited)
 
 
 def as_commit(commit: GitHubCommit, paths: tuple[str, ...] | None = None) -> Commit:

@@ -86,12 +86,9 @@ class WorkflowRunEvent(Model):
     action: str
     id: int = _at("workflow_run", "id")
     run_attempt: int = _at("workflow_run", "run_attempt", default=1)
-    started_at: str = _at("workflow_run", "run_started_at", default="")
-    """Of this attempt; ISO 8601 in UTC, so that two compare as text."""
     name: str = _at("workflow_run", "name", default="")
     path: str = _at("workflow_run", "path", default="")
     event: str = _at("workflow_run", "event")
-    status: str = _at("workflow_run", "status", default="")
     conclusion: str = _at("workflow_run", "conclusion", default="")
     head_sha: Sha = _at("workflow_run", "head_sha")
     head_branch: str = _at("workflow_run", "head_branch", default="")
@@ -104,7 +101,7 @@ class WorkflowRunEvent(Model):
     def head_owner(self) -> str:
         return self.head_repository.partition("/")[0]
 
-    @field_validator("started_at", "name", "path", "status", "conclusion", "head_branch", mode="before")
+    @field_validator("name", "path", "conclusion", "head_branch", mode="before")
     @classmethod
     def _null_is_empty(cls, text: object) -> object:
         return "" if text is None else text

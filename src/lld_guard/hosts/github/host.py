@@ -23,7 +23,7 @@ from lld_guard.hosts.github import (
 from lld_guard.hosts.github.client import PULLS, Client, encoded, ignoring, web_address
 from lld_guard.hosts.github.conversions import as_change, as_comment, as_pull, is_in
 from lld_guard.hosts.github.retries import Retries
-from lld_guard.hosts.protocol import CheckRun, Comparison, Folder, StatusState, Suggestion
+from lld_guard.hosts.protocol import WORKFLOW_LOGIN, CheckRun, Comparison, Folder, StatusState, Suggestion
 from lld_guard.repo.proposal import Change, Entry
 from lld_guard.repo.pull import Comment, Commit, Pull
 
@@ -45,7 +45,7 @@ class GitHubHost:
         self._repo = self._client.repo
         self._web_root = f"{web_address(server_url)}/{repository}"
         self._is_installation = token.startswith(identity.INSTALLATION_TOKEN_PREFIX)
-        self._login = identity.DEFAULT_LOGIN if is_workflow_token else ""
+        self._login = WORKFLOW_LOGIN if is_workflow_token else ""
         self._writers: dict[str, bool] = {}
 
     def url(self, kind: Literal["blob", "commit", "tree"], ref: str, path: str = "") -> str:

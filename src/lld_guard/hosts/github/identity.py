@@ -4,8 +4,8 @@ import re
 
 from lld_guard.hosts.github.client import Client
 from lld_guard.hosts.github.retries import StatusError
+from lld_guard.hosts.protocol import WORKFLOW_LOGIN
 
-DEFAULT_LOGIN = "github-actions[bot]"
 INSTALLATION_TOKEN_PREFIX = "ghs_"
 REFUSED_OR_UNSUPPORTED = (403, 404, 405, 410, 422)
 # PyGithub reports every GraphQL error as a 400, an outage too.
@@ -23,7 +23,7 @@ def own_login(client: Client, *, is_installation: bool) -> str:
         )
     except StatusError as error:
         if error.status in REFUSED_OR_UNSUPPORTED or GRAPHQL_REFUSAL.search(str(error)):
-            return DEFAULT_LOGIN
+            return WORKFLOW_LOGIN
         raise
     # REST puts the suffix on every App's login; GraphQL does not always.
-    return f"{login}[bot]" if is_installation or f"{login}[bot]" == DEFAULT_LOGIN else login
+    return f"{login}[bot]" if is_installation or f"{login}[bot]" == WORKFLOW_LOGIN else login

@@ -158,4 +158,5 @@ def without_doubt(named: NamedPath) -> NamedPath:
 
 
 def as_stated(claims: list[Claim]) -> list[Claim]:
+    """Weaken them, so that a false one only gets a warning."""
     return [replace(claim, strength=Strength.STATED, is_listed=False) for claim in claims]

@@ -57,7 +57,7 @@ def waive(state: State, request: Request) -> State:
     if size(repr(waivers)) > _MAX_WAIVER_BYTES:
         raise UsageError("There is no room for more waivers. Withdraw some, and waive the code with no path.")
     state = replace(state, decisions=replace(state.decisions, waivers=waivers))
-    return state.after(Event("waive", request.by, waiver.reason, code, path), request.sha)
+    return state.with_event(Event("waive", request.by, waiver.reason, code, path), request.sha)
 
 
 def unwaive(state: State, request: Request) -> State:
@@ -68,7 +68,7 @@ def unwaive(state: State, request: Request) -> State:
     path, reason = _path_and_reason(rest, paths, is_strict=True)
     kept = tuple(each for each in waivers if each.code != code or path not in (None, each.path))
     state = replace(state, decisions=replace(state.decisions, waivers=kept))
-    return state.after(Event("unwaive", request.by, _reason(reason), code, path), request.sha)
+    return state.with_event(Event("unwaive", request.by, _reason(reason), code, path), request.sha)
 
 
 def profile(state: State, request: Request) -> State:
@@ -76,7 +76,7 @@ def profile(state: State, request: Request) -> State:
     _require(name, [*request.known.profiles, AUTOMATIC_PROFILE], "profile", "profile NAME")
     chosen, by = (name, request.by) if name in request.known.profiles else (None, "")
     state = replace(state, decisions=replace(state.decisions, profile=chosen, profile_by=by))
-    return state.after(Event("profile", request.by, _reason(reason), profile=name), request.sha)
+    return state.with_event(Event("profile", request.by, _reason(reason), profile=name), request.sha)
 
 
 DECISIONS: dict[str, Callable[[State, Request], State]] = {

@@ -60,7 +60,7 @@ def caught_up(host: Host, snapshot: Snapshot, pull: Pull) -> Memory:
             memory = replace(memory, lineage_error=error)
     for sibling in memory.siblings:
         if sibling.state:
-            memory = replace(memory, state=memory.state.following(sibling.state.decisions))
+            memory = replace(memory, state=memory.state.with_decisions(sibling.state.decisions))
     return memory
 
 
@@ -71,7 +71,7 @@ def _fill_gaps(memory: Memory, unproven: State | None, is_lost: bool) -> Memory:
     state = memory.state
     if is_lost and unproven.revision >= state.revision:
         state = replace(state, kind=unproven.kind, revision=unproven.revision, history=unproven.history)
-    # Beside our comment, the branch can be ahead only by the one run that ended before it wrote there.
+    # While our comment stands, believe only one more draft: that of a run that died before it commented.
     ahead = {name: n for name, n in unproven.drafts.items() if is_lost or n == state.drafts.get(name, 0) + 1}
     state = replace(state, drafts=state.merged_with(State(drafts=ahead)).drafts)
     return replace(memory, state=state, committed=unproven.history.attempts[-1])

@@ -3,14 +3,12 @@
 import contextlib
 from collections.abc import Sequence
 
-from lld_guard.hosts.protocol import Host, HostError
+from lld_guard.hosts.protocol import WORKFLOW_LOGIN, Host, HostError
 from lld_guard.repo.pull import Pull
 from lld_guard.review.commands.decisions import DECISIONS
 from lld_guard.review.commands.pending import pending_commands
 from lld_guard.review.label import was_removed
 from lld_guard.review.snapshot import Snapshot
-
-_WORKFLOW_LOGIN = "github-actions[bot]"
 
 
 def load_write_access(host: Host, snapshot: Snapshot) -> dict[str, bool]:
@@ -37,4 +35,4 @@ def load_label_remover(host: Host, snapshot: Snapshot, pull: Pull) -> str | None
 
 def notifies_nobody(host: Host, handles: Sequence[str]) -> bool:
     """GitHub notifies no team that `GITHUB_TOKEN` mentions."""
-    return bool(handles) and all("/" in handle for handle in handles) and host.is_self(_WORKFLOW_LOGIN)
+    return bool(handles) and all("/" in handle for handle in handles) and host.is_self(WORKFLOW_LOGIN)
