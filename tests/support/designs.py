@@ -3,9 +3,8 @@
 from dataclasses import dataclass, field
 
 from lld_guard.config.settings import Settings
-from lld_guard.lld.claims.registry import read_claims
+from lld_guard.lld.claims.reading import read_design
 from lld_guard.lld.design import check_design
-from lld_guard.lld.markdown.document import read_document
 from lld_guard.repo.proposal import Change, Entry, Unread
 
 LLD = "docs/lld/LLD-041.md"
@@ -125,7 +124,7 @@ def check_plan(body, **options):
 
 def claims(body):
     """What the forms read, as "change path". A stated one starts with `~`, and has `?` if it must exist."""
-    return [_told(claim) for claim in read_claims(read_document(f"# Coupons\n\n{body}\n".encode()))]
+    return [_told(claim) for claim in read_design(f"# Coupons\n\n{body}\n".encode()).claims]
 
 
 def _told(claim):

@@ -11,6 +11,12 @@ def main() -> int:
 
             if agent in AGENTS:
                 return answer(agent, *options[1:])
+    import gc
+
     from lld_guard.cli import main as commands
 
-    return commands.main()
+    # Most of what a run makes is needed until its end, so frequent searches for garbage only cost time.
+    gc.set_threshold(50_000)
+    code = commands.main()
+    gc.freeze()  # Python would search once more on its way out.
+    return code

@@ -17,7 +17,7 @@ from lld_guard.lld.directories import Directories
 from lld_guard.lld.markdown.document import Document
 from lld_guard.lld.references.commands import ScriptCall, read_commands
 from lld_guard.lld.references.files import Reference, read_references
-from lld_guard.lld.references.sentences import Sentence, passages_of, sentences_in
+from lld_guard.lld.references.sentences import Sentence, sentences_in
 from lld_guard.lld.resolve.places import Location
 from lld_guard.lld.resolve.resolver import Resolver
 from lld_guard.repo.tree import Tree
@@ -39,6 +39,7 @@ class Design:
 
     path: str
     document: Document
+    passages: list[Passage]
     rows: list[Row]
     profile: Profile
     tree: Tree
@@ -65,10 +66,6 @@ class Design:
     @cached_property
     def citations(self) -> Citations:
         return read_citations(self.document)
-
-    @cached_property
-    def passages(self) -> list[Passage]:
-        return passages_of(self.document)
 
     @cached_property
     def sentences(self) -> list[Sentence]:

@@ -10,13 +10,12 @@ from lld_guard.lld import profiles
 from lld_guard.lld.advice.suggestions import Suggester
 from lld_guard.lld.advice.wording import listing
 from lld_guard.lld.brief import Touch, touches_in
-from lld_guard.lld.claims.registry import read_claims
 from lld_guard.lld.claims.rows import Row
 from lld_guard.lld.conformance.work import Work
 from lld_guard.lld.contents import MAX_FILE_BYTES, MAX_FILES_FOR_A_DESIGN, MAX_FILES_IN_A_RUN, Contents
 from lld_guard.lld.context import Design, Problem, Rule
 from lld_guard.lld.directives import Directives, read_directives
-from lld_guard.lld.markdown.document import read_document
+from lld_guard.lld.references.sentences import with_definition_of_done
 from lld_guard.lld.resolve.repository import Repository
 from lld_guard.lld.resolve.resolver import ClaimingDocument, Resolver
 from lld_guard.lld.results import RowResult
@@ -60,9 +59,7 @@ class Judge:
 
     def read(self, path: str, content: bytes, profile: str | None) -> tuple[Design, Judgement]:
         """Raises UnreadableError."""
-        document = read_document(content)
-        claims = read_claims(document)
-        self._repository.remember(path, claims)
+        document, passages, claims = self._repository.reading_of(path, content)
         is_formal = profiles.is_formal(path, document, claims)
         directives = read_directives(document)
         notes = self._notes_on(directives, path)
@@ -79,7 +76,10 @@ class Judge:
         notes += _notes_on_unchecked(rows, path)
         if self._tree.is_partial and any(row.is_missing for row in rows):
             notes.append(_SEARCHED_LESS)
-        design = Design(path, document, rows, chosen, self._tree, self._suggester, self._contents, resolver)
+        passages = with_definition_of_done(passages, document)
+        design = Design(
+            path, document, passages, rows, chosen, self._tree, self._suggester, self._contents, resolver
+        )
         results = tuple(map(_as_result, rows))
         return design, Judgement(path, name, results, directives, tuple(touches_in(rows)), notes=notes)
 

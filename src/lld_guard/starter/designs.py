@@ -8,6 +8,7 @@ from itertools import islice
 from pathlib import PurePosixPath
 
 from lld_guard.config.settings import Settings
+from lld_guard.lld.claims.outline import passages
 from lld_guard.lld.claims.registry import read_claims
 from lld_guard.lld.families import HOMES, Home, home_of, is_put_aside, literal
 from lld_guard.lld.markdown.document import read_document
@@ -97,7 +98,7 @@ def _is_design(path: str, content: bytes) -> bool:
     title = document.sections[1].title if document.sections[1:] else ""
     if not _DESIGN_WORD.search(f"{path} {title}"):
         return False
-    claims = [claim for claim in read_claims(document) if claim.named and claim.change]
+    claims = [claim for claim in read_claims(passages(document)) if claim.named and claim.change]
     return len(claims) >= _FEWEST_SENTENCES or any(claim.is_listed for claim in claims)
 
 

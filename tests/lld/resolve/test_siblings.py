@@ -1,7 +1,10 @@
+from unittest import mock
+
 import pytest
 
 from lld_guard.config.settings import Settings
 from lld_guard.lld.design import check_design
+from lld_guard.lld.resolve import repository
 from tests.support.designs import SHOP, MemoryProposal, check_plan, faults
 
 CREATES = "- Create: `shop/new.py`"
@@ -45,3 +48,11 @@ def test_the_siblings_and_ignore_rules_of_many_plans_are_read_in_one_batch():
     proposal = MemoryProposal(BASE | others, plans)
     assert faults(check_design(proposal, Settings(), named=list(plans))) == []
     assert len(proposal.reads) <= 3
+
+
+def test_plans_that_need_each_other_are_parsed_once_each():
+    plans = {f"specs/001/part-{n}.md": f"- Modify: `shop/gone_{n}.py`" for n in range(3)}
+    with mock.patch.object(repository, "read_design", wraps=repository.read_design) as read_design:
+        result = check_design(MemoryProposal(BASE, plans), Settings(), named=list(plans))
+    assert faults(result) == [("path-missing", f"shop/gone_{n}.py") for n in range(3)]
+    assert read_design.call_count == 3

@@ -7,6 +7,7 @@ defines the symbols that the design mentions. A guess is never a certain fix.
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 
 from lld_guard.lld.advice.index import NameIndex
 from lld_guard.lld.advice.names import (
@@ -65,6 +66,9 @@ class Guess:
 def shortlist(clues: Clues, index: NameIndex) -> list[Guess]:
     """Every file that some sign points to, the likeliest first. No file's text is needed yet."""
     guesses = []
+    # Most of the files share a few directories.
+    likeness = cache(partial(_directory_likeness, parent_of(clues.path)))
+    nearness = cache(partial(_nearness, clues.directories[:_MAX_DIRECTORIES]))
     for other in _pool(clues, index):
         is_spelt_alike = other in clues.spelt_alike
         if not is_spelt_alike and not _is_same_kind(clues.path, other):
@@ -72,8 +76,9 @@ def shortlist(clues: Clues, index: NameIndex) -> list[Guess]:
         name = 1.0 if is_spelt_alike else _name_likeness(clues.path, other, index)
         score = (
             _NAME * name
-            + _DIRECTORY * _directory_likeness(parent_of(clues.path), parent_of(other))
-            + _NEIGHBOURS * _nearness(other, clues)
+            + _DIRECTORY * likeness(parent_of(other))
+            # A file that has a row of its own is hardly what this one means.
+            + _NEIGHBOURS * (0.0 if other in clues.neighbours else nearness(parent_of(other)))
             + _TOPIC * _on_topic(other, clues)
         )
         guesses.append(Guess(other, score, shares_name=name > 0))
@@ -164,7 +169,7 @@ def _name_likeness(path: str, other: str, index: NameIndex) -> float:
     return likeness if stem_and_extension(path)[1] == stem_and_extension(other)[1] else 0.8 * likeness
 
 
-def _letters(words: list[str]) -> list[str]:
+def _letters(words: Iterable[str]) -> list[str]:
     return [word for word in words if not word.isdigit()]
 
 
@@ -179,16 +184,10 @@ def _directory_likeness(directory: str, other: str) -> float:
     return 2 * len(names & others) / (len(names) + len(others))
 
 
-def _nearness(path: str, clues: Clues) -> float:
+def _nearness(directories: Sequence[str], own: str) -> float:
     """1 beside another of the design's files, and less for each level between them."""
-    if path in clues.neighbours:
-        return 0.0  # It has a row of its own, so it is hardly what this one means.
-    own = parent_of(path)
     depth = own.count("/") + 1
-    shares = (
-        (shared_head(own, other) / max(depth, other.count("/") + 1)) ** 2
-        for other in clues.directories[:_MAX_DIRECTORIES]
-    )
+    shares = ((shared_head(own, other) / max(depth, other.count("/") + 1)) ** 2 for other in directories)
     return max(shares, default=0.0)
 
 

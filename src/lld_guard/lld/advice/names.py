@@ -39,12 +39,13 @@ def stem_and_extension(path: str) -> tuple[str, str]:
     return (fold(stem), extension.lower()) if stem else (fold(extension), "")
 
 
-def words_in(text: str) -> list[str]:
+@lru_cache(maxsize=4096)
+def words_in(text: str) -> tuple[str, ...]:
     """Lower-case and without endings, so that `TaxValidators` and `tax_validation` give the same."""
-    return [_without_ending(word.lower()) for word in _WORD.findall(text)]
+    return tuple(_without_ending(word.lower()) for word in _WORD.findall(text))
 
 
-def words_of_name(path: str) -> list[str]:
+def words_of_name(path: str) -> tuple[str, ...]:
     """Those of the file's name, without its extension."""
     name = name_in(path)
     return words_in(name.rpartition(".")[0] or name)

@@ -1,6 +1,7 @@
 """The real paths that are spelt nearly as a wrong one. No suggestion is better than a far-fetched one."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from itertools import islice
@@ -184,7 +185,7 @@ def _may_be_misplaced(path: str, namesake: str, *, is_common: bool) -> bool:
     return not is_common and (is_test(path) == is_test(namesake) or "/" not in path or _is_distinctive(path))
 
 
-def _are_variants(words: list[str], other: list[str]) -> bool:
+def _are_variants(words: Sequence[str], other: Sequence[str]) -> bool:
     """One has a word more, or they are one title under two serial numbers."""
     if len(words) > 2 and words[1:] == other[1:] and (words[0] + other[0]).isdigit():
         return True

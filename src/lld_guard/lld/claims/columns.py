@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from lld_guard.lld.claims.change_types import nearest_type, read_type
 from lld_guard.lld.claims.languages import in_english
-from lld_guard.lld.claims.paths import is_surely_a_path, looks_like_path
+from lld_guard.lld.claims.paths import is_surely_a_path, looks_like_path, may_hold_path
 from lld_guard.lld.markdown.text import name_of, plain
 
 # Best first.
@@ -91,7 +91,7 @@ def _find(pattern: re.Pattern[str], names: list[str]) -> int | None:
 
 
 def _holds_paths(cells: list[str]) -> bool:
-    return 2 * sum(looks_like_path(_first_word(cell)) for cell in cells) > len(cells)
+    return 2 * sum(looks_like_path(_first_word(cell)) for cell in filter(may_hold_path, cells)) > len(cells)
 
 
 def _type_column(names: list[str], columns: list[list[str]]) -> int | None:

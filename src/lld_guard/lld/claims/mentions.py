@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from lld_guard.lld.claims.paths import NamedPath, is_surely_a_path, looks_like_path, read_path
+from lld_guard.lld.claims.paths import NamedPath, is_surely_a_path, looks_like_path, may_hold_path, read_path
 from lld_guard.lld.markdown.text import plain
 
 LINK_WITH_TARGET = re.compile(
@@ -30,6 +30,8 @@ class PathInText(NamedTuple):
 
 def paths_in(text: str) -> Iterator[PathInText]:
     """In order. Those that may be no paths are marked doubtful."""
+    if not may_hold_path(text):
+        return
     last: PathInText | None = None
     for match in _CANDIDATE.finditer(text):
         written, end = _written(match)

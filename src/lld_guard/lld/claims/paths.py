@@ -25,10 +25,12 @@ _SLOT = re.compile(
     r"|(?<![\w-])path/to/|(?<!\[)\.\.\.|…"
 )
 _EXTENSION = re.compile(r"\.[A-Za-z][\w-]{0,15}$|\.[\d*]$")
+_CAPITAL_NAMES = "LICEN[CS]E|README|CHANGELOG|CODEOWNERS|NOTICE|BUILD"
 _WITHOUT_EXTENSION = re.compile(
     r"(?:Make|Docker|Container|Gem|Rake|Proc|Pod|Jenkins|Vagrant|Brew|Caddy|Just|just|Pip|Tilt|Earth|Fast)file"
-    r"(?:\.[\w-]+)?|LICEN[CS]E|README|CHANGELOG|CODEOWNERS|NOTICE|BUILD|go\.(?:mod|sum|work)"
+    rf"(?:\.[\w-]+)?|{_CAPITAL_NAMES}|go\.(?:mod|sum|work)"
 )
+_SIGN_OF_PATH = re.compile(rf"[/\\]|\.\S|file|{_CAPITAL_NAMES}")
 # Besides those of source code and documents.
 _OTHER_EXTENSION = re.compile(
     r"\.(?:json[c5l]?|ya?ml|toml|ini|cfg|conf|xml|lock|txt|csv|tsv|properties|gradle|example|sample"
@@ -75,7 +77,14 @@ def has_extension(path: str) -> bool:
     return bool(_EXTENSION.search(path))
 
 
+def may_hold_path(text: str) -> bool:
+    """A quick look, which spares most of a document's prose the close one."""
+    return bool(_SIGN_OF_PATH.search(text))
+
+
 def looks_like_path(word: str) -> bool:
+    if not may_hold_path(word):
+        return False
     word = _LOCATION.sub("", word)
     if word.lower() in ("n/a", "and/or", "e.g", "i.e", "/"):
         return False

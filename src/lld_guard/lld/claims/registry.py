@@ -16,9 +16,8 @@ from lld_guard.lld.claims.forms import (
     task_blocks,
     trees,
 )
-from lld_guard.lld.claims.outline import Passage, passages
+from lld_guard.lld.claims.outline import Passage
 from lld_guard.lld.claims.paths import is_glob
-from lld_guard.lld.markdown.document import Document
 from lld_guard.lld.markdown.parser import UnreadableError
 
 MAX_ROWS = 5000
@@ -40,11 +39,11 @@ FORMS: tuple[Callable[[Passage], Iterable[Claim]], ...] = (
 )
 
 
-def read_claims(document: Document) -> list[Claim]:
+def read_claims(passages: Iterable[Passage]) -> list[Claim]:
     """In the order of their lines. Raises UnreadableError past a limit."""
     claims: list[Claim] = []
     listed = 0
-    for passage in passages(document):
+    for passage in passages:
         for read in FORMS:
             if found := list(islice(read(passage), MAX_CLAIMS + 1)):
                 claims += found

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from lld_guard.lld import sections
-from lld_guard.lld.claims.outline import Passage, passages
+from lld_guard.lld.claims.outline import Passage
+from lld_guard.lld.claims.paths import may_hold_path
 from lld_guard.lld.claims.scope import Scope
 from lld_guard.lld.markdown.document import Document
 
@@ -32,9 +33,9 @@ class Sentence(NamedTuple):
         return self.line + self.text.count("\n", 0, offset)
 
 
-def passages_of(document: Document) -> list[Passage]:
-    """Those that are read for claims, and the definition of done, which plans no file but names checks."""
-    found = list(passages(document))
+def with_definition_of_done(passages: Iterable[Passage], document: Document) -> list[Passage]:
+    """It plans no file, so it is not read for claims, but it names checks."""
+    found = list(passages)
     read = {passage.section for passage in found}
     for section in document.sections:
         if section not in read and section.within(sections.DONE):
@@ -46,9 +47,13 @@ def passages_of(document: Document) -> list[Passage]:
 
 
 def sentences_in(passages: Iterable[Passage]) -> Iterator[Sentence]:
-    """Without comments, struck text, and what others said of earlier drafts."""
+    """Of the passages that may name a path or a command.
+
+    Comments, struck text, and what others said of earlier drafts are left out.
+    """
     for passage in passages:
-        if passage.kind == "fence" or passage.section.within(sections.COMMENTARY):
+        is_telling = "`" in passage.text or may_hold_path(passage.text)
+        if not is_telling or passage.kind == "fence" or passage.section.within(sections.COMMENTARY):
             continue
         text = _HIDDEN.sub(lambda hidden: "\n" * hidden[0].count("\n"), passage.text)
         line, start = passage.line, 0

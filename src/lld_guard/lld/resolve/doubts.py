@@ -31,6 +31,7 @@ _ILLUSTRATION = re.compile(
     r"for example|example(?: \w+)?:|scenario:|manual (?:test|verif)|data flow|at runtime"
 )
 _LIBRARIES = re.compile(r"dependenc|librar|packages")
+_REPOSITORY = re.compile(r"repo(?:s|sitory|sitories)?\b")
 _ANOTHER_REPOSITORY = re.compile(
     r"\b(?:(?:an)?other|separate|external|upstream|sibling|companion|cross|[\w.-]{1,40}/[\w.-]{1,40}`?)[ -]"
     r"repo(?:s|sitory|sitories)?\b(?! (?:root|pattern|layer|class))",
@@ -49,7 +50,7 @@ class Doubts:
         self._document = document
         self._tree = tree
         self._has_other_repository = any(
-            _ANOTHER_REPOSITORY.search(line) for line in document.lines if "repo" in line.lower()
+            _ANOTHER_REPOSITORY.search(line) for line in document.lines if _REPOSITORY.search(line.lower())
         )
         parts = (path.partition("/") for path in {claim.path for claim in claims})
         self._prefixes = Counter(top for top, _, rest in parts if "/" in rest and tree.exists(rest))

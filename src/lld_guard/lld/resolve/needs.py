@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from lld_guard.lld.claims.mentions import paths_in
 from lld_guard.lld.claims.paths import NamedPath, is_glob
-from lld_guard.lld.claims.registry import read_claims
-from lld_guard.lld.markdown.document import read_document
+from lld_guard.lld.claims.reading import read_design
 from lld_guard.lld.markdown.parser import UnreadableError
 from lld_guard.repo.proposal import PartlyListed, Proposal, Unread
 from lld_guard.repo.tree import ancestors, parent_of
@@ -31,8 +30,7 @@ def folders_needed(designs: Mapping[str, bytes], changed: Iterable[str] = ()) ->
     claimed, mentioned = [*designs], [*changed]
     for path, content in designs.items():
         try:
-            document = read_document(content)
-            claims = read_claims(document)
+            document, _, claims = read_design(content)
         except UnreadableError:
             continue
         for claim in claims:

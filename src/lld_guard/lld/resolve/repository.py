@@ -9,8 +9,8 @@ from pathspec import GitIgnoreSpec
 
 from lld_guard.decoding import decode
 from lld_guard.lld.claims.claim import Claim
-from lld_guard.lld.claims.registry import read_claims
-from lld_guard.lld.markdown.document import MAX_BYTES, read_document
+from lld_guard.lld.claims.reading import Reading, read_design
+from lld_guard.lld.markdown.document import MAX_BYTES
 from lld_guard.lld.markdown.parser import UnreadableError
 from lld_guard.lld.resolve.endings import Endings
 from lld_guard.lld.resolve.siblings import siblings_of
@@ -34,6 +34,9 @@ class Repository:
         self._proposal = proposal
         self._ignore_rules: dict[str, GitIgnoreSpec] = {}
         self._creations: dict[str, list[Claim]] = {}
+        self._designs = frozenset(designs)
+        self._parsed_early: dict[bytes, Reading] = {}
+        """The designs that a sibling needed before their own turn."""
         self._files = dict(designs)
         self._likely_needs = self._needs_of(designs)
 
@@ -68,14 +71,23 @@ class Repository:
         content = self._files.get(path)
         return content if isinstance(content, bytes) else b""
 
-    def remember(self, document: str, claims: list[Claim]) -> None:
-        """Keep what a document creates, so that its siblings need not parse it again."""
-        self._creations.setdefault(document, [claim for claim in claims if claim.creates])
+    def reading_of(self, document: str, content: bytes) -> Reading:
+        """A document is parsed once, for itself and for its siblings. Raises UnreadableError."""
+        reading = self._parsed_early.pop(content, None) or read_design(content)
+        self._creations.setdefault(document, [claim for claim in reading.claims if claim.creates])
+        return reading
 
     def creations_of(self, document: str) -> list[Claim]:
         """`read` comes first."""
         if document not in self._creations:
-            self.remember(document, _claims_in(self._content(document)))
+            content = self._content(document)
+            try:
+                reading = self.reading_of(document, content)
+            except UnreadableError:
+                self._creations[document] = []
+            else:
+                if document in self._designs:
+                    self._parsed_early[content] = reading
         return self._creations[document]
 
     def why_absent(self, path: str) -> str:
@@ -115,10 +127,3 @@ def _is_usable(pattern: str) -> bool:
     except (ValueError, re.error):
         return False
     return len(re.findall(r"\*+", pattern)) <= 4
-
-
-def _claims_in(content: bytes) -> list[Claim]:
-    try:
-        return read_claims(read_document(content))
-    except UnreadableError:
-        return []

@@ -21,7 +21,7 @@ from lld_guard.lld.claims.entries import (
 from lld_guard.lld.claims.forms import sentences
 from lld_guard.lld.claims.outline import Passage
 from lld_guard.lld.claims.path_cell import MAX_CELL, PathCell, read_path_cell
-from lld_guard.lld.claims.paths import looks_like_path
+from lld_guard.lld.claims.paths import looks_like_path, may_hold_path
 
 # [MODIFY], (new), **Modify**, MODIFY, or an emoji.
 _TAG = re.compile(
@@ -31,6 +31,7 @@ _TAG = re.compile(
 _VERB = re.compile(r"([^`:]{1,25}?)[\s–—-]+(?=[\[*]*`|[\w.-]+[./]\w)")
 # As in "Modify: `a.py`; Create: `b.py`".
 _NEXT_ENTRY = re.compile(r"(?<=[`)])[;,.]? +(?:[·|] )?(?=\**(?:Create|Add|New|Modify|Delete|Test)\**:\** `)")
+_TWO_WORDS = re.compile(r"[A-Za-z]+ [A-Za-z]")
 _NOTHING = re.compile(r"\W*(?:(?:no|none|nothing|n/?a)\b|$)", re.IGNORECASE)
 
 
@@ -59,7 +60,8 @@ def read_entry(passage: Passage, text: str) -> list[Claim]:
         return _type_first(passage, label, rest)
     if not any(sign in text for sign in "`./") and "file" not in text:
         return []
-    cell = read_path_cell(text)
+    is_prose = _TWO_WORDS.match(text) and not may_hold_path(text)
+    cell = PathCell() if is_prose else read_path_cell(text)
     if not leads_with_path(cell) or cell.runs_on:
         return _after_caption(passage, text)
     claims = claims_of(blank_claim(passage, text), cell, TypeReading())
@@ -79,7 +81,7 @@ def _has_type_last(cell: PathCell) -> bool:
 def _after_caption(passage: Passage, text: str) -> list[Claim]:
     """As in "Totals: `shop/cart.py` (modify)"."""
     caption, rest = split_label(text)
-    cell = read_path_cell(rest if caption else "")
+    cell = read_path_cell(rest) if caption else PathCell()
     is_entry = leads_with_path(cell) and not cell.runs_on and _has_type_last(cell)
     return claims_of(blank_claim(passage, rest), cell, TypeReading()) if is_entry else []
 

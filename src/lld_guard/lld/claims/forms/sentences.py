@@ -15,7 +15,7 @@ from lld_guard.lld.claims.entries import without_lead
 from lld_guard.lld.claims.grammar import PATH, Meaning, WordsAround, meaning_of, qualified, sentence_around
 from lld_guard.lld.claims.mentions import PathInText, paths_in
 from lld_guard.lld.claims.outline import Passage
-from lld_guard.lld.claims.paths import NamedPath, beside, has_extension
+from lld_guard.lld.claims.paths import NamedPath, beside, has_extension, may_hold_path
 from lld_guard.lld.markdown.blocks import split_cells
 from lld_guard.repo.tree import name_in
 
@@ -32,9 +32,11 @@ _MAX_PATHS = 10_000
 
 
 def read(passage: Passage) -> Iterator[Claim]:
+    if not may_hold_path(passage.text):
+        return
     if passage.kind == "table":
         for line, row in passage.numbered():
-            for cell in split_cells(row):
+            for cell in filter(may_hold_path, split_cells(row)):
                 yield from _read_text(replace(passage, line=line, text=cell))
     elif passage.kind != "fence":
         yield from _read_text(passage)
