@@ -66,7 +66,7 @@ class Guess:
 def shortlist(clues: Clues, index: NameIndex) -> list[Guess]:
     """Every file that some sign points to, the likeliest first. No file's text is needed yet."""
     guesses = []
-    # Most of the files share a few directories.
+    # Many candidates share a directory, so each directory is scored once.
     likeness = cache(partial(_directory_likeness, parent_of(clues.path)))
     nearness = cache(partial(_nearness, clues.directories[:_MAX_DIRECTORIES]))
     for other in _pool(clues, index):
@@ -184,10 +184,12 @@ def _directory_likeness(directory: str, other: str) -> float:
     return 2 * len(names & others) / (len(names) + len(others))
 
 
-def _nearness(directories: Sequence[str], own: str) -> float:
-    """1 beside another of the design's files, and less for each level between them."""
-    depth = own.count("/") + 1
-    shares = ((shared_head(own, other) / max(depth, other.count("/") + 1)) ** 2 for other in directories)
+def _nearness(directories: Sequence[str], directory: str) -> float:
+    """1 for one of the design's `directories`, and less for each level away from the nearest."""
+    depth = directory.count("/") + 1
+    shares = (
+        (shared_head(directory, other) / max(depth, other.count("/") + 1)) ** 2 for other in directories
+    )
     return max(shares, default=0.0)
 
 

@@ -25,12 +25,12 @@ _SLOT = re.compile(
     r"|(?<![\w-])path/to/|(?<!\[)\.\.\.|…"
 )
 _EXTENSION = re.compile(r"\.[A-Za-z][\w-]{0,15}$|\.[\d*]$")
-_CAPITAL_NAMES = "LICEN[CS]E|README|CHANGELOG|CODEOWNERS|NOTICE|BUILD"
+_UPPER_CASE_FILES = "LICEN[CS]E|README|CHANGELOG|CODEOWNERS|NOTICE|BUILD"
 _WITHOUT_EXTENSION = re.compile(
     r"(?:Make|Docker|Container|Gem|Rake|Proc|Pod|Jenkins|Vagrant|Brew|Caddy|Just|just|Pip|Tilt|Earth|Fast)file"
-    rf"(?:\.[\w-]+)?|{_CAPITAL_NAMES}|go\.(?:mod|sum|work)"
+    rf"(?:\.[\w-]+)?|{_UPPER_CASE_FILES}|go\.(?:mod|sum|work)"
 )
-_SIGN_OF_PATH = re.compile(rf"[/\\]|\.\S|file|{_CAPITAL_NAMES}")
+_SIGN_OF_PATH = re.compile(rf"[/\\]|\.\S|file|{_UPPER_CASE_FILES}")
 # Besides those of source code and documents.
 _OTHER_EXTENSION = re.compile(
     r"\.(?:json[c5l]?|ya?ml|toml|ini|cfg|conf|xml|lock|txt|csv|tsv|properties|gradle|example|sample"
@@ -78,7 +78,7 @@ def has_extension(path: str) -> bool:
 
 
 def may_hold_path(text: str) -> bool:
-    """A quick look, which spares most of a document's prose the close one."""
+    """False if the text has nothing that a path needs, so that slower patterns can skip it."""
     return bool(_SIGN_OF_PATH.search(text))
 
 

@@ -34,7 +34,7 @@ class Sentence(NamedTuple):
 
 
 def with_definition_of_done(passages: Iterable[Passage], document: Document) -> list[Passage]:
-    """It plans no file, so it is not read for claims, but it names checks."""
+    """Adds the "Definition of Done", which is not read for claims but names commands and tests."""
     found = list(passages)
     read = {passage.section for passage in found}
     for section in document.sections:
@@ -47,13 +47,13 @@ def with_definition_of_done(passages: Iterable[Passage], document: Document) -> 
 
 
 def sentences_in(passages: Iterable[Passage]) -> Iterator[Sentence]:
-    """Of the passages that may name a path or a command.
+    """The sentences of those passages that may name a path or a command.
 
     Comments, struck text, and what others said of earlier drafts are left out.
     """
     for passage in passages:
-        is_telling = "`" in passage.text or may_hold_path(passage.text)
-        if not is_telling or passage.kind == "fence" or passage.section.within(sections.COMMENTARY):
+        has_code_or_path = "`" in passage.text or may_hold_path(passage.text)
+        if not has_code_or_path or passage.kind == "fence" or passage.section.within(sections.COMMENTARY):
             continue
         text = _HIDDEN.sub(lambda hidden: "\n" * hidden[0].count("\n"), passage.text)
         line, start = passage.line, 0

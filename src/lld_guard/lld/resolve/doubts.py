@@ -34,7 +34,7 @@ _LIBRARIES = re.compile(r"dependenc|librar|packages")
 _REPOSITORY = re.compile(r"repo(?:s|sitory|sitories)?\b")
 _ANOTHER_REPOSITORY = re.compile(
     r"\b(?:(?:an)?other|separate|external|upstream|sibling|companion|cross|[\w.-]{1,40}/[\w.-]{1,40}`?)[ -]"
-    r"repo(?:s|sitory|sitories)?\b(?! (?:root|pattern|layer|class))",
+    rf"{_REPOSITORY.pattern}(?! (?:root|pattern|layer|class))",
     re.IGNORECASE,
 )
 _IN_A_NAMED_REPOSITORY = re.compile(

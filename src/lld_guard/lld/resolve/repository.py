@@ -36,7 +36,7 @@ class Repository:
         self._creations: dict[str, list[Claim]] = {}
         self._designs = frozenset(designs)
         self._parsed_early: dict[bytes, Reading] = {}
-        """The designs that a sibling needed before their own turn."""
+        """By content: designs that were parsed for a sibling's sake, kept until they are judged."""
         self._files = dict(designs)
         self._likely_needs = self._needs_of(designs)
 
@@ -79,15 +79,15 @@ class Repository:
 
     def creations_of(self, document: str) -> list[Claim]:
         """`read` comes first."""
-        if document not in self._creations:
-            content = self._content(document)
-            try:
-                reading = self.reading_of(document, content)
-            except UnreadableError:
-                self._creations[document] = []
-            else:
-                if document in self._designs:
-                    self._parsed_early[content] = reading
+        if document in self._creations:
+            return self._creations[document]
+        content = self._content(document)
+        try:
+            reading = self.reading_of(document, content)
+        except UnreadableError:
+            return self._creations.setdefault(document, [])
+        if document in self._designs:
+            self._parsed_early[content] = reading
         return self._creations[document]
 
     def why_absent(self, path: str) -> str:
