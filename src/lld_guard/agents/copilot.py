@@ -52,8 +52,7 @@ class CopilotAgent(Agent):
         return {"version": 1}
 
     def read(self, payload: Json) -> Event | None:
-        # The command line's own payloads do not name their event. Those of VS Code, and for
-        # Claude's hooks, do.
+        # Copilot CLI names the event only when it runs Claude's hooks. VS Code always does.
         event, folder = payload.get("hook_event_name"), folder_of(payload)
         if "stopReason" in payload or event == "Stop":
             return Stop([folder])

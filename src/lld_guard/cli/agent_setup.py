@@ -67,15 +67,15 @@ def user_merges(names: Sequence[str]) -> list[Merge]:
     return found
 
 
-def on_path() -> list[str]:
+def path_warning() -> str:
     here = "" if shutil.which("lld-guard") else ", and it is not on yours"
-    return [f"The hooks do nothing where `lld-guard` is not on the PATH{here}."]
+    return f"The hooks do nothing where `lld-guard` is not on the PATH{here}."
 
 
 def next_steps(root: Path, names: Sequence[str], action: str) -> Iterator[str]:
     if names:
         repository, _, ref = action.rpartition("@")
-        yield from on_path()
+        yield path_warning()
         yield (
             "For a cloud agent, add this to its setup script, or to "
             "`.github/workflows/copilot-setup-steps.yml`:\n"

@@ -125,7 +125,7 @@ def _for_one_person(arguments: argparse.Namespace) -> int:
         )
     for merge in agent_setup.user_merges(arguments.agent):
         _say(f"{merge.save(arguments.dry_run)} {merge.name}: {merge.purpose}")
-    _say(*agent_setup.on_path(), *(AGENTS[name].after_install for name in arguments.agent))
+    _say(agent_setup.path_warning(), *(AGENTS[name].after_install for name in arguments.agent))
     return ExitCode.PASS
 
 

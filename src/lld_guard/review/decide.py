@@ -92,7 +92,7 @@ def _verdict(snapshot: Snapshot, pull: Pull, head: str, state: State) -> _Decide
     errors, check = report.blocking, sharing.check_writes(snapshot, report, state)
     if outcome.ShowCheck() not in check:
         report = report.with_notes(_STAYS_RED)
-    writes: list[Write] = [outcome.SaveLineage(_news(snapshot, state)), *check]
+    writes: list[Write] = [outcome.SaveLineage(_ledger_additions(snapshot, state)), *check]
     state, escalation = follow_breakers(snapshot, pull, head, state)
     writes += escalation
     # A hand-off is posted once for each opening, so one that somebody deleted stays away.
@@ -146,7 +146,7 @@ def _judged(snapshot: Snapshot, pull: Pull, head: str, state: State) -> tuple[Re
     )
 
 
-def _news(snapshot: Snapshot, state: State) -> Ledger | None:
+def _ledger_additions(snapshot: Snapshot, state: State) -> Ledger | None:
     """What other pull requests should learn from this one."""
     if not (known := snapshot.ledger):
         return None

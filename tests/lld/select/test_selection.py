@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from lld_guard.config.settings import Settings
 from lld_guard.lld.select.families import is_archived
-from lld_guard.lld.select.selection import candidates, is_lld
+from lld_guard.lld.select.selection import globs_that_may_match, is_lld
 from lld_guard.repo.globs import matches
 from tests.support import manual
 
@@ -65,7 +65,7 @@ GLOBS = st.builds(
 @given(st.lists(GLOBS, max_size=4).map(tuple))
 def test_passing_over_globs_that_cannot_match_changes_no_answer(globs):
     for path in ("a", "b", "A/b", "a.b", "b/.a", "a/a/B", "[a", "{a}"):
-        assert matches(path, candidates(path, globs)) == matches(path, globs)
+        assert matches(path, globs_that_may_match(path, globs)) == matches(path, globs)
 
 
 def test_a_design_is_archived_by_its_folder_alone():

@@ -36,7 +36,7 @@ class Module(NamedTuple):
 
 
 class Modules:
-    """Each method gives nothing for another project's module, and for one that cannot be told."""
+    """Finds nothing for a third-party module, or where it cannot tell which file is meant."""
 
     def __init__(self, repository: Repository, contents: Contents) -> None:
         self._repository = repository
@@ -54,7 +54,7 @@ class Modules:
             return []
         return [each for each in found if not each.is_missing] or found
 
-    def settings_for(self, language: str, module: str, importers: Sequence[str]) -> list[str]:
+    def config_files_for(self, language: str, module: str, importers: Sequence[str]) -> list[str]:
         """The files that must be read before `find` can tell."""
         if language == "python" or module.startswith("."):
             return []
@@ -111,9 +111,9 @@ class Modules:
 
     def _aliased(self, module: str, importers: Sequence[str]) -> Iterator[str]:
         for config in self._configs(importers) if "/" in module else ():
-            options = _table(self._json(config), "compilerOptions")
+            options = _object_at(self._json(config), "compilerOptions")
             base = posixpath.join(parent_of(config), str(options.get("baseUrl", ".")))
-            for pattern, places in _table(options, "paths").items():
+            for pattern, places in _object_at(options, "paths").items():
                 start, star, _ = pattern.partition("*")
                 if (
                     start
@@ -133,7 +133,7 @@ class Modules:
     def _entry_points(self, module: str) -> Iterator[Module]:
         for manifest in self._manifests(module):
             folder, fields = parent_of(manifest), self._json(manifest)
-            entries = (fields.get("main"), _table(fields, "exports").get("."), "src/index.ts")
+            entries = (fields.get("main"), _object_at(fields, "exports").get("."), "src/index.ts")
             files = (posixpath.normpath(f"{folder}/{entry}") for entry in entries if isinstance(entry, str))
             if fields.get("name") == module and (file := next(filter(self._is_source, files), None)):
                 yield Module(file)
@@ -163,6 +163,6 @@ class Modules:
         )
 
 
-def _table(values: dict[str, Any], key: str) -> dict[str, Any]:
+def _object_at(values: dict[str, Any], key: str) -> dict[str, Any]:
     table = values.get(key)
     return table if isinstance(table, dict) else {}

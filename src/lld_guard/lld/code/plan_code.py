@@ -83,7 +83,7 @@ class PlanCode:
         is_any_ours = False
         for use in self.uses:
             snippet, written = use
-            yield from self._modules.settings_for(
+            yield from self._modules.config_files_for(
                 snippet.language, written.module, [f.path for f in snippet.files]
             )
             for module in self.modules_of(use):

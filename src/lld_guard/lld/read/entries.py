@@ -30,7 +30,7 @@ def without_lead(text: str) -> str:
     return text[lead.end() :] if lead else text
 
 
-def blank(passage: Passage, cell: str, line: int = 0, *, is_listed: bool = False) -> Mention:
+def empty_mention(passage: Passage, cell: str, line: int = 0, *, is_listed: bool = False) -> Mention:
     return Mention(passage, line or passage.line, cell, passage.scope, is_listed=is_listed)
 
 

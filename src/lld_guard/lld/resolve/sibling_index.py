@@ -1,4 +1,4 @@
-"""Tells which documents may create a path without parsing them, which is slow. It errs towards yes."""
+"""Parsing is slow, so this tells from their words which documents may create a path. It errs towards yes."""
 
 import re
 from collections import defaultdict

@@ -14,7 +14,7 @@ def check(design: Design) -> Iterator[Problem]:
         by_place.setdefault((collision.kind, collision.path), []).append(collision)
     for found in by_place.values():
         first, *others = sorted(found, key=lambda each: each.other.pull.is_fork)
-        message, guidance = _said(first)
+        message, guidance = _message_and_guidance(first)
         more = f" So {'do' if others[1:] else 'does'} {len(others):,} more." if others else ""
         # Anybody can open a pull request from a fork, so none may block another under `strict`.
         is_notice = first.other.pull.is_fork
@@ -28,7 +28,7 @@ def check(design: Design) -> Iterator[Problem]:
         )
 
 
-def _said(collision: Collision) -> tuple[str, str]:
+def _message_and_guidance(collision: Collision) -> tuple[str, str]:
     work, path = collision.other, show(collision.path)
     name = f"The open pull request #{work.pull.number}"
 

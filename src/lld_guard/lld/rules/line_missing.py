@@ -44,7 +44,7 @@ def _in_another_definition(reference: Target, text: str) -> Problem | None:
     if len(own) != 1:
         return None
     # A citation may be a range or a list, and may point at a place where the name is used.
-    numbers = [int(each) for each in re.findall(r"\d{1,7}", _place(reference))]
+    numbers = [int(each) for each in re.findall(r"\d{1,7}", _text_after_path(reference))]
     first, last = min([cited, *numbers]) - _DRIFT, max([cited, *numbers]) + _DRIFT
     later = (each.line for each in found.definitions if each.line > own[0].line)
     end = own[0].last_line if found.is_whole else next(later, last)
@@ -61,7 +61,7 @@ def _in_another_definition(reference: Target, text: str) -> Problem | None:
     )
 
 
-def _place(reference: Target) -> str:
+def _text_after_path(reference: Target) -> str:
     """What follows its path, as `:10-30, 42` does."""
     return re.split(
         r"(?i)[a-km-z]{2}", reference.words.partition(reference.cell)[2].replace("line", ""), maxsplit=1

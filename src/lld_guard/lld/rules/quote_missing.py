@@ -15,8 +15,7 @@ from lld_guard.repo.file_kinds import is_documentation
 
 _FEWEST_LINES = 3
 _SHORTEST_LINE = 8
-# Comments and elisions are the quoter's own, and so are white space, the kind of quotes and a
-# line's last sign.
+# A quotation may add comments and elisions, and may differ in white space, quotes and punctuation.
 _OWN_WORDS = regex(r"(?:^|\s)(?:#|//|/\*|<!--|\.\.\.|…).*|^\s*\*.*|^\s*[\[(<].*(?:\.\.\.|…).*")
 _LAYOUT = regex(r"[\s\"'`;,]+")
 
@@ -41,7 +40,7 @@ def _judge(design: Design, snippet: Snippet) -> Problem | None:
         return None
     held = _LAYOUT.sub("", text)
     old = [line[1:] if line[:1] in " -" and line[:3] != "---" else "" for line in snippet.lines]
-    quoted = _telling(old if snippet.is_diff else snippet.lines)
+    quoted = _comparable_lines(old if snippet.is_diff else snippet.lines)
     absent = {number: line for number, line in quoted.items() if line not in held}
     if len(quoted) < _FEWEST_LINES or 2 * len(absent) <= len(quoted):
         return None
@@ -51,7 +50,7 @@ def _judge(design: Design, snippet: Snippet) -> Problem | None:
     absent = {number: line for number, line in absent.items() if line not in earlier}
     after = snippet if snippet.is_diff else next(iter(snippets[place + 1 :]), None)
     new = (
-        set(_telling(_new_code(after).split("\n")).values()) - {*quoted.values()}
+        set(_comparable_lines(_new_code(after).split("\n")).values()) - {*quoted.values()}
         if after and not after.is_quotation
         else set()
     )
@@ -77,7 +76,7 @@ def _judge(design: Design, snippet: Snippet) -> Problem | None:
     )
 
 
-def _telling(lines: Iterable[str]) -> dict[int, str]:
+def _comparable_lines(lines: Iterable[str]) -> dict[int, str]:
     """The lines that are long enough to tell anything, by their number."""
     bare = (_LAYOUT.sub("", _OWN_WORDS.sub("", line[:500])).rstrip(":{()") for line in lines)
     return {number: line for number, line in enumerate(bare, 1) if len(line) >= _SHORTEST_LINE}

@@ -10,7 +10,7 @@ from lld_guard.lld.select.selection import (
     ARCHIVE_FOLDERS,
     MARKDOWN,
     SET_ASIDE_FOLDERS,
-    candidates,
+    globs_that_may_match,
     is_lld,
     is_put_aside,
 )
@@ -34,7 +34,7 @@ def home_of(path: str) -> Home | None:
     """With the folder that it lies in, so that its glob starts at the root of the repository."""
     if not path.lower().endswith(MARKDOWN) or is_put_aside(path):
         return None
-    if not matches(path, candidates(path, _ANYWHERE)):
+    if not matches(path, globs_that_may_match(path, _ANYWHERE)):
         return None
     parts = path.split("/")
     for home in HOMES:

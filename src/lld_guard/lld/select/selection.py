@@ -29,10 +29,12 @@ def is_lld(path: str, settings: Settings) -> bool:
         return False
     globs = tuple(
         glob
-        for glob in candidates(path, settings.paths)
+        for glob in globs_that_may_match(path, settings.paths)
         if glob not in PLAN_GLOBS or not is_put_aside(path, glob.removeprefix("**/").partition("/")[0])
     )
-    return matches(path, globs) and not matches(path, candidates(path, settings.exclude + _OUR_RECORDS))
+    return matches(path, globs) and not matches(
+        path, globs_that_may_match(path, settings.exclude + _OUR_RECORDS)
+    )
 
 
 def is_put_aside(path: str, home: str = "") -> bool:
@@ -64,8 +66,8 @@ def fixed_parts(glob: str) -> list[list[str]]:
     ]
 
 
-def candidates(path: str, globs: tuple[str, ...]) -> tuple[str, ...]:
-    """The globs that could match. Compiling all the default ones would take longer than checking a design."""
+def globs_that_may_match(path: str, globs: tuple[str, ...]) -> tuple[str, ...]:
+    """Those whose plain text the path holds. Most paths are left with none to match, which saves time."""
     text = path.casefold()
     return tuple(
         glob for glob in globs if any(all(part in text for part in parts) for parts in fixed_parts(glob))

@@ -9,7 +9,7 @@
 import re
 from dataclasses import replace
 
-from lld_guard.lld.read.entries import as_stated, blank, mentions_of, without_lead
+from lld_guard.lld.read.entries import as_stated, empty_mention, mentions_of, without_lead
 from lld_guard.lld.read.languages import in_english, with_ascii_punctuation
 from lld_guard.lld.read.mention import Layout, Mention, Strength
 from lld_guard.lld.read.outline import Passage
@@ -96,7 +96,8 @@ def _after_file_label(passage: Passage, text: str) -> list[Mention]:
     if is_file:
         scope = scope._replace(change=passage.scope.change, is_affected=_is_old(passage, below))
     like = replace(
-        blank(passage, rest, is_listed=True), scope=scope._replace(change=below.plain_type or scope.change)
+        empty_mention(passage, rest, is_listed=True),
+        scope=scope._replace(change=below.plain_type or scope.change),
     )
     cell = read_path_cell(rest)
     found = mentions_of(like, cell, TypeReading()) if cell.is_entry else []
@@ -144,14 +145,14 @@ def _entry(passage: Passage, text: str, scope: Scope) -> list[Mention]:
     for label, rest in ((caption, after_caption), *((mark[1], text[mark.end() :]) for mark in marks)):
         kind = read_type(label)
         if kind.change and not kind.is_prose and (scope.is_list or is_usual_type(label)):
-            like = replace(blank(passage, rest.lstrip(": "), is_listed=True), scope=scope)
+            like = replace(empty_mention(passage, rest.lstrip(": "), is_listed=True), scope=scope)
             like.is_inferred = label[0] in _VAGUE_SIGNS and not (scope.is_list or speaks_of_changing(text))
             return _type_first(like, kind, is_labelled=bool(caption))
     if not may_hold_path(text) and not any(
         part.lstrip("*_ ").startswith("`") for part in (text, after_caption)
     ):
         return []
-    like, cell = replace(blank(passage, text, is_listed=True), scope=scope), read_path_cell(text)
+    like, cell = replace(empty_mention(passage, text, is_listed=True), scope=scope), read_path_cell(text)
     if not cell.is_entry or cell.runs_on:
         # As in "Totals: `shop/cart.py` (modify)".
         like.cell, cell = after_caption, read_path_cell(after_caption) if caption else PathCell()

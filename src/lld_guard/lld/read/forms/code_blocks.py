@@ -11,7 +11,7 @@ git mv shop/cart.py shop/basket.py
 from collections.abc import Iterator
 from dataclasses import replace
 
-from lld_guard.lld.read.entries import as_stated, blank, mentions_of
+from lld_guard.lld.read.entries import as_stated, empty_mention, mentions_of
 from lld_guard.lld.read.mention import Mention
 from lld_guard.lld.read.outline import Passage
 from lld_guard.lld.read.path_cell import PathCell, read_path_cell
@@ -53,7 +53,9 @@ def _tasks(passage: Passage) -> Iterator[Mention]:
         # "ADD a.py to the build" makes no file.
         is_whole = kind.change is ChangeType.MODIFY or not (cell.runs_on or cell.paths[1:])
         if cell.is_entry and is_whole and not cell.paths[0].is_outside:
-            yield from mentions_of(blank(passage, task["rest"], passage.line_at(task.start())), cell, kind)
+            yield from mentions_of(
+                empty_mention(passage, task["rest"], passage.line_at(task.start())), cell, kind
+            )
 
 
 def _diffs(passage: Passage) -> Iterator[Mention]:
@@ -61,7 +63,7 @@ def _diffs(passage: Passage) -> Iterator[Mention]:
         old, new = header["old"], header["new"]
         change = ChangeType.MODIFY if old and new else ChangeType.DELETE if old else ChangeType.ADD
         if path := old or new:
-            like = blank(passage, path, passage.line_at(header.start()) + (not old))
+            like = empty_mention(passage, path, passage.line_at(header.start()) + (not old))
             yield from as_stated(mentions_of(like, PathCell(read_path(path)), TypeReading(change)))
 
 
@@ -74,7 +76,7 @@ def _made(passage: Passage) -> Iterator[Mention]:
             paths = [named for named in read_path(path) if not named.is_outside and named.path != "."]
             # A copy of `.env.example` is never committed.
             if paths and _PLAIN.fullmatch(written) and not written.endswith(".env"):
-                like = blank(passage, written, line)
+                like = empty_mention(passage, written, line)
                 yield from as_stated(mentions_of(like, PathCell(paths), TypeReading(ChangeType.ADD)))
 
 
@@ -99,7 +101,7 @@ def _captioned(passage: Passage) -> list[Mention]:
     """Such a file may be old or new."""
     if not (caption := _CAPTION.match(passage.text)):
         return []
-    like = replace(blank(passage, caption[1]), scope=passage.scope.as_notes())
+    like = replace(empty_mention(passage, caption[1]), scope=passage.scope.as_notes())
     return as_stated(
         [each for each in mentions_of(like, read_path_cell(caption[1]), TypeReading()) if each.named]
     )
