@@ -80,3 +80,16 @@ def test_the_readmes_workflow_alone_catches_the_readmes_plan(github, bot):
     github.commit({".github/workflows/lld-guard.yml": workflow, "shop/price_list.py": ""})
     _, run = bot.open({"specs/001-coupons/plan.md": manual.blocks(readme, "markdown")[0]})
     assert (run.code, run.codes) == (1, ["path-missing"])
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "_bmad-output/implementation-artifacts/spec-3-2-coupons.md",
+        "_bmad-output/specs/spec-coupons/stories/1-model.md",
+        ".planning/quick/260101-abc-coupons/260101-abc-PLAN.md",
+        ".planning/workstreams/a/phases/01-coupons/01-01-PLAN.md",
+    ],
+)
+def test_the_newer_folders_of_bmad_and_gsd_are_selected_by_default(path):
+    assert is_lld(path, Settings())
