@@ -47,6 +47,7 @@ def check_design(
     profile: str | None = None,
     limit: int | None = None,
     neighbours: Callable[[], Neighbourhood] = Neighbourhood,
+    read_merged: Callable[[Collection[str], int], Mapping[str, bytes | Unread]] | None = None,
     on_document: Callable[[int, int], None] | None = None,
 ) -> DesignResult:
     """Judge the `named` files whole, or else the LLDs that the proposal changes, excusing their old errors.
@@ -55,6 +56,7 @@ def check_design(
     `only` narrows the changed ones to these paths. The code is held against the LLDs in `implements`,
     and those that the proposal is seen to implement.
     `neighbours` gives the other open pull requests, and is called only if there is a design to judge.
+    `read_merged` reads the trunk, since the base may be an unmerged layer of a stack.
     """
     if profile:
         profiles.resolve(profile, settings)
@@ -79,6 +81,9 @@ def check_design(
         error = UsageError if absent in named or absent in implements else CouldNotCheckError
         raise error(f"{quote(absent)} could not be read: there is no such file.")
     merged, owners = _read_base(proposal, involved, has_designs=bool(paths or involved.merged))
+    on_trunk = read_merged(merged, MAX_BYTES) if read_merged and settings.require_design.merged else merged
+    on_trunk = {path: content for path, content in on_trunk.items() if content != Unread("absent")}
+    merged |= on_trunk
     list_needed_folders(proposal, {**merged, **contents})
     run = _Run(proposal, settings, profile, involved, contents, neighbours if judged else Neighbourhood)
     for start in range(0, len(paths), DESIGNS_IN_A_BATCH):
@@ -91,7 +96,7 @@ def check_design(
         if on_document:
             on_document(min(start + DESIGNS_IN_A_BATCH, len(paths)), len(paths))
     run.add_merged(merged, implements)
-    return run.finish(owners)
+    return run.finish(owners, on_trunk)
 
 
 def _read_base(
@@ -217,12 +222,12 @@ class _Run:
                 message = f"{finding.message} It was so before this change."
                 judgement.findings[index] = replace(finding, severity=Severity.NOTICE, message=message)
 
-    def finish(self, owners: bytes | Unread | None) -> DesignResult:
+    def finish(self, owners: bytes | Unread | None, on_trunk: Collection[str]) -> DesignResult:
         comparison, settings = self._comparison, self._settings
         judgements = self._judgements + comparison.run({j.path: j for j in self._judgements})
         for_all = profiles.resolve(self._profile_for(""), settings)
         missing = design_missing.check(
-            self._involved.governed, comparison.implemented, self._proposal.base, settings, for_all
+            self._involved.governed, comparison.implemented, on_trunk, settings, for_all
         )
         found = (f for j in judgements for f in sorted(j.findings, key=lambda f: f.line or 0))
         notes = [note for judgement in judgements for note in judgement.notes]

@@ -20,6 +20,12 @@ class Pull:
     review_comments: int = 0
     author: str = ""
     """Empty for a deleted user."""
+    stack_base: str = ""
+
+    @property
+    def trunk(self) -> str:
+        """The branch that it ends up in. In a stack, `base_branch` is only the layer below."""
+        return self.stack_base or self.base_branch
 
 
 @dataclass(frozen=True, slots=True)

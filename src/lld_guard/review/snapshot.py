@@ -31,7 +31,7 @@ from lld_guard.state.model import Decisions, State
 
 @dataclass(frozen=True, slots=True)
 class Policy:
-    """The base branch's settings and templates."""
+    """The trunk's settings and templates."""
 
     settings: Settings = field(default_factory=Settings)
     pages: Pages = field(default_factory=Pages)

@@ -85,7 +85,7 @@ def test_a_named_design_that_claims_nothing_counts_if_this_change_writes_it():
 
 def test_a_design_that_must_be_merged_first():
     [finding] = run(CODE | {LLD: DESIGN}, merged=True).findings
-    assert finding.message.endswith(f"under a merged design, and the base branch does not have `{LLD}` yet.")
+    assert finding.message.endswith(f"under a merged design, and `{LLD}` is not merged yet.")
     assert "merge one first" in run(CODE, merged=True).findings[0].guidance
     assert run(CODE, {LLD: DESIGN}, merged=True, description=LLD).findings == ()
     assert run({LLD: DESIGN}, merged=True).findings == ()

@@ -11,6 +11,7 @@ Repository
 
 Pull requests, numbered from 1
     pull = github.open_pull(files, branch=, base=, body=, author=, fork="owner", number=)
+    lower, upper = github.open_stack(files, files, body=)
     pull.push(files, message) -> sha     .merge_base()  .rebase()  .force_push(sha)  .delete_fork()
     pull.head  .number  .branch  .labels  .comments  .review_comments  .reviews;  set .body  .locked  .state
     pull.comment(body, by="maintainer", lag=0) -> Comment (.id .author .body .reactions .edit(body));

@@ -123,6 +123,14 @@ class FakeGitHub:
         self.pulls[number] = pull
         return pull
 
+    def open_stack(self, *layers, body=""):
+        """A pull request for each layer's files, the lowest first."""
+        pulls = []
+        for files in layers:
+            pulls.append(self.open_pull(files, base=pulls[-1].branch if pulls else "main", body=body))
+            pulls[-1].trunk = "main"
+        return pulls
+
     def add_run(self, pull, name="CI", conclusion="failure", **fields):
         defaults = {
             "name": name,

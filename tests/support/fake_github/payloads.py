@@ -32,6 +32,7 @@ def listed_pull(pull):
         "html_url": f"{github.web_url}/pull/{pull.number}",
         "head": {"ref": pull.branch, "sha": pull.head, "repo": repository(pull.head_repository)},
         "base": {"ref": pull.base, "sha": pull.fork_point, "repo": repository(github.repository)},
+        "stack": pull.trunk and {"base": {"ref": pull.trunk, "sha": github.tip(pull.trunk)}},
     }
 
 
@@ -87,14 +88,14 @@ class Events:
         return self._event("workflow_run", action, "agent", workflow_run={"id": run.id, **run.fields})
 
     def merge_group(self, pull):
-        """Also makes the queue's commit."""
+        """Also makes the queue's commit. A stack's lower layers are ahead of it in the queue."""
         base, head = self.github.tip(pull.base), pull.on_base(f"Merge pull request {pull.number}")
-        branch = f"gh-readonly-queue/{pull.base}/pr-{pull.number}-{base}"
+        branch = f"gh-readonly-queue/{pull.trunk or pull.base}/pr-{pull.number}-{base}"
         self.github.store.set_ref(f"heads/{branch}", head)
         group = {
             "head_sha": head,
             "head_ref": f"refs/heads/{branch}",
             "base_sha": base,
-            "base_ref": f"refs/heads/{pull.base}",
+            "base_ref": f"refs/heads/{pull.trunk or pull.base}",
         }
         return self._event("merge_group", "checks_requested", pull.author, merge_group=group)

@@ -88,6 +88,8 @@ class Pull:
     fork: str | None
     created: int
     state: str = "open"
+    trunk: str | None = None
+    """Set for a layer of a stack."""
     locked: bool = False
     is_fork_deleted: bool = False
     labels: list = field(default_factory=list)

@@ -46,6 +46,7 @@ def as_pull(pull: PullRequest) -> Pull:
         is_open=pull.state == "open",
         review_comments=pull.review_comments or 0,
         author=pull.user.login if pull.user else "",
+        stack_base=stack["base"]["ref"] if (stack := pull.raw_data.get("stack")) else "",
     )
 
 

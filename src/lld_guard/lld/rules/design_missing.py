@@ -17,19 +17,19 @@ _NAME_IT = (
 def check(
     governed: Sequence[str],
     implemented: Sequence[str],
-    base: Collection[str],
+    on_trunk: Collection[str],
     settings: Settings,
     profile: Profile,
 ) -> Iterator[Finding]:
     """It is about the proposal as a whole, so no document can silence it."""
     wants_merged = settings.require_design.merged
-    has_one = any(path in base for path in implemented) if wants_merged else implemented
+    has_one = any(path in on_trunk for path in implemented) if wants_merged else implemented
     if not governed or has_one or RULE.code not in profile.severities:
         return
     need = f"{listing(governed, limit=3)} may be changed only under a {'merged ' * wants_merged}design"
     place = f"where {listing(settings.paths, 'or', limit=3)} finds it"
     if implemented:
-        message = f"{need}, and the base branch does not have {listing(implemented, 'or', limit=3)} yet."
+        message = f"{need}, and {listing(implemented, 'or', limit=3)} is not merged yet."
         guidance = "Merge the design first, in a pull request of its own, and then name it in this one."
     else:
         message = f"{need}, and this change implements none."

@@ -4,7 +4,6 @@ from dataclasses import replace
 from operator import attrgetter
 
 from lld_guard.breaker.history import digest_of
-from lld_guard.hosts.protocol import Comparison
 from lld_guard.lineage.layout import LINEAGE_BRANCH, is_lineage
 from lld_guard.repo.pull import Pull
 from lld_guard.report.view import Context
@@ -20,7 +19,9 @@ from lld_guard.review.load.results import Summarizer, with_results
 from lld_guard.review.objects import Objects
 from lld_guard.review.snapshot import Snapshot
 
-_WHAT_IS_CHECKED = attrgetter("head", "base_branch", "head_branch", "body", "changed_files", "is_open")
+_WHAT_IS_CHECKED = attrgetter(
+    "head", "base_branch", "trunk", "head_branch", "body", "changed_files", "is_open"
+)
 
 
 def load(objects: Objects, job: Job, pull: Pull | None, summarize: Summarizer | None) -> Snapshot:
@@ -30,11 +31,7 @@ def load(objects: Objects, job: Job, pull: Pull | None, summarize: Summarizer | 
     if pull and job.leaves_alone(pull) and (job.comment or not job.is_for_logs):
         return snapshot
     head = pull.head if pull and job.base is None and _is_for_head(objects, job, pull) else None
-    if pull and job.base is None:
-        comparison = host.compare(pull.base_branch, head or job.sha)
-    else:
-        comparison = Comparison(job.base or job.sha, job.base or job.sha)
-    proposal = HostedProposal(objects, pull, head or job.sha, comparison)
+    proposal = HostedProposal(objects, pull, head or job.sha, job.base)
     snapshot = replace(snapshot, policy=load_policy(proposal, job))
     if pull:
         snapshot = replace(snapshot, memory=load_memory(host, pull, job), changes=proposal.changes)

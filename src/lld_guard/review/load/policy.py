@@ -1,4 +1,4 @@
-"""Settings and templates. They come from the base branch, so a pull request cannot loosen its own gate."""
+"""Settings and templates. They come from the trunk, so nothing that is unmerged can loosen the gate."""
 
 import posixpath
 
@@ -19,9 +19,9 @@ _MAX_TEMPLATE_BYTES = 1 << 20
 
 def load_policy(proposal: HostedProposal, job: Job) -> Policy:
     notes = []
-    content = proposal.read_base([job.config], MAX_SETTINGS_BYTES)[job.config]
+    content = proposal.read_trunk([job.config], MAX_SETTINGS_BYTES)[job.config]
     settings = job.settings or _parse(content, job.config)
-    misnamed = DEFAULT_SETTINGS_PATH.replace(".yml", ".yaml") in proposal.base
+    misnamed = DEFAULT_SETTINGS_PATH.replace(".yml", ".yaml") in proposal.trees.of(proposal.trunk)
     if content == Unread("absent") and (job.config != DEFAULT_SETTINGS_PATH or misnamed):
         notes.append(f"The base branch has no {quote(job.config)}, so the default settings apply.")
     inputs = {"paths": job.paths, "lineage": job.lineage}
@@ -29,13 +29,17 @@ def load_policy(proposal: HostedProposal, job: Job) -> Policy:
 
     overrides = {}
     if folder := _template_folder(settings):
-        proposal.list_folders([folder])
-        paths = [p for p in proposal.base if posixpath.dirname(p) == folder and p.endswith(".j2")]
+        proposal.trees.list_folders(proposal.trunk, [folder])
+        paths = [
+            p
+            for p in proposal.trees.of(proposal.trunk)
+            if posixpath.dirname(p) == folder and p.endswith(".j2")
+        ]
         if not paths:
             notes.append(
                 f"The base branch has no templates in {quote(folder)}, so the built-in ones are used."
             )
-        for path, source in proposal.read_base(paths[:_MAX_TEMPLATES], _MAX_TEMPLATE_BYTES).items():
+        for path, source in proposal.read_trunk(paths[:_MAX_TEMPLATES], _MAX_TEMPLATE_BYTES).items():
             if isinstance(source, Unread):
                 notes.append(f"The template {quote(path)} was not read ({source.why}).")
             else:

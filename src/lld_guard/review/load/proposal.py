@@ -13,12 +13,18 @@ from lld_guard.review.objects import Objects
 
 
 class HostedProposal:
-    def __init__(self, objects: Objects, pull: Pull | None, sha: str, comparison: Comparison) -> None:
+    def __init__(self, objects: Objects, pull: Pull | None, sha: str, base: str | None) -> None:
+        """`base` is given for a commit that is not the pull request's head, as in a merge queue."""
         self._objects = objects
         self.trees = objects.trees
         self._pull = pull
         self.sha = sha
-        self.comparison = comparison
+        self._is_queued = base is not None
+        self.comparison = (
+            objects.host.compare(pull.base_branch, sha)
+            if pull and base is None
+            else Comparison(base or sha, base or sha)
+        )
         self.description = pull.body if pull else ""
         self.branch = pull.head_branch if pull else ""
         self._neighbours: Neighbourhood | None = None
@@ -27,6 +33,14 @@ class HostedProposal:
     @property
     def base(self) -> Mapping[str, Entry]:
         return self.trees.of(self.comparison.base_tip)
+
+    @cached_property
+    def trunk(self) -> str:
+        """The tip of the branch that it ends up in. The base of a stack or a merge queue is unmerged."""
+        pull = self._pull
+        if not pull or (pull.trunk == pull.base_branch and not self._is_queued):
+            return self.comparison.base_tip
+        return self._objects.host.compare(pull.trunk, self.sha).base_tip
 
     def list_folders(self, folders: Collection[str]) -> None:
         self.trees.list_folders(self.comparison.base_tip, folders)
@@ -57,6 +71,9 @@ class HostedProposal:
     def read_base(self, paths: Collection[str], max_bytes: int) -> Mapping[str, bytes | Unread]:
         tip = self.comparison.base_tip
         return self._objects.read(tip, paths, max_bytes, self._ahead(tip))
+
+    def read_trunk(self, paths: Collection[str], max_bytes: int) -> Mapping[str, bytes | Unread]:
+        return self._objects.read(self.trunk, paths, max_bytes)
 
     def neighbours(self, settings: Settings) -> Neighbourhood:
         if self._neighbours is None:

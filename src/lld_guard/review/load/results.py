@@ -65,5 +65,12 @@ def _check(snapshot: Snapshot, proposal: HostedProposal, profile: str | None) ->
     # In a merge queue nothing is waited for: the files must be there.
     is_open_pull = snapshot.pull is not None and snapshot.job.base is None
     neighbours = partial(proposal.neighbours, settings) if is_open_pull else Neighbourhood
-    result = check_design(proposal, settings, profile=profile, limit=MAX_DOCUMENTS, neighbours=neighbours)
+    result = check_design(
+        proposal,
+        settings,
+        profile=profile,
+        limit=MAX_DOCUMENTS,
+        neighbours=neighbours,
+        read_merged=proposal.read_trunk,
+    )
     return replace(result, findings=(*result.findings, *policy_findings(proposal, snapshot.job, settings)))
