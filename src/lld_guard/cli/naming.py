@@ -8,7 +8,7 @@ from lld_guard.config.settings import DEFAULT_PATHS, Settings
 from lld_guard.errors import CouldNotCheckError
 from lld_guard.findings import quote
 from lld_guard.git import commands as git
-from lld_guard.git.worktree import Worktree
+from lld_guard.git.worktree import Worktree, walk
 from lld_guard.lld.select.selection import is_lld
 
 
@@ -45,9 +45,14 @@ def designs_in(worktree: Worktree, paths: Sequence[Path], settings: Settings) ->
             )
         else:
             folders.append(name and f"{name}/")
-    if folders:
-        prefixes = tuple(folders)
-        names += [name for name in worktree.paths() if name.startswith(prefixes) and is_lld(name, settings)]
+    known = worktree.paths() if folders else []
+    for folder in folders:
+        found = [name for name in known if name.startswith(folder) and is_lld(name, settings)]
+        if not found and folder and not worktree.is_staged:
+            # Whoever names a folder that git ignores, such as `.claude/plans`, means the designs in it.
+            on_disk = (folder + name for name, _ in walk(worktree.locate(folder)))
+            found = sorted(name for name in on_disk if is_lld(name, settings))
+        names += found
     return list(dict.fromkeys(names))
 
 

@@ -12,6 +12,7 @@ from lld_guard.cli.naming import designs_in, nothing_matches, start_of
 from lld_guard.config.settings import DEFAULT_SETTINGS_PATH
 from lld_guard.errors import ExitCode
 from lld_guard.git import commands as git
+from lld_guard.git.removals import why_incomplete
 from lld_guard.git.settings import read_settings
 from lld_guard.git.worktree import open_worktree
 from lld_guard.lld.check import check_design
@@ -37,13 +38,15 @@ def run(arguments: argparse.Namespace) -> int:
     start = start_of(arguments.paths)
     root = git.find_root(start)
     # The question is about this checkout, whatever other branches hold.
-    worktree = open_worktree(start, "HEAD" if root and git.find_commit(root, "HEAD") else None)
+    has_commits = root and git.find_commit(root, "HEAD")
+    worktree = open_worktree(start, "HEAD" if has_commits else None)
     settings = read_settings(worktree, arguments.config)
     plans = designs_in(worktree, arguments.paths or [worktree.root], settings)
     with output.progress(len(plans), "plan") as show:
         if plans:
             result = status.for_status(
-                check_design(worktree, settings, named=plans, every_tick=True, on_document=show)
+                check_design(worktree, settings, named=plans, every_tick=True, on_document=show),
+                why_incomplete(worktree.root) if has_commits else "",
             )
         else:
             result = DesignResult(notes=(nothing_matches(settings, "was found"),))

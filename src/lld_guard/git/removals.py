@@ -30,6 +30,14 @@ def find_removals(root: Path, tips: Sequence[str], paths: Collection[str]) -> di
     return found
 
 
+def why_incomplete(root: Path) -> str:
+    """Why a file may have been made and removed again without our seeing it; empty if it cannot."""
+    if git.is_shallow(root):
+        return "this clone is shallow"
+    older = git.run(root, "rev-list", "--first-parent", f"--skip={MAX_COMMITS + 1}", "-1", "HEAD", "--")
+    return f"only the last {MAX_COMMITS:,} commits are searched" if older else ""
+
+
 def _recent_commits(root: Path, tips: Sequence[str]) -> _Commits:
     words = ("rev-list", "--first-parent", "--format=%H %cs %P", f"--max-count={MAX_COMMITS}")
     lines = (line.split() for line in git.run(root, *words, *tips, "--").decode().splitlines())

@@ -155,7 +155,7 @@ def open_worktree(start: Path, base: str | None = None, *, staged: bool = False)
             task = "read the index" if base is None else f"compare with {quote(base)}"
             raise CouldNotCheckError(f"cannot {task}: this is not a git repository")
         root = start.absolute()
-        return Worktree(root, dict(_walk(root)))
+        return Worktree(root, dict(walk(root)))
     if staged and (conflicts := git.conflicted_files(root)):
         raise CouldNotCheckError(f"{quote(conflicts[0])} has a merge conflict; resolve it and `git add` it")
 
@@ -179,7 +179,7 @@ def open_worktree(start: Path, base: str | None = None, *, staged: bool = False)
     )
 
 
-def _walk(root: Path) -> Iterator[tuple[str, Entry]]:
+def walk(root: Path) -> Iterator[tuple[str, Entry]]:
     file, symlink = Entry("file"), Entry("symlink")
     for folder, folders, files in os.walk(root):
         if "pyvenv.cfg" in files and Path(folder) != root:

@@ -10,7 +10,7 @@ from lld_guard.errors import CouldNotCheckError, UsageError
 from lld_guard.findings import Severity, quote
 from lld_guard.lld.conformance.brief import write_brief
 from lld_guard.lld.conformance.comparison import CodeComparison
-from lld_guard.lld.conformance.involved import InvolvedDesigns, find_involved
+from lld_guard.lld.conformance.involved import InvolvedDesigns, archived_by, find_involved, paths_now
 from lld_guard.lld.context import Design
 from lld_guard.lld.judge import Draft, Judge, Judgement
 from lld_guard.lld.markdown.blocks import UnreadableError
@@ -66,7 +66,8 @@ def check_design(
         proposal, settings, list(judged), implements, is_whole=not named and only is None
     )
     paths = list(judged | dict.fromkeys(path for path in implements if path not in involved.merged.values()))
-    if not paths and not involved.merged and not involved.governed:
+    archived = [] if named else [p for p in archived_by(proposal.changes, settings) if p in present]
+    if not paths and not archived and not involved.merged and not involved.governed:
         return DesignResult(notes=unselected_note(present, settings))
     if limit is not None and (count := len({*paths, *involved.merged})) > limit:
         raise CouldNotCheckError(
@@ -95,6 +96,7 @@ def check_design(
         )
         if on_document:
             on_document(min(start + DESIGNS_IN_A_BATCH, len(paths)), len(paths))
+    run.judge_archived([path for path in archived if path not in paths])
     run.add_merged(merged, implements)
     return run.finish(owners, on_trunk)
 
@@ -130,9 +132,10 @@ class _Run:
         self._judgements: list[Judgement] = []
         self._notes: list[str] = []
         # A draft that moves into `paths` is new to the gate, with all of its errors.
-        self._old_paths = {
-            c.path: c.old_path for c in proposal.changes if c.old_path and is_lld(c.old_path, settings)
-        }
+        self._old_paths = {now: old for old, now in paths_now(proposal.changes, settings) if now}
+        for change in proposal.changes:
+            if change.old_path and is_archived(change.old_path) and is_archived(change.path):
+                self._old_paths[change.path] = change.old_path
 
     def judge(
         self, paths: Sequence[str], judged: Collection[str], *, excuses_old_errors: bool, every_tick: bool
@@ -166,6 +169,18 @@ class _Run:
                 judgement.notes = [
                     f"{quote(design.path)} is finished, so it is not held against today's code."
                 ]
+
+    def judge_archived(self, paths: Sequence[str]) -> None:
+        """Each answers for the ticks that this change makes, and stays out of the report if it has none."""
+        if not paths:
+            return
+        contents = self._proposal.read(paths, MAX_BYTES)
+        earlier = self._read_earlier([p for p in paths if self._old_paths.get(p, p) in self._proposal.base])
+        edited = {path: text for path, text in contents.items() if text != earlier.get(path)}
+        for design, judgement in self._resolve(edited, earlier, required=()):
+            if design.progress.ticked_now:
+                self._judge.check_ticks(design, judgement)
+                self._judgements.append(judgement)
 
     def _read_earlier(self, paths: Sequence[str]) -> dict[str, bytes]:
         old_paths = {path: self._old_paths.get(path, path) for path in paths}

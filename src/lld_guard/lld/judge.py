@@ -12,6 +12,7 @@ from lld_guard.lld.advice.suggestions import Suggester
 from lld_guard.lld.advice.wording import listing
 from lld_guard.lld.code.modules import Modules
 from lld_guard.lld.code.plan_code import PlanCode
+from lld_guard.lld.code.snippets import MAX_SNIPPETS
 from lld_guard.lld.conformance.brief import DesignSummary, summary_of
 from lld_guard.lld.conformance.collisions import Collision, collisions
 from lld_guard.lld.conformance.work import Work
@@ -107,7 +108,13 @@ class Judge:
                 results.append((design, judgement))
                 resolvers.append(resolver)
         settle_all(resolvers, self._repository)
-        for design, judgement in (each for each in results if isinstance(each, tuple)):
+        readable = (each for each in results if isinstance(each, tuple))
+        for (design, judgement), resolver in zip(readable, resolvers, strict=True):
+            judgement.notes += resolver.notes
+            if sum(passage.kind == "fence" for passage in design.passages) > MAX_SNIPPETS:
+                judgement.notes.append(
+                    f"In {quote(design.path)}, only the first {MAX_SNIPPETS:,} code blocks were checked."
+                )
             judgement.rows = tuple(map(_as_result, design.rows))
             judgement.summary = summary_of(design.rows, design.progress)
             judgement.tasks, judgement.state = design.progress.count, state_of(design.progress, design.rows)
@@ -180,6 +187,13 @@ class Judge:
                     f"design, and {MAX_FILES_IN_A_RUN} in all."
                 )
 
+    def check_ticks(self, design: Design, judgement: Judgement) -> None:
+        """An archived plan answers for nothing else."""
+        rule = task_undone.RULE
+        if rule.code in design.profile.severities and rule.needs:
+            self._contents.load([list(rule.needs(design))], [[]])
+            judgement.findings += self._unsilenced(rule, task_undone.check(design), design, judgement)
+
     def check(self, design: Design, judgement: Judgement) -> None:
         row_errors: dict[int | None, Finding] = {}
         for rule in RULES.values():
@@ -208,7 +222,11 @@ class Judge:
         self, rule: Rule, problems: Iterable[Problem], design: Design, judgement: Judgement
     ) -> list[Finding]:
         findings: list[Finding] = []
+        seen = set()
         for problem in problems:
+            if rule.is_capped and problem.key and problem.key in seen:
+                continue
+            seen.add(problem.key)
             if rule.is_capped and len(findings) == MAX_FINDINGS_OF_A_RULE:
                 judgement.notes.append(
                     f"In {quote(design.path)}, only the first {len(findings)} findings of "

@@ -15,8 +15,12 @@ _SHOWN = 5
 _FINISHED_NAMED = 3
 
 
-def for_status(result: DesignResult) -> DesignResult:
+def for_status(result: DesignResult, gap_in_history: str) -> DesignResult:
     """Without the findings that are about how a plan is written, and not about where it stands."""
+    notes = [note for note in result.notes if note.startswith("Only ")]
+    if gap_in_history and (unsure := [each for each in result.findings if each.code == "task-undone"]):
+        notes.append(f"{plural(len(unsure), 'tick')} could not be checked, since {gap_in_history}.")
+        result = replace(result, findings=tuple(f for f in result.findings if f.code != "task-undone"))
     rows = {(document.path, row.line) for document in result.documents for row in document.rows}
     findings = (
         finding
@@ -24,7 +28,7 @@ def for_status(result: DesignResult) -> DesignResult:
         if finding.code in _CODES and finding.severity is not Severity.NOTICE
         if finding.code != "reference-missing" or (finding.file, finding.line) in rows
     )
-    return replace(result, findings=tuple(findings), plan=(), notes=())
+    return replace(result, findings=tuple(findings), plan=(), notes=tuple(notes))
 
 
 def as_text(report: Report, *, show_all: bool) -> str:

@@ -53,8 +53,8 @@ def test_planned_against_done():
         ("README.md", "modify", "modify", "done"),
         ("shop/extra.py", None, "add", "unplanned"),
     ]
-    assert codes(result) == ["path-missing", "change-unmade", "change-unplanned"]
-    assert [f.severity for f in result.findings] == ["error", "warning", "warning"]
+    assert codes(result) == ["change-unmade", "change-unplanned"]
+    assert [f.severity for f in result.findings] == ["warning", "warning"]
     assert result.findings[-1].replacement.startswith("| `shop/extra.py` | Add |")
 
 

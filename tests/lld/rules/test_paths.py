@@ -74,8 +74,9 @@ def test_nothing_is_looked_up_through_a_leaf(kind, change, code):
     assert f"`vendor` is a {kind}" in finding.guidance
 
 
-def test_a_delete_is_fixed_only_for_its_spelling():
-    assert only(row("shop/Cart.py", "Delete")).fix
+def test_a_delete_is_never_fixed():
+    respelt = only(row("shop/Cart.py", "Delete"))
+    assert (respelt.candidates, respelt.fix) == (("shop/cart.py",), None)
     assert not only(row("shop/price_lists.py", "Delete")).fix
 
 

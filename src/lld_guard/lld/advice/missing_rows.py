@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from lld_guard.findings import Fix
+from lld_guard.findings import Fix, Severity
 from lld_guard.lld.advice.missing import Advice
 from lld_guard.lld.advice.repathing import repathed
 from lld_guard.lld.advice.row_words import may_be_new
@@ -23,6 +23,7 @@ def problems_of(design: Design, rows: Sequence[Target]) -> Iterator[Problem]:
     """One for each line of these missing rows."""
     listed = {named.path for row in design.rows for named in row.all_named}
     added = {row.path for row in design.rows if row.creates}
+    new_tops = {top for path in added if not design.tree.exists(top := path.partition("/")[0])}
     for _, group in groupby(rows, key=lambda row: row.line):
         missing = list(group)
         problem = _problem(design, missing, listed)
@@ -30,8 +31,9 @@ def problems_of(design: Design, rows: Sequence[Target]) -> Iterator[Problem]:
             problem = replace(
                 problem, per_path=tuple(replace(_problem(design, [r], set()), fix=None) for r in missing)
             )
-        # If a later row adds the path, it may be the order that is wrong.
-        yield replace(problem, fix=None) if added.intersection(problem.parts) else problem
+        # If a later row adds the path, it may be the order that is wrong. A generator may fill a new folder.
+        may_be_new = any(path in added or path.partition("/")[0] in new_tops for path in problem.parts)
+        yield replace(problem, fix=None) if may_be_new or missing[0].severity is Severity.NOTICE else problem
 
 
 def where_to_look(design: Design, target: Target, advice: Advice) -> str:
@@ -99,8 +101,8 @@ def _is_certain(row: Target, advice: Advice, listed: set[str]) -> bool:
     # A second row for one file would be a duplicate, except among the bullets of a plan.
     if not advice.is_certain or (row.layout.columns and advice.candidates[0] in listed):
         return False
-    # A rename is never made to name its own result, and a Delete never follows a file that has moved.
-    return advice.candidates[0] != row.path and not (row.change is ChangeType.DELETE and row.removal)
+    # A rename is never made to name its own result, and only a person may choose what is deleted.
+    return advice.candidates[0] != row.path and row.change is not ChangeType.DELETE
 
 
 def _message(row: Target, paths: list[str]) -> str:

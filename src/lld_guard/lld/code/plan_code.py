@@ -11,12 +11,13 @@ from lld_guard.lld.code.snippets import Snippet, read_snippets
 from lld_guard.lld.read.outline import Passage
 from lld_guard.lld.read.vocabulary import speaks_of_making
 from lld_guard.lld.resolve.contents import Contents
-from lld_guard.lld.resolve.repository import MAX_SIBLINGS_READ, Repository
+from lld_guard.lld.resolve.repository import Repository
 from lld_guard.lld.resolve.target import Target
 from lld_guard.patterns import regex
 from lld_guard.repo.tree import ancestors, name_in
 
 _MAX_HOPS = 4
+_MAX_SIBLINGS = 20
 _WORD = regex(r"[\w$]+")
 _IMPORT_LINE = regex(r"\W*(?:import|from)\s|\s*\w+,?\s*$")
 
@@ -90,7 +91,7 @@ class PlanCode:
                 is_any_ours = True
                 if written.name and not module.is_missing:
                     yield from (path for path, _ in self._chain(module.path, module.member or written.name))
-        yield from self._siblings()[:MAX_SIBLINGS_READ] if is_any_ours else ()
+        yield from self._siblings()[:_MAX_SIBLINGS] if is_any_ours else ()
 
     def outline_of(self, path: str) -> Outline | None:
         """None if it was not read, or if this change has already edited it."""

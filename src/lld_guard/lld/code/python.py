@@ -4,6 +4,7 @@ import ast
 import textwrap
 import warnings
 from collections.abc import Iterator
+from functools import lru_cache
 
 from lld_guard.lld.code.outline import ANY_VALUE, Definition, Import, Outline, Parameter, Signature
 
@@ -80,15 +81,21 @@ def _parse_sketch(lines: list[str]) -> ast.Module:
 
 def _statement_at(lines: list[str], start: int) -> tuple[list[ast.stmt], int]:
     """With the number of lines that it takes. It ends where its brackets and long strings are closed."""
-    text = code = ""
-    for length, line in enumerate(lines[start : start + _MAX_STATEMENT_LINES], 1):
-        text = f"{text}\n{line}".lstrip()
-        code += line.partition("  #")[0]
-        in_string = (text.count('"""') + text.count("'''")) % 2
-        if not in_string and sum(map(code.count, "([{")) <= sum(map(code.count, ")]}")):
+    quotes = brackets = 0
+    for end in range(start, min(start + _MAX_STATEMENT_LINES, len(lines))):
+        quotes, brackets = quotes + (opened := _opened_by(lines[end]))[0], brackets + opened[1]
+        if not quotes % 2 and brackets <= 0:
+            text = "\n".join(lines[start : end + 1]).lstrip()
             module = next(filter(None, (_parse(text + ending) for ending in _ENDINGS)), None)
-            return (module.body, length) if module else ([], 1)
+            return (module.body, end + 1 - start) if module else ([], 1)
     return [], 1
+
+
+@lru_cache(maxsize=2 * _MAX_STATEMENT_LINES)
+def _opened_by(line: str) -> tuple[int, int]:
+    """How many triple quotes it has, and how many more brackets it opens than it closes."""
+    code = line.partition("  #")[0]
+    return line.count('"""') + line.count("'''"), sum(map(code.count, "([{")) - sum(map(code.count, ")]}"))
 
 
 def _read_scope(scope: ast.AST, result: Outline, owner: str, function: Function | None) -> None:

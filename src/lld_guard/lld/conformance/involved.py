@@ -7,7 +7,7 @@ from typing import NamedTuple
 from lld_guard.config.settings import DEFAULT_SETTINGS_PATH, LINEAGE_FOLDER, Settings
 from lld_guard.lld.conformance.naming import Naming, closed_by
 from lld_guard.lld.select.identity import feature_of
-from lld_guard.lld.select.selection import MARKDOWN, is_lld
+from lld_guard.lld.select.selection import ARCHIVE_FOLDERS, MARKDOWN, is_lld
 from lld_guard.patterns import regex
 from lld_guard.repo.file_kinds import is_documentation, is_source
 from lld_guard.repo.globs import matches
@@ -50,7 +50,7 @@ def find_involved(
 ) -> InvolvedDesigns:
     """Unless the proposal is checked `is_whole`, only the designs in `judged` and `implements` count."""
     changes = proposal.changes
-    now_at = dict(_paths_now(changes, settings))
+    now_at = dict(paths_now(changes, settings))
     governed = _governed(changes, settings, now_at) if is_whole else []
     has_code = governed or not all(
         is_documentation(c.path) or c.path == DEFAULT_SETTINGS_PATH for c in changes
@@ -107,7 +107,20 @@ def _governed(changes: Sequence[Change], settings: Settings, now_at: dict[str, s
     ]
 
 
-def _paths_now(changes: Sequence[Change], settings: Settings) -> Iterator[tuple[str, str | None]]:
+def archived_by(changes: Sequence[Change], settings: Settings) -> list[str]:
+    """The designs that the change moves into an archive, adds there or edits there."""
+
+    def would_be_selected(path: str) -> bool:
+        unarchived = "/".join(name for name in path.split("/") if name.lower() not in ARCHIVE_FOLDERS)
+        return unarchived != path and is_lld(unarchived, settings)
+
+    moved = {now for _, now in paths_now(changes, settings)}
+    present = (change.path for change in changes if change.kind != "delete")
+    found = (path for path in present if path in moved or would_be_selected(path))
+    return [path for path in found if not is_lld(path, settings) and not matches(path, settings.exclude)]
+
+
+def paths_now(changes: Sequence[Change], settings: Settings) -> Iterator[tuple[str, str | None]]:
     """Where each design that the proposal edits, moves or deletes is now: a design still, or archived."""
 
     def keeps(path: str) -> bool:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from lld_guard.decoding import decode
 from lld_guard.lld.markdown.blocks import Block, UnreadableError, split_cells
 from lld_guard.lld.markdown.inline import LINE_END, name_of, plain, tidy
+from lld_guard.lld.markdown.languages import without_homographs
 from lld_guard.lld.markdown.repair import repaired_blocks
 from lld_guard.patterns import regex
 
@@ -75,7 +76,7 @@ def read_document(content: bytes) -> Document:
         raise UnreadableError(TOO_LARGE)
     # UTF-16 that lacks its byte order mark reads as its text with a NUL beside each letter.
     written = LINE_END.split(decode(content).text.replace("\0", ""))[::2]
-    lines = list(map(tidy, written))
+    lines = without_homographs(list(map(tidy, written)))
     front_matter = _take_front_matter(lines)
     blocks, swallowing = repaired_blocks(lines)
 

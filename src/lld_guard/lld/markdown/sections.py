@@ -17,6 +17,11 @@ RISKS = regex(r"\brisks?\b")
 DONE = regex(r"\bdefinition of done\b|\bdone when\b|^dod$|\b(?:done|completion|exit) criteria\b")
 TRACEABILITY = regex(r"\btraceability\b")
 QUESTIONS = regex(r"\b(?:open|unresolved|outstanding) (?:questions?|issues)\b|^questions$")
+OWN_CHECKS = regex(
+    rf"{QUESTIONS.pattern}|\bconstitution\b|\b(?:review|acceptance) checklist\b"
+    r"|^(?:progress tracking|execution status)$"
+)
+"""Checkboxes here are about the writing of the plan, as in Spec Kit's template, and stand for no work."""
 COMMENTARY = regex(r"\breview(?:er)? (?:log|suggestions|summary|\d)|\boriginal (?:\w+ )?issue\b|\bhistory$")
 """What others said of earlier drafts. It may well cite what is no longer there."""
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from lld_guard.lld.markdown.inline import name_of, plain
-from lld_guard.lld.read.languages import in_english
+from lld_guard.lld.markdown.languages import in_english
 from lld_guard.lld.read.paths import is_surely_a_path, looks_like_path, may_hold_path
 from lld_guard.lld.read.vocabulary import nearest_type, read_type
 from lld_guard.patterns import regex

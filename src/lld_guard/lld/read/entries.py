@@ -4,9 +4,9 @@ import re
 from dataclasses import replace
 
 from lld_guard.findings import quote
-from lld_guard.lld.read.languages import in_english
+from lld_guard.lld.markdown.languages import in_english
 from lld_guard.lld.read.mention import Mention, Strength
-from lld_guard.lld.read.outline import Passage
+from lld_guard.lld.read.outline import CHECKBOX, Passage
 from lld_guard.lld.read.path_cell import MAX_CELL, PathCell, read_path_cell
 from lld_guard.lld.read.paths import MAX_DEPTH, beside, looks_like_path
 from lld_guard.lld.read.vocabulary import ChangeType, TypeReading, read_type, suggests_new
@@ -15,7 +15,7 @@ from lld_guard.wording import shorten
 
 _OTHER_NAME = regex(r"(?:\b(from|to|was)|→|->)\s+(`[^`]+`|[\w./-]+)", re.IGNORECASE)
 _LEAD = regex(
-    r"(?:\[[ xX~/-]?\]\*?\s+|[•✅☐☑✓✔]\ufe0f?\s*"  # a checkbox
+    rf"(?:{CHECKBOX}\*?\s+|[•✅☐☑✓✔]\ufe0f?\s*"
     r"|[*_]{0,2}(?:[A-Z]{1,4}-?\d+[a-z]?|\d+[a-z]?(?:\.\d+)*)(?:[.):][*_]{0,2}|[*_]{0,2})\s+"  # T001, 1.2
     r"|\[(?:P|[A-Z]{1,3}-?\d+|(?!New|Add|Creat|Modif|Edit|Updat|Chang|Delet|Remov|Renam|Mov)[A-Z][a-z]+)"
     r"\]\s+"  # tags that are no types

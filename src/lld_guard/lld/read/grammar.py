@@ -4,8 +4,8 @@ from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from lld_guard.lld.markdown.inline import UNSPACED
+from lld_guard.lld.markdown.languages import in_english, is_foreign
 from lld_guard.lld.read.hedges import CONDITIONS, NEGATIONS
-from lld_guard.lld.read.languages import in_english, is_foreign
 from lld_guard.lld.read.paths import is_surely_a_path
 from lld_guard.lld.read.vocabulary import VERBS, ChangeType, Verb, verb_behind
 from lld_guard.patterns import regex, words_of

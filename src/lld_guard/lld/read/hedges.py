@@ -17,7 +17,7 @@ class Hedge(Enum):
 
 
 UNSURE_WORDS = (
-    "maybe possibly potentially probably likely optional optionally conditional may might could tbd"
+    "maybe perhaps possibly potentially probably likely optional optionally conditional may might could tbd"
 )
 NEGATIONS = words_of("not don't never no without avoid won't cannot neither nor unchanged none")
 CONDITIONS = words_of(f"{UNSURE_WORDS} if consider either or e")
@@ -33,7 +33,7 @@ _BEFORE = regex(
 )
 # A remark hedges only as a whole. "If the cart is empty, return early" and "Optional field" describe code.
 _REMARK = regex(
-    rf"(?:{_UNSURE})\W*(?:$|[:,.—–-])|(?:maybe|possibly|potentially|probably|likely|optionally"
+    rf"(?:{_UNSURE})\W*(?:$|[:,.—–-])|(?:maybe|perhaps|possibly|potentially|probably|likely|optionally"
     r"|only if|or(?= [a-z]))\b"
     rf"|(?:may|might) (?:need|require|have to|change|be )|(?:{_IF_NEEDED})\b|.*\b(?:{_IF_NEEDED})\W*$"
     r"|(?:update|modify|change|edit|adjust|add|create|delete|remove)(?: it)?(?:\?| (?:only )?if\b)|if [^,]*$"

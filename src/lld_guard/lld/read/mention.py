@@ -105,7 +105,7 @@ class Mention:
 
     @property
     def task(self) -> Task | None:
-        return self.passage.task
+        return self.passage.row_tasks.get(self.line, self.passage.task)
 
     @property
     def is_ticked(self) -> bool:

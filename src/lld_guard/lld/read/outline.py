@@ -8,12 +8,13 @@ from functools import cached_property
 from typing import Literal
 
 from lld_guard.lld.markdown import sections
-from lld_guard.lld.markdown.blocks import Block
+from lld_guard.lld.markdown.blocks import Block, split_cells
 from lld_guard.lld.markdown.document import Document, Section
 from lld_guard.lld.markdown.inline import Inline, read_inline
-from lld_guard.lld.read.languages import with_ascii_punctuation
+from lld_guard.lld.markdown.languages import with_ascii_punctuation
 from lld_guard.lld.read.paths import PathInText, may_hold_path, paths_in
 from lld_guard.lld.read.scope import Scope, under
+from lld_guard.lld.read.vocabulary import VERBS
 from lld_guard.patterns import regex
 
 IN_CODE = "```"
@@ -26,7 +27,10 @@ _OWN_LINE = regex(
 )
 _PATH_ALONE = regex(r"`?[\w./-]+\.\w+`?(?:$| [-–—(])")
 _ALL_PATHS_FROM = regex(r"(?i:paths\b.{0,40}\brelative to|working directory\W)[^`\n]{0,30}`([\w./-]+)`")
-_CHECKBOX = regex(r"\[([ xX~/-]?)\](?![(\[])")
+CHECKBOX = r"\\?\[(?:[ xX✓✔✅☑~/>!?-]\ufe0f?)?\\?\](?![(\[])"
+_BOX = regex(rf"{CHECKBOX}|[✅☑✓✔☐]\ufe0f?")
+_TICK = regex("[xX✓✔✅☑]")
+_TODO_FIELD = regex(r"\s*(- )?\s*(\w+): *(?:[>|][+-]?$)?[\"']?(.*?)[\"']?$")
 _BULLET = regex(r"(?:[-*+]|\d+[.)])\s+")
 # Prompts for agents wrap their tasks in tags of their own, such as `<task>`.
 _OWN_TAG = regex(r"\s*<(?!table|pre|script|style)/?[a-z]")
@@ -44,8 +48,7 @@ class Task:
     line: int
     text: str
     section: Section
-    mark: str = " "
-    """What stands in its box."""
+    has_tick: bool = False
     parent: "Task | None" = None
     """The checkbox that it is nested in."""
     steps: list["Task"] = field(default_factory=list)
@@ -56,7 +59,7 @@ class Task:
 
     @property
     def is_ticked(self) -> bool:
-        return all(box.mark in ("x", "X") for box in self.boxes)
+        return all(box.has_tick for box in self.boxes)
 
 
 @dataclass(eq=False)
@@ -72,6 +75,8 @@ class Passage:
     task: Task | None = None
     following: tuple["Passage", ...] = ()
     """The next few in its section."""
+    row_tasks: dict[int, Task] = field(default_factory=dict)
+    """The rows of a table that have a checkbox, by their line."""
 
     @cached_property
     def inline(self) -> Inline:
@@ -105,7 +110,7 @@ class Passage:
 def read_passages(document: Document) -> tuple[list[Passage], list[Task]]:
     """The passages in order, and the checkboxes that stand for work."""
     scopes: dict[Section | None, Scope] = {None: Scope()}
-    passages = list(_front_matter(document))
+    passages = [*_front_matter(document), *_todos(document)]
     everywhere: tuple[str, ...] = ()
     for section in document.sections:
         outer = scopes[section.parent]
@@ -114,6 +119,11 @@ def read_passages(document: Document) -> tuple[list[Passage], list[Task]]:
         own = outer._replace(set_aside_by=scopes[section].set_aside_by)
         heading = [Passage("heading", section.line, section.heading, section, own)] if section.level else []
         found = heading + _SectionWalk(section, scopes[section]).passages()
+        if task := _task(section.line, section.heading, section):
+            for passage in found:
+                if passage.task and not passage.task.parent:
+                    passage.task.parent = task
+                passage.task = passage.task or task
         for index, passage in enumerate(found, 1):
             if (
                 passage.kind != "fence"
@@ -125,13 +135,46 @@ def read_passages(document: Document) -> tuple[list[Passage], list[Task]]:
                 passage.scope = passage.scope._replace(folders=passage.scope.folders + everywhere)
             passage.following = tuple(found[index : index + _LOOKAHEAD])
         passages += found
-    boxes = [p.task for p in passages if p.task and p.task.line == p.line and _is_work(p)]
+    boxes = [
+        task
+        for passage in filter(_is_work, passages)
+        for task in (passage.task, *passage.row_tasks.values())
+        if task and (task.line == passage.line or task is not passage.task)
+    ]
     _give_headings_their_steps(passages, boxes)
     return passages, boxes
 
 
 def _is_work(passage: Passage) -> bool:
-    return not passage.scope.set_aside_by and not passage.section.within(sections.QUESTIONS)
+    return not passage.scope.set_aside_by and not passage.section.within(sections.OWN_CHECKS)
+
+
+def _task(line: int, text: str, section: Section, parent: Task | None = None) -> Task | None:
+    """A bare ✅ also leads a list of benefits, so it makes a task only before an instruction."""
+    if not (box := _BOX.match(text)):
+        return None
+    words = text[box.end() :].strip()
+    if "[" not in box[0] and words.strip("*_").partition(" ")[0].lower().rstrip(":*_") not in VERBS:
+        return None
+    return Task(line, words, section, bool(_TICK.search(box[0])), parent)
+
+
+def _todos(document: Document) -> Iterator[Passage]:
+    """Cursor keeps a plan's tasks in its front matter, which is often no valid YAML."""
+    todos: list[dict[str, tuple[int, str]]] = []
+    is_inside, key = False, ""
+    for line, text in enumerate(document.front_matter, 1):
+        is_inside = text.rstrip() == "todos:" or (is_inside and text[:1] in " -")
+        if is_inside and (entry := _TODO_FIELD.match(text.rstrip())) and (entry[1] or todos):
+            todos += [{}] if entry[1] else []
+            todos[-1][key := entry[2]] = line, entry[3]
+        elif is_inside and todos:
+            todos[-1][key] = todos[-1][key][0], f"{todos[-1][key][1]} {text.strip()}".strip()
+    for todo in todos:
+        if "content" in todo:
+            is_done = todo.get("status", (0, ""))[1].lower() in ("completed", "done")
+            task = Task(*todo["content"], document.sections[0], is_done)
+            yield Passage("item", task.line, task.text, task.section, Scope(), task=task)
 
 
 def _give_headings_their_steps(passages: list[Passage], boxes: list[Task]) -> None:
@@ -239,13 +282,12 @@ class _SectionWalk:
                 self._paragraph(line, text)
 
     def _item(self, level: int, line: int, text: str) -> None:
-        box = _CHECKBOX.match(text)
+        box = _BOX.match(text)
         # A task's steps follow its files.
         if level == 1 and self._is_lead_in_used and box and "step" in text[:12].lower():
             self._scope = self._of_section
         item = self._add("item", line, text)
-        if box:
-            item.task = Task(line, text[box.end() :].strip(), self._section, box[1] or " ", item.task)
+        item.task = _task(line, text, self._section, item.task) or item.task
         self._outer_items.append((level, item))
         self._is_lead_in_used = True
 
@@ -279,7 +321,12 @@ class _SectionWalk:
 
     def _end_table(self) -> None:
         if self._table:
-            self._table[0].text = "\n".join(self._table[1])
+            table, lines = self._table
+            table.text = "\n".join(lines)
+            for line, row in enumerate(lines, table.line) if "[" in table.text else ():
+                cells = sorted(split_cells(row), key=lambda cell: not cell.startswith(("[", "\\[")))
+                if "[" in row and (task := _task(line, " ".join(cells), self._section, table.task)):
+                    table.row_tasks[line] = task
 
 
 def _is_row(text: str) -> bool:
@@ -302,6 +349,6 @@ def _parts(block: Block) -> Iterator[tuple[int, str]]:
 def _under_item(text: str, scope: Scope) -> Scope:
     """What is nested under "Create:" is a file. What is nested under a sentence describes it."""
     inner = under(text, scope)
-    if len(text) <= _MAX_LABEL and not _CHECKBOX.match(text):
+    if len(text) <= _MAX_LABEL and not (text[:1] in "[\\" and _BOX.match(text)):
         return inner
     return scope.as_notes()._replace(folders=inner.folders)

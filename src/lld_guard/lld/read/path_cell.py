@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field
 
 from lld_guard.lld.markdown.inline import CODE, LINK, STRUCK, UNSPACED
-from lld_guard.lld.read.languages import in_english, with_ascii_punctuation
+from lld_guard.lld.markdown.languages import in_english, with_ascii_punctuation
 from lld_guard.lld.read.paths import (
     NamedPath,
     has_extension,

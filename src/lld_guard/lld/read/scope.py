@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from lld_guard.lld.markdown.inline import MAX_PHRASE, name_of, plain, without_code
-from lld_guard.lld.read.languages import in_english
+from lld_guard.lld.markdown.languages import in_english
 from lld_guard.lld.read.paths import has_extension, paths_in
 from lld_guard.lld.read.vocabulary import CHANGE_WORDS, ChangeType, is_usual_type, read_type
 from lld_guard.patterns import regex

@@ -7,8 +7,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from lld_guard.lld.markdown.inline import CODE_SPAN, MAX_PHRASE, STRUCK, plain, without_code
+from lld_guard.lld.markdown.languages import in_english
 from lld_guard.lld.read.hedges import allows_absence
-from lld_guard.lld.read.languages import in_english
 from lld_guard.patterns import regex
 from lld_guard.wording import nearest
 

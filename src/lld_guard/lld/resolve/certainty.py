@@ -52,7 +52,7 @@ class Case(Enum):
     STATED_DELETE_OR_GLOB = "It is `stated`, and is a glob or is to be deleted", _NOTICE, _NOTICE
     UNMARKED = "It is `stated`, `cited` or `linked`", _WARNING, _WARNING
     AWAITED = "An open pull request that this one depends on adds it", _WARNING, _WARNING
-    PAST_A_LIMIT = "A limit kept us from looking everywhere for it", _WARNING, _WARNING
+    PAST_A_LIMIT = "It may lie in a package that the repository is too large to list", _WARNING, _WARNING
     HEDGED = 'It is hedged, as with "(maybe)", "if needed" or "handled in #52"', _WARNING, _ERROR
     UNCERTAIN_MARK = "Its type comes from a description, or it may be no file", _WARNING, _ERROR
     PERHAPS_MADE = 'An earlier task may make it, as "Create the model in PATH" does', _WARNING, _ERROR

@@ -109,6 +109,7 @@ class Places:
 
     def _in_full(self, named: NamedPath, scope: Scope) -> str:
         is_sought = not (self._starts_at_root(named.path) or is_glob(named.path) or named.is_doubtful)
+        is_sought |= bool(_ELLIPSIS.search(named.path))
         return self._find(named, scope).path if is_sought else self.place_of_new(named, scope)
 
     def _find(self, named: NamedPath, scope: Scope) -> Location:

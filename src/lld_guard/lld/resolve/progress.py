@@ -13,6 +13,7 @@ from lld_guard.patterns import regex
 
 Key = TypeVar("Key")
 _WORD = regex(r"\w+")
+_SIGN_OF_A_TICK = regex(r"\[[xX]|[✓✔✅☑]|status: *\W?(?:completed|done)")
 _WORDS_COMPARED = 12
 
 
@@ -46,7 +47,7 @@ class Progress:
 
 
 def has_ticks(content: bytes) -> bool:
-    return "[x]" in decode(content).text.lower()
+    return bool(_SIGN_OF_A_TICK.search(decode(content).text))
 
 
 def state_of(progress: Progress, rows: Sequence[Target]) -> PlanState:

@@ -20,7 +20,7 @@ from lld_guard.repo.tree import Endings, Tree, ancestors, name_in
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
-MAX_SIBLINGS_READ = 20
+MAX_SIBLINGS_READ = 200
 MAX_PATHS_IN_HISTORY = 100
 _GENERATED = regex(
     r"node_modules|dist|build|target|\.?venv|\.next|\.nuxt|\.svelte-kit|\.terraform|Pods"

@@ -22,7 +22,7 @@ from lld_guard.lld.resolve.creations import Creations
 from lld_guard.lld.resolve.neighbours import OtherWork, depended_on
 from lld_guard.lld.resolve.places import Location, Places
 from lld_guard.lld.resolve.progress import Progress
-from lld_guard.lld.resolve.repository import Repository
+from lld_guard.lld.resolve.repository import MAX_PATHS_IN_HISTORY, MAX_SIBLINGS_READ, Repository
 from lld_guard.lld.resolve.siblings import siblings_of
 from lld_guard.lld.resolve.spelling import PathNormaliser
 from lld_guard.lld.resolve.target import Presence, Target
@@ -34,6 +34,8 @@ from lld_guard.wording import shorten
 _ELLIPSES = ("...", "…")
 _MANY_ABSENT = 3
 _OTHER_PROJECT = regex(r"[\w.-]{2,}:\w")
+# A file that is recorded as gone, and is gone, makes no false fact.
+_RECORDED = regex(r"(?i)\((?:deleted|removed|renamed|moved)\b")
 _TAKES_AWAY = (ChangeType.DELETE, ChangeType.RENAME)
 
 
@@ -78,6 +80,7 @@ class Resolver:
         }
         self._created = Creations(self._tree, is_plan=is_plan)
         self._is_past_a_limit: set[Target] = set()
+        self.notes: list[str] = []
         self.targets: list[Target] = []
         for target in targets:
             if self._locate(target):
@@ -233,7 +236,11 @@ class Resolver:
                 assert made.named
                 path = self._places.place_of_new(made.named, made.scope)
                 elsewhere.add(replace(made, named=made.named._replace(path=path)))
-        self._is_past_a_limit.update(() if self._repository.has_read(siblings) else missing)
+        if missing and not self._repository.has_read(siblings):
+            self.notes.append(
+                f"Only {MAX_SIBLINGS_READ} of the documents beside {quote(self._path)} were searched for the "
+                "files that it lacks. Name the one that creates them in its text."
+            )
         for target in missing:
             if elsewhere.creates_earlier(target):
                 target.presence = Presence.CREATED
@@ -265,21 +272,25 @@ class Resolver:
             target.is_undone = target.is_there or not (
                 removals.get(target.path) or may_have_gone or self._why_unchecked(target)
             )
+        if any(t.subject not in removals for t in self.missing if t.change in _TAKES_AWAY) or any(
+            not t.is_there and t.path not in removals for t in self.unproven
+        ):
+            self.notes.append(f"Only {MAX_PATHS_IN_HISTORY} missing paths were looked up in history.")
         certainty = Certainty(self._document, self.targets, self._repository, self._is_plan)
         for target in self.missing:
             target.removal = removals.get(target.subject)
             is_done = target.removal or target.is_ticked or (target.renamed_from and target.is_there)
+            is_done = is_done or bool(_RECORDED.search(self._document.line(target.line)[:1000]))
             if target.change in _TAKES_AWAY and is_done and not _was_moved_elsewhere(target):
                 target.presence = Presence.CARRIED_OUT
                 continue
             is_outgrown = (
                 target.removal and not progress.is_new and (progress.is_finished or not target.is_row)
             )
-            is_history_unread = target.change in _TAKES_AWAY and target.subject not in removals
             known = {
                 Case.FINISHED: progress.was_ticked_before(target.task) or is_outgrown,
                 Case.UNDONE: target.is_undone and target.strength is not Strength.DECLARED,
-                Case.PAST_A_LIMIT: is_history_unread or target in self._is_past_a_limit,
+                Case.PAST_A_LIMIT: target in self._is_past_a_limit,
                 Case.AWAITED: target.is_awaited,
             }
             target.severity = certainty.severity(target, {case for case, fits in known.items() if fits})
@@ -307,7 +318,11 @@ class Resolver:
         """The base still has a file that this branch has deleted, but a new plan cannot modify it."""
         rows = self.rows
         planned = {row.subject for row in rows if row.change in _TAKES_AWAY}
+        # The plan's own work may have rewritten the file under another name.
+        added = {posixpath.splitext(c.path)[1] for c in self._repository.changes if c.kind == "add"}
         for row in rows if self._progress.is_new and not self._progress.count.done else ():
+            if posixpath.splitext(row.path)[1] in added - {".md"}:
+                continue
             is_deleted = row.path in self._repository.deleted and planned.isdisjoint(
                 (row.path, *ancestors(row.path))
             )

@@ -24,11 +24,8 @@ _ADVICE = "Correct the code, or say that the design changes it."
 
 
 def check(design: Design) -> Iterator[Problem]:
-    problems: dict[str, Problem] = {}
     for snippet in _python(design):
-        for problem in (_misquoted if snippet.shows_existing_code else _miscalled)(design.code, snippet):
-            problems.setdefault(problem.key, problem)
-    return iter(problems.values())
+        yield from (_misquoted if snippet.shows_existing_code else _miscalled)(design.code, snippet)
 
 
 def _python(design: Design) -> list[Snippet]:

@@ -36,6 +36,9 @@ def check(design: Design) -> Iterator[Problem]:
             _problem(each, paths, names) for each in absent[:_MAX_ABSENT] if not _is_added(design, each)
         )
         yield from islice(problems, None if paths else 1)
+        if paths and absent[_MAX_ABSENT:]:
+            message = f"Only the first {_MAX_ABSENT} unknown commands were checked."
+            yield Problem(message, "Split the design.", absent[_MAX_ABSENT].line, is_notice=True)
 
 
 def _absent_scripts(design: Design) -> Iterator[Problem]:

@@ -1,6 +1,7 @@
 """A code block imports a module or a name of this repository that is not there."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from lld_guard.findings import Severity
 from lld_guard.lld.advice.names import fold, meant_name, words_in
@@ -16,12 +17,13 @@ _MAX_SEARCHED = 10
 
 
 def check(design: Design) -> Iterator[Problem]:
-    problems: dict[str, Problem] = {}
+    seen = set()
     for use in design.code.uses:
         modules = design.code.modules_of(use)
-        if problem := _of_module(design, use, modules) or _of_name(design, use, modules):
-            problems.setdefault(problem.key, problem)
-    return iter(problems.values())
+        if (key := (*modules, use.written.name)) not in seen:
+            problem = _of_module(design, use, modules) or _of_name(design, use, modules)
+            seen.update([key] if problem else [])
+            yield from filter(None, [problem])
 
 
 def _of_module(design: Design, use: SnippetImport, modules: list[Module]) -> Problem | None:
@@ -99,9 +101,9 @@ def _places_to_look(design: Design, name: str) -> list[str]:
 def _searches(design: Design) -> Iterator[str]:
     """Known only once the modules have been read."""
     code = design.code
-    for use in code.uses:
-        if use.written.name and any(code.lacks(each.path, use.written.name) for each in code.modules_of(use)):
-            yield from _places_to_look(design, use.written.name)
+    names = ((use.written.name, each.path) for use in code.uses for each in code.modules_of(use))
+    for name in islice((name for name, path in names if name and code.lacks(path, name)), _MAX_SEARCHED):
+        yield from _places_to_look(design, name)
 
 
 _START = files(CART) + "\n## Steps\n\n```python\nfrom shop.cart import "

@@ -46,4 +46,5 @@ RULE = Rule(
         existing={"db/V1__init.sql": "", "db/V2__seed.sql": ""},
     ),
     check,
+    is_capped=True,
 )

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain
 
 from lld_guard.findings import Severity
 from lld_guard.lld.advice.names import stem_and_extension, words_in
@@ -30,7 +30,13 @@ _EXPORTS_ALL = regex(r"^(?:export \*|from \S+ import \*|pub use .*\*;)", re.MULT
 
 
 def check(design: Design) -> Iterator[Problem]:
-    for path, symbol, line in _absent(design):
+    for count, (path, symbol, line) in enumerate(_absent(design)):
+        if count == _MAX_ABSENT:
+            message = f"Only the first {_MAX_ABSENT} unknown names were checked."
+            yield Problem(message, "Split the design.", line, is_notice=True)
+            return
+        if _is_made_above(design, symbol, line):
+            continue
         others = _places_to_look(design, path, symbol)
         homes = [other for other in others if defines(other, design.contents.text(other), symbol)]
         near = did_you_mean(symbol, names_defined(design.contents.text(path) or "", path), 0.7)
@@ -75,14 +81,13 @@ def _is_described(design: Design, reference: Target, name: str) -> bool:
 
 def _absent(design: Design) -> Iterator[tuple[str, str, int]]:
     firsts = {(path, symbol): line for path, symbol, line in reversed(_claims(design))}
-    absent = (
+    return (
         (path, symbol, line)
         for (path, symbol), line in reversed(firsts.items())
         if (code := design.contents.text(path))
         and not (has_name(path, code, symbol) or _is_prefix(symbol))
         and not _EXPORTS_ALL.search(code)
     )
-    return (claim for claim in islice(absent, _MAX_ABSENT) if not _is_made_above(design, *claim[1:]))
 
 
 def _is_prefix(symbol: str) -> bool:

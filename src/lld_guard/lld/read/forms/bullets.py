@@ -9,8 +9,8 @@
 import re
 from dataclasses import replace
 
+from lld_guard.lld.markdown.languages import in_english, with_ascii_punctuation
 from lld_guard.lld.read.entries import as_stated, empty_mention, mentions_of, without_lead
-from lld_guard.lld.read.languages import in_english, with_ascii_punctuation
 from lld_guard.lld.read.mention import Layout, Mention, Strength
 from lld_guard.lld.read.outline import Passage
 from lld_guard.lld.read.path_cell import MAX_CELL, PathCell, read_path_cell

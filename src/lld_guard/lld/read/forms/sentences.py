@@ -19,12 +19,11 @@ _JOINTS = regex(r"(?:[\s,、/&+*和及と]|\b(?:and|or|plus|its|und|et|y|e)\b|\(
 _TO = regex(r"[\s*]*(?:to|into|as|→|->|=>)[\s*]*")
 # A bare name of this kind is more often a file that the program writes than one of the repository.
 _DATA_FILE = regex(r"(?!package|tsconfig|composer|requirements|CMake)[^/]*\.(?:jsonl?|csv|tsv|txt|lock|xml)")
-_MAX_PATHS = 10_000
 _RENAME = Meaning(ChangeType.RENAME, must_exist=True)
 
 
 def read(passage: Passage) -> Iterator[Mention]:
-    found = passage.paths[:_MAX_PATHS]
+    found = passage.paths
     masked = _masked(passage, found) if found else ""
     line, position = passage.line, 0
     meaning: Meaning | None = None

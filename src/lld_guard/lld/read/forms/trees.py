@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lld_guard.lld.read.languages import in_english, with_ascii_punctuation
+from lld_guard.lld.markdown.languages import in_english, with_ascii_punctuation
 from lld_guard.lld.read.mention import Mention, Strength
 from lld_guard.lld.read.outline import Passage
 from lld_guard.lld.read.paths import MAX_DEPTH, USUAL_ROOTS, is_surely_a_path, read_path

@@ -7,7 +7,7 @@ from lld_guard.lld.markdown.inline import UNSPACED
 from lld_guard.patterns import regex
 
 # German, Dutch, French, Spanish, Portuguese, Italian, Polish, Russian and Ukrainian; then Chinese, Japanese
-# and Korean. An underscore stands for a space. Words that are also English ones are left out.
+# and Korean. An underscore stands for a space. No English word may stand here: see `_ALSO_ENGLISH`.
 _GLOSSARY = {
     "new": "neu neue neuer neues neuen nieuw nieuwe nouveau nouveaux nouvelle nouvelles nouvel nuevo nuevos "
     "nueva nuevas novo novos nova novas nuovo nuovi nuova nowy nowe nowa новый новые новая новий нові "
@@ -21,8 +21,8 @@ _GLOSSARY = {
     "aggiunto dodaj dodać добавить добавь добавлен додати 新增 添加 增加 加入 追加 追記 추가",
     "modify": "ändern ändere ändernde anpassen angepasst anzupassende bearbeiten aktualisieren aktualisiere "
     "aktualisiert erweitern erweitere erweitert ergänzen ergänze wijzigen wijzig aanpassen bijwerken "
-    "modifier modifie modifiez mettre_à_jour mise_à_jour mettez_à_jour étendre modificar modifica modifique "
-    "modificación actualizar actualiza editar edita extender ampliar alterar altere atualizar atualize "
+    "modifie modifiez mettre_à_jour mise_à_jour mettez_à_jour étendre modificar modifica modifique "
+    "modificación actualizar actualiza editar edita ampliar alterar altere atualizar atualize "
     "modificare aggiornare aggiorna estendere zmień zmienić zmodyfikuj zmodyfikować modyfikacja modyfikacji "
     "zaktualizuj изменить измени обновить обнови исправить доработать расширить змінити оновити "
     "修改 更新 编辑 編輯 扩展 擴充 重构 重構 调整 調整 改造 修正 編集 拡張 改修 置換 수정 업데이트 확장 편집",
@@ -32,11 +32,11 @@ _GLOSSARY = {
     "change": "änderung änderungen wijziging changement changements cambio cambios cambiar alteração "
     "alterações mudança modifiche zmiana zmiany изменение изменения изменений зміни 变更 變更 改动 変更 변경",
     "delete": "löschen lösche gelöscht gelöschte löschende entfernen entferne entfernt verwijderen verwijder "
-    "verwijderd supprimer supprime supprimez supprimé supprimés suppression eliminar elimina eliminado "
-    "eliminados borrar remover remova removido removidos excluir eliminare rimuovere rimuovi usuń usunąć "
+    "verwijderd supprimer supprime supprimez supprimé supprimés eliminar elimina eliminado "
+    "eliminados borrar remova removido removidos excluir eliminare rimuovere rimuovi usuń usunąć "
     "usunięcia удалить удали удалён удаление удаляемые видалити 删除 刪除 移除 削除 삭제 제거",
     "rename": "umbenennen umbenannt verschieben hernoemen verplaatsen renommer renommé déplacer renombrar "
-    "mover renomear rinominare spostare przenieś переименовать переместить перейменувати "
+    "renomear rinominare spostare przenieś переименовать переместить перейменувати "
     "重命名 改名 移动 移動 リネーム 名前変更 이름_변경 이동",
     "implement": "implementieren implementiere implementeren implémenter implementar implementa implementare "
     "zaimplementuj реализовать написать 实现 實作 實現 编写 実装 定義 初期化 初始化 구현 작성",
@@ -76,6 +76,16 @@ _GLOSSARY = {
     "を は も する した される 的 需要 将 將 을 를 할 된 될 한",
 }
 _ENGLISH = {word.replace("_", " "): english for english, words in _GLOSSARY.items() for word in words.split()}
+# Each of these verbs is an English noun too. In another language, a synonym is read in its place.
+_ALSO_ENGLISH = {
+    "modifier": "modifiez",
+    "suppression": "supprimer",
+    "remover": "excluir",
+    "mover": "renomear",
+    "extender": "ampliar",
+}
+_HOMOGRAPH = regex(rf"(?i)`[^`\n]*`|(?<![\w./-])({'|'.join(_ALSO_ENGLISH)})(?![\w/-]|\.\w)")
+_PLAINLY_ENGLISH = {"the", "and", "to", "of", "with", "for", "is", "it", "that", "modify", "create"}
 _RUN_TOGETHER = sorted(
     (w for w in _ENGLISH if " " in w or re.match(f"[{UNSPACED}]", w)), key=len, reverse=True
 )
@@ -100,3 +110,15 @@ def in_english(text: str) -> str:
 def is_foreign(text: str) -> bool:
     """Whether it has a word that `in_english` translates."""
     return in_english(text) != " ".join(with_ascii_punctuation(text).lower().split())
+
+
+def without_homographs(lines: list[str]) -> list[str]:
+    """An English document stays as it is. In any other, the verbs that look English are replaced."""
+    text = "\n".join(lines).lower()
+    if not any(word in text for word in _ALSO_ENGLISH):
+        return lines
+    words = _WORD.findall(text)
+    foreign = sum(word in _ENGLISH for word in words) + sum(f"- {word}:" in text for word in _ALSO_ENGLISH)
+    if foreign <= sum(word in _PLAINLY_ENGLISH for word in words):
+        return lines
+    return [_HOMOGRAPH.sub(lambda m: _ALSO_ENGLISH.get((m[1] or "").lower(), m[0]), line) for line in lines]
