@@ -1,8 +1,8 @@
 """Writing a file so that a crash or a full disk leaves the old one whole."""
 
+import errno
 import os
 import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,16 +13,21 @@ _LOCK_SECONDS = 60
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    # Unlike a temporary file, a file in a temporary folder gets the permissions that the user expects.
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".lld-guard-") as scratch:
-        draft = Path(scratch, "draft")
-        with draft.open("wb") as file:
+    """A file that is there keeps its mode. A read-only one is refused, though a rename could replace it."""
+    if path.exists() and not (os.access(path, os.W_OK) and path.stat().st_mode & 0o222):
+        raise PermissionError(errno.EACCES, "the file is read-only", str(path))
+    # What `tempfile` makes is for its owner alone. A plain sibling gets the folder's usual permissions.
+    draft = path.with_name(f".lld-guard-{os.urandom(6).hex()}")
+    try:
+        with draft.open("xb") as file:
+            if path.exists():
+                shutil.copymode(path, draft)
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        if path.exists():
-            shutil.copymode(path, draft)
         draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 @contextmanager
