@@ -12,6 +12,14 @@ from lld_guard.repo.proposal import ChangeKind, Entry, EntryKind
 
 # English messages, since we read one; paths that are never patterns; no lock that would block the user's git.
 _ENVIRONMENT = {"LC_ALL": "C", "GIT_LITERAL_PATHSPECS": "1", "GIT_OPTIONAL_LOCKS": "0"}
+_ENVIRONMENT |= {"GIT_GLOB_PATHSPECS": "0", "GIT_ICASE_PATHSPECS": "0", "GIT_DIFF_OPTS": ""}
+# Git's own defaults, for each setting that would change what our commands print.
+_DEFAULTS = (
+    "color.ui=false core.bigFileThreshold=512m diff.indentHeuristic=true diff.orderFile=/dev/null "
+    "diff.renameLimit=1000 diff.suppressBlankEmpty=false i18n.logOutputEncoding=UTF-8 log.follow=false "
+    "log.showRoot=true log.showSignature=false"
+)
+_GIT = ("git", *(word for setting in _DEFAULTS.split() for word in ("-c", setting)))
 _ENTRY_KINDS: dict[str, EntryKind] = {"120000": "symlink", "160000": "submodule"}
 _CHANGE_KINDS: dict[str, ChangeKind] = {"A": "add", "D": "delete", "R": "rename"}
 
@@ -41,7 +49,7 @@ def run(
     """What git prints. Look-ups exit with 1 when they find nothing, which `may_find_nothing` allows."""
     try:
         done = subprocess.run(
-            ["git", *words],
+            [*_GIT, *words],
             cwd=root,
             input=stdin,
             capture_output=True,
