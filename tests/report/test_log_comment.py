@@ -42,3 +42,7 @@ def test_the_comment_has_all_that_the_terminal_shows():
 def test_a_long_excerpt_keeps_its_end():
     lines = "".join(f"error: the page {name * 150} is missing\n" for name in "ghijklmnop")
     assert "left the stage" in comment(job(("./ci", f"{lines}left the stage", 1))).split("Prompt for")[0]
+
+
+def test_the_places_of_one_error_are_set_apart():
+    assert "`src/a.ts:4:1`, `src/b.ts:4:1`" in comment(TSC + TSC.replace("a.ts", "b.ts"))

@@ -74,3 +74,10 @@ def test_the_last_line_of_checks_prompt_repeats_the_check(repo, cli):
     repo.write({"my plan.md": "# Plan\n\n- Modify: `a.py`\n", "a.py": "changed"})
     last = cli(*words)
     assert (last.code, last.out, "Passed" in last.err) == (0, "", True)
+
+
+def test_the_instruction_sets_apart_failures_that_are_not_the_authors():
+    report = api.summarize_log(FAILED_TEST, exit_code=1)
+    outage = replace(report.findings[0], category=Category.INFRASTRUCTURE, message="no route")
+    prompt = api.render(replace(report, findings=(*report.findings, outage)), "prompt")
+    assert prompt.startswith("A step failed. Fix the cause of each failure below that is not said to be")
