@@ -10,6 +10,8 @@ import pytest
 from lld_guard.agents.registry import AGENTS
 
 CLAUDE = Path(".claude/settings.json")
+# The hooks files that `init` wrote in each version.
+RELEASED = Path(__file__).parent / "released_hooks"
 
 
 def everything(repo):
@@ -131,13 +133,46 @@ def test_where_it_is_not_installed_every_command_succeeds(repo, cli, name):
 
 def test_the_entries_of_an_earlier_release_are_upgraded_and_nothing_else(repo, cli):
     mine = {"command": "make lint"}
-    old = {"version": 1, "hooks": {"stop": [mine, {"command": "uvx lld-guard hook cursor", "timeout": 5}]}}
+    old = {"version": 1, "hooks": {"stop": [mine, {"command": "lld-guard hook cursor", "timeout": 5}]}}
     repo.write({".cursor/hooks.json": json.dumps(old), ".github/lld-guard.yml": "breaker: {budget: 200}"})
     cli("init", "--agent", "cursor")
     hooks = json.loads(Path(".cursor/hooks.json").read_text())["hooks"]
-    command = "uvx lld-guard hook cursor; exit 0"
+    command = "lld-guard hook cursor; exit 0"
     assert hooks["stop"] == [mine, {"command": command, "timeout": 5, "loop_limit": 400}]
     assert [entry["command"] for entry in hooks["sessionStart"] + hooks["postToolUse"]] == [command] * 2
+
+
+@pytest.mark.parametrize("sample", sorted(RELEASED.glob("*.json")), ids=lambda path: path.stem)
+def test_what_a_release_installed_becomes_what_we_install_today(repo, cli, sample):
+    name, *user = sample.stem.split("-")[1:]
+    words = ["init", "--agent", name, *(f"--{each}" for each in user)]
+    file = Path(AGENTS[name].user_hooks_path() if user else AGENTS[name].hooks_file)
+    cli(*words)
+    todays = json.loads(file.read_text())
+    file.write_bytes(sample.read_bytes())
+    cli(*words)
+    assert json.loads(file.read_text()) == todays
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "lld-guard hook claude && npm test",
+        "npm test; lld-guard hook claude",
+        "uvx lld-guard@1 hook claude",
+        "lld-guard hook claude --base origin/release",
+    ],
+)
+def test_a_users_own_command_is_left_alone_and_other_events_get_ours(repo, cli, command):
+    mine = [{"hooks": [{"type": "command", "command": command, "statusMessage": "lld-guard hook claude"}]}]
+    file = Path(AGENTS["claude"].user_hooks_path())
+    file.parent.mkdir(parents=True)
+    file.write_text(json.dumps({"hooks": {"Stop": mine}}))
+    cli("init", "--agent", "claude", "--user")
+    hooks = json.loads(file.read_text())["hooks"]
+    assert hooks.pop("Stop") == mine
+    commands = [entry["hooks"][0]["command"] for (entry,) in hooks.values()]
+    assert commands == ["lld-guard hook claude --user; exit 0"] * 3
 
 
 @pytest.mark.parametrize("name", AGENTS)

@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Iterator
 
 from lld_guard.agents.agent import Agent, Json
 from lld_guard.decoding import decode
@@ -54,43 +53,32 @@ def _merged(agent: Agent, settings: object, budget: int, is_users: bool) -> Json
     if not isinstance(settings, dict) or not isinstance(settings.get("hooks", {}), dict):
         raise ValueError("it must be an object, and so must `hooks`")
     hooks = dict(settings.get("hooks", {}))
-    ours = re.compile(rf"lld.guard\S* hook {agent.name}\b")
-    # The user may have changed how it is started, as to `uvx lld-guard@1 hook claude`.
-    command = next(filter(ours.search, _texts(hooks)), f"lld-guard hook {agent.name}{' --user' * is_users}")
-    for event, entry in agent.hooks(_never_failing(command, agent), budget).items():
+    command = f"lld-guard hook {agent.name}{' --user' * is_users}{agent.never_fails}"
+    for event, entry in agent.hooks(command, budget).items():
         entries = hooks.get(event, [])
         if not isinstance(entries, list):
             raise ValueError(f"`hooks.{event}` must be a list")
-        is_there = any(map(ours.search, _texts(entries)))
-        hooks[event] = (
-            [_upgraded(each, entry, ours, agent) for each in entries] if is_there else [*entries, entry]
-        )
+        # A command of the user's own that calls us, such as `uvx lld-guard hook claude`, serves its event.
+        is_served = re.search(rf"lld.guard\S* hook {agent.name}\b", json.dumps(entries))
+        hooks[event] = [_upgraded(each, entry, agent) for each in entries] if is_served else [*entries, entry]
     missing = {key: value for key, value in agent.required_settings().items() if key not in settings}
     return {**missing, **settings, "hooks": hooks}
 
 
-def _texts(value: object) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list):
-        for inner in value.values() if isinstance(value, dict) else value:
-            yield from _texts(inner)
-
-
-def _never_failing(command: str, agent: Agent) -> str:
-    return command if re.search(r"\b(?:exit 0|true)\s*$", command) else command + agent.never_fails
-
-
-def _upgraded(value: object, entry: Json, ours: re.Pattern[str], agent: Agent) -> object:
-    """Our commands can no longer fail, and get the limits that they lack. What the user has set stays."""
-    if not any(map(ours.search, _texts(value))):
-        return value
-    if isinstance(value, dict):
-        limits = {key: limit for key, limit in entry.items() if isinstance(limit, int) and key not in value}
-        return {key: _upgraded(inner, {}, ours, agent) for key, inner in value.items()} | limits
-    if isinstance(value, list):
-        return [_upgraded(inner, {}, ours, agent) for inner in value]
-    return _never_failing(str(value), agent)
+def _upgraded(entry: object, todays: Json, agent: Agent) -> object:
+    """An entry that a release wrote gets today's command, and the limits that it lacks. Others stay."""
+    if not isinstance(entry, dict):
+        return entry
+    if isinstance(handlers := entry.get("hooks"), list):
+        return entry | {"hooks": [_upgraded(each, {}, agent) for each in handlers]}
+    released = rf"(lld-guard hook {agent.name}(?: --user)?)(?:; exit 0| \|\| exit 0)?"
+    commands = {
+        key: found[1] + agent.never_fails
+        for key in ("command", "bash", "powershell")
+        if (found := re.fullmatch(released, str(entry.get(key))))
+    }
+    limits = {key: limit for key, limit in todays.items() if isinstance(limit, int) and key not in entry}
+    return entry | commands | limits if commands else entry
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> Json:
