@@ -88,6 +88,15 @@ def test_old_entries_expire(project, talk):
     assert not entry.exists()
 
 
+@pytest.mark.parametrize("left", [".lld-guard-xf7y4osm/draft", ".lld-guard-xf7y4osm"])
+def test_what_a_killed_hook_left_is_cleared_away(project, talk, left):
+    project.write({f".git/lld-guard/conversations/{left}": "{"})
+    leftover = Path(".git/lld-guard/conversations/.lld-guard-xf7y4osm")
+    os.utime(leftover, (time.time() - 8 * 24 * 3600,) * 2)
+    assert "ghost.py" in talk().write(PLAN, wrong("ghost"))["reason"]
+    assert not leftover.exists()
+
+
 def test_an_ignored_design_is_checked_at_the_stop(project, talk):
     project.write({".gitignore": "docs/\n"})
     talk().write(PLAN, wrong("ghost"))
@@ -164,3 +173,32 @@ def test_a_warning_denies_no_plan_but_is_told_to_both(talk):
 )
 def test_a_sound_or_short_plan_passes_in_silence(talk, text):
     assert talk().propose(text) == {}
+
+
+@pytest.mark.parametrize(
+    ("padding", "limit"),
+    [("word " * 250_000, "larger than 1 MB"), ("- Create: `a.py`\n" * 5001, "more than 5,000 rows")],
+    ids=["bytes", "rows"],
+)
+def test_a_plan_past_a_limit_is_denied_and_then_the_person_is_told(talk, padding, limit):
+    denial, _, last = (talk().propose(wrong("sinc") + padding) for _ in range(3))
+    assert limit in denial["hookSpecificOutput"]["permissionDecisionReason"]
+    assert f"{limit}, so it was not checked" in last["systemMessage"]
+
+
+def test_the_person_is_told_how_many_of_a_plans_warnings_are_left_out(talk):
+    reply = talk().propose("".join(f"1. Update `tools/ghost{number}.py`\n" for number in range(5)))
+    assert reply["systemMessage"].endswith(
+        "`tools/ghost2.py` does not exist, so it cannot be modified. And 2 more."
+    )
+
+
+def test_the_person_is_told_once_what_a_limit_kept_from_being_checked(project, talk):
+    project.git("switch", "-q", "main")
+    project.commit({"tools/big.py": "x = 1\n" * 200_000})
+    text = wrong("sync") + "\n```python\nfrom tools.big import ghost\n```\n"
+    note = "nothing was looked up in `tools/big.py`"
+    assert note in talk().propose(text)["systemMessage"]
+    talk().write(PLAN, text)
+    assert note in talk().send(stop("claude"))["systemMessage"]
+    assert talk().send(stop("claude")) == {}

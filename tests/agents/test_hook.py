@@ -11,6 +11,7 @@ import pytest
 from lld_guard.agents.registry import AGENTS
 from tests.support.agents import edit, feedback, patch, refusal, stop
 from tests.support.designs import SECTIONS
+from tests.support.repo import Repo
 
 LLD = "docs/lld/LLD-012.md"
 SETTINGS = ".github/lld-guard.yml"
@@ -87,7 +88,18 @@ def test_an_ignored_design_is_checked_after_an_edit(project, hook):
 
 def test_a_reply_fits_what_agents_show(project, hook):
     project.write({LLD: design(*(f"gone/f{n}.py" for n in range(200)))})
-    assert 7000 < len(feedback("cursor", hook("cursor", edit("cursor", LLD)))) < 10_000
+    text = feedback("cursor", hook("cursor", edit("cursor", LLD)))
+    assert 7000 < len(text) < 10_000
+    assert f"There are {200 - text.count('[path-missing]')} more" in text
+
+
+def test_one_patch_gets_the_errors_of_every_checkout(project, hook, tmp_path):
+    other = Repo(tmp_path / "other")
+    other.write({LLD: design("ghost.py")})
+    project.write({LLD: BAD})
+    both = patch(LLD).replace("tools/sync.py", str(other.path / LLD))
+    text = feedback("codex", hook("codex", edit("codex", LLD) | {"tool_input": {"command": both}}))
+    assert ("ghost.py" in text, "sinc.py" in text) == (True, True)
 
 
 def test_an_edit_in_a_linked_worktree_is_judged_there(project, hook, tmp_path):

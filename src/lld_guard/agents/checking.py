@@ -17,7 +17,7 @@ from lld_guard.report.model import Report
 
 # Codex shows about 2,500 tokens of a reply, and the others 10,000 characters.
 _REPLY_BYTES = 8_000
-_MAX_HEARD = 2000
+_FACTS_SHOWN = 3
 _PLAN_AGAIN = "ExitPlanMode"
 # Agents tick a task, and list a file, before they write the code.
 _UNDONE, _UNMADE = "task-undone", "change-unmade"
@@ -38,21 +38,25 @@ class Hook:
 
     def after_edit(self, edited: Mapping[str, Sequence[str]], *, is_delegated: bool) -> Json:
         """The errors of the designs among the `edited` files of each checkout, and their new warnings."""
-        replies = [
-            self._after_edit(Checkout(root, self._base), files, is_delegated)
+        reports = [
+            report
             for root, files in edited.items()
+            if (report := self._after_edit(Checkout(root, self._base), files, is_delegated))
         ]
-        return next(filter(None, replies), {})
+        prompts = [_prompt(report, _REPLY_BYTES // len(reports)) for report in reports]
+        has_errors = any(report.count(Severity.ERROR) for report in reports)
+        text = "\n".join(["lld-guard checked the saved edit.", *prompts])
+        return self._agent.after_edit(text, has_errors=has_errors) if reports else {}
 
-    def _after_edit(self, checkout: Checkout, files: Sequence[str], is_delegated: bool) -> Json:
+    def _after_edit(self, checkout: Checkout, files: Sequence[str], is_delegated: bool) -> Report | None:
         try:
             designs = dict.fromkeys(checkout.designs_among(files), checkout.head)
         except UsageError:
             if any(file.lower().endswith(MARKDOWN) for file in files):
                 raise
-            return {}
+            return None
         if not designs:
-            return {}
+            return None
         for home in self._roots if self._id and checkout.root not in self._roots else ():
             with Conversations(home, self._id).changing() as conversation:
                 conversation.elsewhere = list(dict.fromkeys([*conversation.elsewhere, checkout.root]))
@@ -64,9 +68,7 @@ class Hook:
                 conversation.edited[checkout.root] = designs | conversation.edited.get(checkout.root, {})
                 conversation.is_main |= not is_delegated
             told = [*filter(_is_error, found), *_new_warnings(found, conversation)]
-        prompt = _prompt(checkout.report(told, "warning")) if told else ""
-        lead = "lld-guard checked the saved edit."
-        return self._agent.after_edit(f"{lead}\n{prompt}", has_errors=_is_error(told[0])) if told else {}
+        return checkout.report(told, "warning") if told else None
 
     def at_stop(self) -> Json:
         messages: list[str] = []
@@ -106,9 +108,13 @@ class Hook:
         elif undone := [each for each in found if each.code == _UNDONE]:
             with conversations.changing() as conversation:
                 undone = _new_warnings(undone, conversation)
-            return self._agent.send_back(_prompt(checkout.report(undone, "warning"))) if undone else {}
+            if undone:
+                return self._agent.send_back(_prompt(checkout.report(undone, "warning")))
         elif checkout.may_hide_designs and not edited:
             messages.append(f"committed designs were not checked, since {checkout.worktree.why_base_unknown}")
+        if checkout.notes:
+            with conversations.changing() as conversation:
+                messages += conversation.hear(checkout.notes)
         return {}
 
     def before_approval(self, plan: Plan) -> Json:
@@ -124,11 +130,13 @@ class Hook:
         if report.blocking and report.verdict and not report.verdict.reason:
             return self._agent.deny_plan(_prompt(told))
         if not told.blocking:
-            return {}
+            return tell_user(self._agent, " ".join(checkout.notes)) if checkout.notes else {}
         # A warning denies nothing, but the person who approves the plan should know of it.
         lead = "the agent could not fix this plan" if report.blocking else "this plan may be wrong"
-        facts = " ".join(each.message for each in (report.blocking or told.blocking)[:3])
-        reply = tell_user(self._agent, f"{lead}. Read it with care: {facts}")
+        facts = [each.message for each in told.blocking]
+        if more := facts[_FACTS_SHOWN:]:
+            facts[_FACTS_SHOWN:] = [f"And {len(more):,} more."]
+        reply = tell_user(self._agent, " ".join([f"{lead}. Read it with care:", *facts, *checkout.notes]))
         return reply if report.blocking else reply | self._agent.remark_on_plan(_prompt(told))
 
     def _count_attempt(self, checkout: Checkout, report: Report, kind: str) -> tuple[Report, bool]:
@@ -156,9 +164,7 @@ def _new_warnings(findings: Sequence[Finding], conversation: Conversation) -> li
     warnings = {
         f"{each.file} {each.fingerprint}": each for each in findings if each.severity is Severity.WARNING
     }
-    new = {key: each for key, each in warnings.items() if key not in conversation.heard}
-    conversation.heard = [*conversation.heard, *new][-_MAX_HEARD:]
-    return list(new.values())
+    return [warnings[key] for key in conversation.hear(warnings)]
 
 
 def _saved(path: Path) -> bytes:
@@ -168,11 +174,11 @@ def _saved(path: Path) -> bytes:
         return file.read(MAX_BYTES + 1)
 
 
-def _prompt(report: Report) -> str:
+def _prompt(report: Report, max_bytes: int = _REPLY_BYTES) -> str:
     from lld_guard.report.pages import Pages
     from lld_guard.report.view import Context
 
-    return Pages().prompt(report, Context(), _REPLY_BYTES)
+    return Pages().prompt(report, Context(), max_bytes)
 
 
 def _still_failing(report: Report) -> str:

@@ -1,8 +1,9 @@
 """What each conversation with an agent has done and heard. It is kept in the git directory."""
 
 import json
+import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -24,13 +25,20 @@ class Conversation:
     failing_before: dict[str, dict[str, str]] = field(default_factory=dict)
     """The designs that were failing when it began, each with a hash of its content."""
     heard: list[str] = field(default_factory=list)
-    """The warnings that it has been told."""
+    """The warnings and notes that have been told in it."""
     elsewhere: list[str] = field(default_factory=list)
     """Checkouts of other repositories in which it has edited designs."""
     began: float = 0
     """When its start event came; 0 if none was recorded."""
     is_main: bool = False
     """False while only a sub-agent was seen, whose edits some other conversation must answer for."""
+
+    def hear(self, keys: Iterable[str]) -> list[str]:
+        """Gives those that are new, which count as heard from now on."""
+        heard = set(self.heard)
+        new = [key for key in dict.fromkeys(keys) if key not in heard]
+        self.heard += new
+        return new
 
 
 class Conversations:
@@ -60,7 +68,9 @@ class Conversations:
         """An agent runs the hooks of parallel edits at the same time."""
         with locked(self._folder):
             for old in filter(_is_old, self._folder.glob("*.*")):
-                old.unlink()
+                # A hook that was killed while it wrote may have left a folder.
+                with suppress(OSError):
+                    (shutil.rmtree if old.is_dir() else Path.unlink)(old)
             conversation = self.own
             yield conversation
             write_atomically(self._file, json.dumps({"version": _VERSION} | asdict(conversation)).encode())

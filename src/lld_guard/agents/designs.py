@@ -19,6 +19,7 @@ from lld_guard.lld.check import check_design
 from lld_guard.lld.markdown.document import MAX_BYTES
 from lld_guard.lld.results import DesignResult
 from lld_guard.lld.select import profiles, selection
+from lld_guard.redact import redact
 from lld_guard.report.model import FailOn, Report
 
 # A plan that is only shown for approval may be as short and as loose as its author likes.
@@ -32,6 +33,7 @@ _FALSE_FACTS = (
     "line-missing",
     "command-missing",
     "number-taken",
+    "document-unreadable",
 )
 _UNSAVED_PLAN = "proposed-plan.md"
 
@@ -43,6 +45,8 @@ class Checkout:
         # This one compares nothing, so a fault in finding the base cannot show after an edit to another file.
         self._files = Worktree(Path(root), {}, base_name="HEAD")
         self._recheck: list[str] = []
+        self.notes: list[str] = []
+        """What the checks so far have passed over."""
 
     @cached_property
     def settings(self) -> Settings:
@@ -92,15 +96,18 @@ class Checkout:
             elif path not in whole:
                 whole.append(path)
         self._recheck = [*changed, *unseen] if unseen or len(changed) < len(self.changed) else []
-        return findings + (
-            list(check_design(self.worktree, self.settings, named=whole).findings) if whole else []
-        )
+        if whole:
+            findings += self._noted(check_design(self.worktree, self.settings, named=whole))
+        return findings
+
+    def _noted(self, result: DesignResult) -> list[Finding]:
+        self.notes += map(redact, result.notes)
+        return list(result.findings)
 
     def _findings(self, worktree: Worktree, only: Collection[str]) -> list[Finding]:
         """Whether code lacks a design is for the pull request to say, whose title and text may name one."""
-        return [
-            each for each in check_design(worktree, self.settings, only=only).findings if each.file in only
-        ]
+        found = self._noted(check_design(worktree, self.settings, only=only))
+        return [each for each in found if each.file in only]
 
     def check_plan(self, text: bytes) -> list[Finding]:
         worktree = replace(self.worktree, drafts={_UNSAVED_PLAN: text})
@@ -108,7 +115,7 @@ class Checkout:
         result = check_design(
             worktree, self.settings, named=[_UNSAVED_PLAN], profile=profiles.PLAN if is_plain else None
         )
-        return [finding for finding in result.findings if finding.code in _FALSE_FACTS]
+        return [finding for finding in self._noted(result) if finding.code in _FALSE_FACTS]
 
     def report(self, findings: Sequence[Finding], fail_on: FailOn = "error") -> Report:
         words = ["lld-guard", "check", *(["--base", self._base] if self._base else []), *self._recheck]
