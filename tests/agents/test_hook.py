@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from lld_guard.agents.registry import AGENTS
+from lld_guard.agents.hook import AGENTS
 from tests.support.agents import edit, feedback, patch, refusal, stop
 from tests.support.designs import SECTIONS
 from tests.support.repo import Repo

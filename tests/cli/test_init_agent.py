@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from lld_guard.agents.registry import AGENTS
+from lld_guard.agents.hook import AGENTS
 
 CLAUDE = Path(".claude/settings.json")
 # The hooks files that `init` wrote in each version.

@@ -14,7 +14,7 @@ import pytest
 import yaml
 
 from lld_guard import __version__
-from lld_guard.agents.registry import AGENTS
+from lld_guard.agents.hook import AGENTS
 from tests.support.bot import LINEAGE, SETTINGS, ours, shown, sticky
 from tests.support.designs import LLD, SHOP, lld, row
 from tests.support.manual import ROOT, blocks, read

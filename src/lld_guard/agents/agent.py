@@ -1,6 +1,7 @@
 """What every agent's module provides, and the moments at which an agent calls us."""
 
 import os
+import sys
 from abc import ABC, abstractmethod
 
 Json = dict[str, object]
@@ -98,7 +99,7 @@ class Agent(ABC):
     def remark_on_plan(self, prompt: str) -> Json:
         return nested("PreToolUse", additionalContext=prompt)
 
-    def tell_user(self, message: str) -> Json:
+    def show(self, message: str) -> Json:
         """Empty if the agent has no way to show a message without acting on it."""
         return {"systemMessage": message}
 
@@ -135,3 +136,20 @@ def is_from_a_sub_agent(payload: Json) -> bool:
 def start_in(payload: Json, folders: list[str]) -> Start | None:
     """A conversation that is resumed, forked or compacted has a past that we may not have seen."""
     return Start(folders) if payload.get("source") in (None, "startup", "new", "clear") else None
+
+
+def patched_files(patch: str) -> list[str]:
+    """Of the `apply_patch` tool, which Codex and Copilot share."""
+    if "*** Begin Patch" not in patch:
+        raise PayloadError("its patch has no `*** Begin Patch`")
+    headers = ("*** Add File: ", "*** Update File: ", "*** Move to: ")
+    return [line.partition(": ")[2].strip() for line in patch.split("\n") if line.startswith(headers)]
+
+
+def tell_user(agent: Agent, message: str) -> Json:
+    """Standard error is the only way with some agents, which keep it in their log of hooks."""
+    from lld_guard.report.escape import terminal
+
+    message = terminal(f"lld-guard: {message}")
+    print(message, file=sys.stderr)
+    return agent.show(message)

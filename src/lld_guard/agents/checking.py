@@ -5,10 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from lld_guard.agents import sieve
-from lld_guard.agents.agent import Agent, Json, Plan
+from lld_guard.agents.agent import Agent, Json, Plan, tell_user
 from lld_guard.agents.conversations import Conversation, Conversations
 from lld_guard.agents.designs import Checkout
-from lld_guard.agents.faults import tell_user
 from lld_guard.errors import UsageError
 from lld_guard.findings import Finding, Severity, plural, quote
 from lld_guard.lld.markdown.document import MAX_BYTES

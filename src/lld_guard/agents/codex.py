@@ -2,8 +2,7 @@
 
 import json
 
-from lld_guard.agents.agent import Agent, Edit, Event, Json, Stop, folder_of, start_in, text_at
-from lld_guard.agents.patches import patched_files
+from lld_guard.agents.agent import Agent, Edit, Event, Json, Stop, folder_of, patched_files, start_in, text_at
 
 
 class CodexAgent(Agent):

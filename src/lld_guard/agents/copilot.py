@@ -11,10 +11,10 @@ from lld_guard.agents.agent import (
     Stop,
     folder_of,
     nested,
+    patched_files,
     start_in,
     text_at,
 )
-from lld_guard.agents.patches import patched_files
 
 _EDIT_TOOLS = ("create", "edit", "str_replace_editor", "apply_patch")
 _IN_VS_CODE = (

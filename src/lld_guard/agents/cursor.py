@@ -47,7 +47,7 @@ class CursorAgent(Agent):
     def send_back(self, prompt: str) -> Json:
         return {"followup_message": prompt}
 
-    def tell_user(self, message: str) -> Json:
+    def show(self, message: str) -> Json:
         return {}
 
 

@@ -15,8 +15,17 @@ from lld_guard.agents.agent import (
     Start,
     conversation_of,
     is_from_a_sub_agent,
+    tell_user,
 )
-from lld_guard.agents.registry import AGENTS, sender_of
+from lld_guard.agents.claude import ClaudeAgent
+from lld_guard.agents.codex import CodexAgent
+from lld_guard.agents.copilot import CopilotAgent
+from lld_guard.agents.cursor import CursorAgent
+from lld_guard.agents.gemini import GeminiAgent
+
+AGENTS: dict[str, Agent] = {
+    agent.name: agent for agent in (ClaudeAgent(), CursorAgent(), CodexAgent(), CopilotAgent(), GeminiAgent())
+}
 
 
 def answer(name: str, base: str | None = None, *, is_users: bool = False) -> int:
@@ -27,14 +36,12 @@ def answer(name: str, base: str | None = None, *, is_users: bool = False) -> int
     named = agent = AGENTS[name]
     try:
         payload = _read_payload()
-        agent = sender_of(payload, named)
+        agent = _sender_of(payload, named)
         event = agent.read(payload)
         is_ours = event and not _is_served_elsewhere(agent, named, event.folders[0], is_users=is_users)
         reply = _reply(agent, event, payload, base) if event and is_ours else {}
     except Exception as error:
-        from lld_guard.agents.faults import report_fault
-
-        reply = report_fault(agent, error)
+        reply = tell_user(agent, f"nothing was checked: {_cause_of(error, agent)}")
     # Cursor takes a reply to one of Claude's hooks in Claude's form.
     if agent is not named and isinstance(prompt := reply.get("followup_message"), str):
         reply |= named.send_back(prompt)
@@ -54,6 +61,27 @@ def _read_payload() -> Json:
     if not isinstance(payload, dict):
         raise PayloadError("it is not a JSON object")
     return payload
+
+
+def _sender_of(payload: Json, named: Agent) -> Agent:
+    """Cursor and Copilot also run Claude's hooks, with payloads of their own."""
+    if named.name == "claude" and "cursor_version" in payload:
+        return AGENTS["cursor"]
+    return AGENTS["copilot"] if named.name == "claude" and "timestamp" in payload else named
+
+
+def _cause_of(error: Exception, agent: Agent) -> str:
+    import traceback
+
+    from lld_guard.errors import GuardError
+
+    if isinstance(error, PayloadError):
+        return f"this is not a payload that {agent.title} sends: {error}"
+    if isinstance(error, GuardError | OSError):
+        return str(error)
+    if os.environ.get("LLD_GUARD_DEBUG"):
+        traceback.print_exception(error)
+    return f"unexpected {type(error).__name__}: {error}. This is a bug; LLD_GUARD_DEBUG=1 shows where."
 
 
 def _is_served_elsewhere(sender: Agent, named: Agent, folder: str, *, is_users: bool) -> bool:

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from lld_guard.agents.hook import AGENTS
 from lld_guard.agents.installing import with_hooks, with_instructions
-from lld_guard.agents.registry import AGENTS
 from lld_guard.config.bot import BreakerSettings
 from lld_guard.errors import CouldNotCheckError, UsageError
 from lld_guard.files import write_atomically

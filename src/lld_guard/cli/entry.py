@@ -29,8 +29,7 @@ def _run(words: list[str]) -> int:
 def _answer_hook(words: list[str]) -> int | None:
     match [word for word in words if word != "--user"]:
         case ["hook", agent, *options] if not options or (len(options) == 2 and options[0] == "--base"):
-            from lld_guard.agents.hook import answer
-            from lld_guard.agents.registry import AGENTS
+            from lld_guard.agents.hook import AGENTS, answer
 
             if agent in AGENTS:
                 return answer(agent, *options[1:], is_users="--user" in words)

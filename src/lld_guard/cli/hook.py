@@ -7,8 +7,7 @@ one of its designs fails, it is sent back, until the breaker opens.
 
 import argparse
 
-from lld_guard.agents.hook import answer
-from lld_guard.agents.registry import AGENTS
+from lld_guard.agents.hook import AGENTS, answer
 
 EXAMPLES = """\
   echo '{"hook_event_name": "Stop"}' | lld-guard hook claude    what Claude Code would be told

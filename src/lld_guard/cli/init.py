@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import get_args
 
 from lld_guard.agents.designs import load_and_store_selection
-from lld_guard.agents.registry import AGENTS
+from lld_guard.agents.hook import AGENTS
 from lld_guard.cli import agent_setup, output
 from lld_guard.config.bot import LineageMode
 from lld_guard.config.settings import DEFAULT_PATHS, DEFAULT_SETTINGS_PATH, Settings
