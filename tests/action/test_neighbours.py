@@ -120,3 +120,59 @@ def test_the_budgets_hold_beside_a_hundred_others(bot):
         _, run = bot.open(files)
         assert len(run.requests) <= budget
     assert "only the 100 last updated" in run.report["notes"][0]
+
+
+def test_what_was_read_before_a_time_out_is_compared(bot):
+    pulls = [bot.github.open_pull(branch="same") for _ in range(148)]
+    bot.github.open_pull({"shop/coupon.py": ""})
+    pulls[-39].is_too_heavy = True
+    _, run = bot.open({PLAN: "- Create: `shop/coupon.py`"})
+    assert [code for code, *_ in told(run)] == ["design-collides"]
+    (note,) = run.report["notes"]
+    assert note.startswith(
+        "Of 150 open pull requests, only the 40 last updated were compared: GitHub answered 504"
+    )
+    assert ([request.status for request in run.requests].count(504), bot.github.sleeps) == (3, [])
+
+
+def test_pull_requests_to_other_branches_take_up_no_room(bot, monkeypatch):
+    monkeypatch.setattr("lld_guard.hosts.github.neighbours.MAX_PULLS", 2)
+    bot.github.open_pull({"shop/coupon.py": ""})
+    bot.github.store.set_ref("heads/release", bot.github.tip("main"))
+    bot.github.open_pull(base="release").is_too_heavy = True
+    _, run = bot.open({PLAN: "- Create: `shop/coupon.py`"})
+    assert ([code for code, *_ in told(run)], run.report["notes"]) == (["design-collides"], [])
+
+
+@pytest.mark.parametrize(
+    ("theirs", "left_out"),
+    [
+        ([{f"a/{n}.txt": "" for n in range(103)}], "3 changed files"),
+        ([{f"docs/plans/{side}{n}.md": "" for n in range(51)} for side in "ab"], "2 designs"),
+        ([{OTHER_PLAN: "x" * 600_000}], "1 design"),
+        ([MOVE] * 3, "1 rename"),
+    ],
+)
+def test_a_note_counts_what_was_left_out(bot, theirs, left_out):
+    for files in theirs:
+        bot.github.open_pull(files)
+    _, run = bot.open({PLAN: "- Create: `shop/coupon.py`"})
+    assert run.report["notes"] == [
+        f"The comparison with other open pull requests leaves out {left_out} of theirs."
+    ]
+
+
+def test_their_files_are_compared_although_their_designs_cannot_be_read(bot):
+    bot.github.open_pull({"shop/coupon.py": "", OTHER_PLAN: "- Create: `shop/sale.py`"})
+    pull = bot.github.open_pull({PLAN: "- Create: `shop/coupon.py`"})
+
+    def fail_the_next():
+        if "pullRequests" in bot.github.requests[-1].body["query"]:
+            bot.github.fail("POST graphql", 403)
+
+    bot.github.before("POST graphql", fail_the_next, times=None)
+    run = bot.review(pull)
+    assert ([code for code, *_ in told(run)], "1 design" in run.report["notes"][0]) == (
+        ["design-collides"],
+        True,
+    )

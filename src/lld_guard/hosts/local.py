@@ -155,7 +155,7 @@ class LocalHost:
             changes[path] = Change(path, "modify" if path in self._history.tree(fork_point) else "add")
         return list(changes.values())
 
-    def open_pulls(self) -> Neighbourhood:
+    def open_pulls(self, base_branch: str) -> Neighbourhood:
         return Neighbourhood()
 
     def texts(self, files: Collection[tuple[str, str]]) -> Mapping[tuple[str, str], bytes]:

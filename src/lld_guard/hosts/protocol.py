@@ -125,7 +125,7 @@ class Host(Protocol):
         Empty where the diff is too large for the host, and `Pull.changed_files` may then be 0 too.
         """
 
-    def open_pulls(self) -> Neighbourhood:
+    def open_pulls(self, base_branch: str) -> Neighbourhood:
         """Up to a limit, without their designs. A renamed file has no old path here."""
 
     def texts(self, files: Collection[tuple[str, str]]) -> Mapping[tuple[str, str], bytes]:

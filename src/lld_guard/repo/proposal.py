@@ -53,13 +53,14 @@ class Removal:
 
 @dataclass(frozen=True, slots=True)
 class Neighbour:
-    """Another open pull request of the same repository."""
+    """Another open pull request that goes to the same branch."""
 
     number: int
     is_fork: bool
-    base_branch: str
     head: str
     changes: tuple[Change, ...]
+    changed_files: int = 0
+    """More than `changes` holds, where the host cut the list."""
     designs: Mapping[str, bytes] = field(default_factory=dict)
     """The content of each design that it adds or edits, by path."""
 

@@ -5,7 +5,7 @@ import re
 
 from tests.support.fake_github.git_api import RULE_VIOLATION, is_protected
 from tests.support.fake_github.store import FOLDER, SUBMODULE, Node
-from tests.support.fake_github.wire import Routes
+from tests.support.fake_github.wire import ApiError, Routes
 
 MAX_GRAPHQL_TEXT = 512_000
 route = Routes()
@@ -76,13 +76,17 @@ def _open_pulls(github, size, variables):
             {"path": f["filename"], "changeType": kinds.get(f["status"], f["status"].upper())}
             for f in pull.diff()
         ]
-        facts = {"isCrossRepository": bool(pull.fork), "baseRefName": pull.base, "headRefOid": pull.head}
+        facts = {"isCrossRepository": bool(pull.fork), "headRefOid": pull.head, "changedFiles": len(files)}
         return {"number": pull.number, "files": {"nodes": files[:100]}} | facts
 
     pulls = [
-        pull for pull in reversed(github.pulls.values()) if pull.state == "open" and github.tip(pull.base)
+        pull
+        for pull in reversed(github.pulls.values())
+        if (pull.state, pull.base) == ("open", variables["base"])
     ]
     start = int(variables.get("cursor", 0))
+    if any(pull.is_too_heavy for pull in pulls[start : start + size]):
+        raise ApiError(504, "We couldn't respond to your request in time.")
     page = [render(pull) for pull in pulls[start : start + size]]
     return {"totalCount": len(pulls), "pageInfo": {"endCursor": str(start + size)}, "nodes": page}
 
@@ -91,7 +95,8 @@ def _blob_text(github, sha):
     kind, content = github.store.read(sha)
     if kind is None:
         return None
-    return {"text": None if b"\0" in content else content[:MAX_GRAPHQL_TEXT].decode(errors="replace")}
+    text = None if b"\0" in content else content[:MAX_GRAPHQL_TEXT].decode(errors="replace")
+    return {"text": text, "isTruncated": len(content) > MAX_GRAPHQL_TEXT}
 
 
 def _folder(store, expression):

@@ -91,6 +91,8 @@ class Pull:
     trunk: str | None = None
     """Set for a layer of a stack."""
     locked: bool = False
+    is_too_heavy: bool = False
+    """GraphQL times out on any page that holds it."""
     is_fork_deleted: bool = False
     labels: list = field(default_factory=list)
     comments: list = field(default_factory=list)

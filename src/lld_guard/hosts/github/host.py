@@ -193,8 +193,8 @@ class GitHubHost:
         with ignoring(404):
             self._client.write("delete a review comment", PULLS, comment.delete)
 
-    def open_pulls(self) -> Neighbourhood:
-        return neighbours.open_pulls(self._client)
+    def open_pulls(self, base_branch: str) -> Neighbourhood:
+        return neighbours.open_pulls(self._client, base_branch)
 
     def texts(self, files: Collection[tuple[str, str]]) -> Mapping[tuple[str, str], bytes]:
         return neighbours.read_texts(self._client, files)
