@@ -13,12 +13,13 @@ from lld_guard.errors import CouldNotCheckError
 from lld_guard.findings import Finding, fingerprint, quote
 from lld_guard.hosts.github.events import WorkflowRunEvent
 from lld_guard.hosts.github.host import GitHubHost
-from lld_guard.hosts.github.jobs import EndedJob
+from lld_guard.hosts.github.jobs import MAX_JOBS_EXPLAINED, EndedJob, is_unclear
 from lld_guard.hosts.protocol import RefusedError
 from lld_guard.logs.input.reading import file_source
 from lld_guard.logs.results import Ending, LogResult, Source
 from lld_guard.logs.summary import empty_note, summarize
 from lld_guard.repo.globs import files_matching
+from lld_guard.repo.proposal import Unread
 from lld_guard.review.load.proposal import HostedProposal
 from lld_guard.review.load.results import BaseRun, Summarizer
 
@@ -67,6 +68,10 @@ def from_jobs(host: GitHubHost, event: WorkflowRunEvent, inputs: Inputs) -> Summ
         if event.conclusion == "success":
             return LogResult(step=event.name or None)
         jobs, logs = [job for job in ended_jobs() if job.has_failed], _JobLogs(host, event.head_sha)
+        if sum(map(is_unclear, ended_jobs())) > MAX_JOBS_EXPLAINED:
+            proposal.notes.append(
+                f"GitHub was asked why jobs stopped only for the {MAX_JOBS_EXPLAINED} longest."
+            )
         relocate = partial(merged_lines.relocated, proposal=proposal, read_tested=logs.read_tested)
         result = summarize(
             [logs.source(job) for job in jobs],
@@ -139,4 +144,6 @@ def _tracked(proposal: HostedProposal) -> Collection[str] | None:
 
 def _read(proposal: HostedProposal, paths: Collection[str]) -> dict[str, bytes]:
     contents = proposal.read(paths, _MAX_SOURCE_BYTES)
+    if Unread("too-large") in contents.values():
+        proposal.notes.append(f"No code is shown from files over {_MAX_SOURCE_BYTES >> 20} MB.")
     return {path: content for path, content in contents.items() if isinstance(content, bytes)}

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from difflib import SequenceMatcher
 
-from lld_guard.findings import Finding
+from lld_guard.findings import Finding, plural
 from lld_guard.review.load.proposal import HostedProposal
 
 ReadTested = Callable[[str], bytes | None]
@@ -34,6 +34,10 @@ def relocated(findings: list[Finding], proposal: HostedProposal, read_tested: Re
     for path, head in proposal.read([path for path in paths if path in lines][:MAX_FILES], MAX_BYTES).items():
         if isinstance(head, bytes) and (tested := read_tested(path)) and len(tested) <= MAX_BYTES:
             lines[path] = _same_lines(tested, head)
+    if unmapped := sum(not known for known in lines.values()):
+        proposal.notes.append(
+            f"No lines are given in {plural(unmapped, 'file')} that the base has changed too."
+        )
     return [_moved(f, lines[f.file].get(f.line)) if f.line and f.file in lines else f for f in findings]
 
 

@@ -31,7 +31,6 @@ _FOR_THE_FILE = regex(
 )
 _COMMENT = regex(r"\s*(?:#(?!\[)|//|/?\*|--)")
 _SHORTEST_LINE = 8
-_MAX_BODY = 200
 
 
 class Edit(NamedTuple):
@@ -114,7 +113,7 @@ def _indent(line: str) -> int:
 
 
 def _body(lines: list[str], start: int) -> Iterator[str]:
-    for line in lines[start + 1 : start + _MAX_BODY]:
+    for line in lines[start + 1 :]:
         if (
             line.strip() not in ("", "{")
             and _indent(line) <= _indent(lines[start])

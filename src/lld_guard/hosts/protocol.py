@@ -105,7 +105,7 @@ class Host(Protocol):
         """Pages of commits, newest first, each fetched only when asked for. None for an unknown branch."""
 
     def removals(self, tips: Sequence[str], paths: Collection[str]) -> Mapping[str, Removal]:
-        """How each missing path went from the history of `tips`. It may miss some, and never raises."""
+        """How each missing path went from the history of `tips`. The new name of some may be unknown."""
 
     def add_commit(self, branch: str, parent: Commit | None, files: Mapping[str, str], message: str) -> str:
         """Add files on top of `parent`, or start an orphan branch, never by force. Gives the new SHA.

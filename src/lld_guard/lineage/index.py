@@ -34,6 +34,8 @@ class Listing:
     newest: Sequence[Commit] = ()
     own: tuple[Commit, IndexEntry] | None = None
     """The newest commit of the name and pull request that were looked for."""
+    is_cut: bool = False
+    """Whether a thorough search for it ended at its limit."""
 
     def mistakes_outside(self, pull: int) -> Counter[str]:
         """How many other pull requests had each fingerprint lately."""

@@ -27,7 +27,7 @@ _NOT_JUDGED = (
 )
 _CLOSED = "The pull request is closed, so it keeps its verdict."
 _OLD_HEAD = "This commit is no longer the head, so it counts as no attempt."
-_TOO_MANY = "This pull request has had too many errors to follow how each of them ended."
+_TOO_MANY = "This pull request has had too many errors or rows to follow how each error ended."
 _SILENT_TEAMS = (
     "`breaker.notify` names only teams, and GitHub notifies no team that `GITHUB_TOKEN` mentions. "
     "Name a user too, or pass a GitHub App's token as `token`."
@@ -41,7 +41,7 @@ def decide(snapshot: Snapshot) -> Outcome:
         return Outcome(snapshot.report(snapshot.memory.state.decisions).with_notes(note), snapshot.context)
     if pull is None or head is None or snapshot.memory.is_newer:
         return _check_only(snapshot)
-    state, replies = apply_commands(snapshot)
+    state, replies, notes = apply_commands(snapshot)
     remover = snapshot.label_remover
     if remover and snapshot.may_excuse(remover) and label.was_removed(snapshot, pull, state):
         reason = f"removed the label {snapshot.policy.settings.breaker.label}"
@@ -59,7 +59,7 @@ def decide(snapshot: Snapshot) -> Outcome:
     state = _with_committed_record(state, snapshot.memory.committed)
     context = replace(snapshot.context, profile_by=state.decisions.profile_by)
     notices = (_SILENT_TEAMS,) if snapshot.notifies_nobody else ()
-    return Outcome(report, context, state, (*replies, *writes), notices)
+    return Outcome(report.with_notes(*notes), context, state, (*replies, *writes), notices)
 
 
 _Decided = tuple[Report, State, list[Write]]
@@ -194,9 +194,11 @@ def _were_offered(fixable: Sequence[Finding], report: Report, pull: Pull) -> boo
 
 def _fixable_in_diff(snapshot: Snapshot, report: Report) -> Iterator[Finding]:
     """One comment outside the diff would make GitHub refuse the whole review."""
-    patches = {change.path: change.patch for change in snapshot.changes}
+    hunks = {
+        change.path: [(int(start), int(length or 1)) for start, length in _HUNK.findall(change.patch or "")]
+        for change in snapshot.changes
+    }
     for finding in report.findings:
-        if (fix := finding.fix) and finding.file and finding.severity is not Severity.NOTICE:
-            hunks = [(int(s), int(n or 1)) for s, n in _HUNK.findall(patches.get(finding.file) or "")]
-            if any(start <= fix.start and fix.end < start + length for start, length in hunks):
-                yield finding
+        fix = finding.fix if finding.severity is not Severity.NOTICE else None
+        if fix and any(at <= fix.start and fix.end < at + n for at, n in hunks.get(finding.file or "", ())):
+            yield finding

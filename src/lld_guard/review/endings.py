@@ -27,7 +27,7 @@ _ALIKE = 0.6
 def follow_documents(state: State, documents: Sequence[DocumentResult]) -> Past:
     """The past, with each design that has moved under its new name."""
     past, now = state.past, [document.path for document in documents]
-    if not past.errors and state.kind == "design" and state.history.attempts:
+    if not (past.errors or past.is_cut) and state.kind == "design" and state.history.attempts:
         # The first release kept only the breaker's marks, which name no document.
         marks = {mark.fingerprint: mark for attempt in state.history.attempts for mark in attempt.marks}
         file = now[0] if len(now) == 1 else None
@@ -79,8 +79,9 @@ def trace(
     failing = {error.file for error in errors}
     seen = [(path, _hashes(each.rows) if path in failing else "") for path, each in documents.items()]
     seen += [(path, rows) for path, rows in past.documents if path in held]
-    is_cut = past.is_cut or len(kept) > MAX_PAST_ERRORS
-    return Past(kept[:MAX_PAST_ERRORS], tuple(seen) if kept else (), is_cut), resolved
+    is_long = any(each.rows[_MAX_ROWS:] for path, each in documents.items() if path in failing)
+    is_cut = past.is_cut or is_long or len(kept) > MAX_PAST_ERRORS
+    return Past(kept[:MAX_PAST_ERRORS], tuple(seen) if kept or held else (), is_cut), resolved
 
 
 def _remember(
@@ -124,8 +125,8 @@ def _with_successors(
         if not document or not error.path or error.became is not None or _rows_for(error.path, document):
             yield error
             continue
-        known = before.get(document.path, "").split()
-        new = [row for row in document.rows if row.path and _hash(row.path) not in known]
+        known = set(before.get(document.path, "").split())
+        new = [row for row in document.rows[:_MAX_ROWS] if row.path and _hash(row.path) not in known]
         free = [row for row in new if row not in taken or _is_wide(row)]
         best = max(free, key=partial(_likeness, error), default=None)
         if best and _likeness(error, best) >= _ALIKE:

@@ -23,13 +23,15 @@ def read_conversation(host: Host, number: int) -> Conversation:
 def list_lineage(host: Host, ref: str, pull: Pull, name: str, *, is_thorough: bool = False) -> Listing:
     """Without `is_thorough`, only the newest hundred commits are searched."""
     newest: Sequence[Commit] = ()
-    for page in islice(host.log(ref), _MAX_LINEAGE_PAGES if is_thorough else 1):
+    for count, page in enumerate(islice(host.log(ref), _MAX_LINEAGE_PAGES if is_thorough else 1), 1):
         newest = newest or page
         for commit in page:
             if (entry := read_entry(commit.message)) and entry.is_from(Origin(name, pull.number)):
                 return Listing(newest, (commit, entry))
         if page and page[-1].date < pull.created_at:
             break
+        if is_thorough and count == _MAX_LINEAGE_PAGES:
+            return Listing(newest, is_cut=True)
     return Listing(newest)
 
 

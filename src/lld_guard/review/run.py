@@ -33,11 +33,14 @@ def review(host: Host, job: Job, pull: Pull | None, summarize: Summarizer | None
     reviewed = _review_commit(objects, job, pull, summarize)
     if pull and not job.is_for_logs and (reviewed.is_old_head or reviewed.published.may_hide_newer):
         overwritten = reviewed.outcome.state if reviewed.published.may_hide_newer else None
-        with contextlib.suppress(GuardError):
+        try:
             pull = host.pull(pull.number)
             _review_commit(
                 objects, replace(job, sha=pull.head, run_id=None, overwritten_with=overwritten), pull
             )
+        except GuardError as error:
+            warnings = (*reviewed.published.warnings, f"The newest commit was not checked: {error}")
+            return replace(reviewed.published, warnings=warnings)
     return reviewed.published
 
 

@@ -35,7 +35,6 @@ class Policy:
 
     settings: Settings = field(default_factory=Settings)
     pages: Pages = field(default_factory=Pages)
-    notes: tuple[str, ...] = ()
 
     @property
     def profiles(self) -> list[str]:
@@ -72,6 +71,10 @@ class Memory:
         if self.sticky and not self.sticky.state:
             remedy = "was rebuilt from the lineage" if self.state.revision else "starts afresh"
             return [f"The history in our comment was damaged, and {remedy}."]
+        if self.lineage and self.lineage.is_cut:
+            return [
+                "The lineage is too long to search whole, so any older history of this one starts afresh."
+            ]
         return []
 
 
@@ -88,6 +91,8 @@ class Snapshot:
     designs: Mapping[str | None, DesignResult] = field(default_factory=dict)
     """What the rules found, under each profile that may apply. None stands for no chosen profile."""
     log: LogResult | None = None
+    notes: tuple[str, ...] = ()
+    """On what was left unread."""
     can_write: Mapping[str, bool] = field(default_factory=dict)
     """For those who gave a command that takes write access, unless it could not be checked."""
     label_remover: str | None = None
@@ -142,7 +147,7 @@ class Snapshot:
             report = report.with_notes(
                 f"The settings no longer have the profile {quote(str(decisions.profile))}."
             )
-        return report.with_notes(*self.policy.notes, *self._notes_on_author(decisions))
+        return report.with_notes(*self.notes, *self._notes_on_author(decisions))
 
     def _notes_on_author(self, decisions: Decisions) -> list[str]:
         deciders = {

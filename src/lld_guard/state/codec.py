@@ -98,9 +98,11 @@ def _ever_smaller(state: State) -> Iterator[State]:
         tests, flakes = state.failed_tests, state.flakes
         state = replace(state, failed_tests=tests[: len(tests) // 2], flakes=flakes[(len(flakes) + 1) // 2 :])
         yield state
-    while state.past.errors:
-        errors = state.past.errors[: len(state.past.errors) // 2]
-        state = replace(state, past=Past(errors, state.past.documents[: len(errors)], is_cut=True))
+    # A failing design that is forgotten could be deleted unnoticed, so their names outlast the errors.
+    errors, failing = state.past.errors, tuple((path, " ") for path, rows in state.past.documents if rows)
+    while errors or failing[1:]:
+        errors, failing = errors[: len(errors) // 2], failing if errors else failing[: len(failing) // 2]
+        state = replace(state, past=Past(errors, failing, is_cut=True))
         yield state
     while state.unsaved:
         state = replace(state, unsaved=state.unsaved[1:])

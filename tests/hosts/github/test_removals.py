@@ -11,8 +11,3 @@ def test_renamed_paths_are_found_and_others_are_not(github, host):
 def test_paths_that_never_existed_cost_one_request(github, host):
     assert host.removals([github.tip("main")], []) == host.removals([github.tip("main")], ["a", "b"]) == {}
     assert len(github.requests) == 1
-
-
-def test_an_outage_finds_nothing(github, host):
-    github.fail("graphql", times=None)
-    assert host.removals([github.tip("main")], ["a"]) == {}

@@ -46,7 +46,7 @@ def ended_jobs(client: Client, run_id: int, attempt: int) -> list[EndedJob]:
     jobs = {
         job.id: job for job in client.items(f"list the jobs of run {run_id}", "actions", listing, _as_job)
     }
-    unclear = sorted(filter(_is_unclear, jobs.values()), key=lambda job: -job.duration)
+    unclear = sorted(filter(is_unclear, jobs.values()), key=lambda job: -job.duration)
     for job in unclear[:MAX_JOBS_EXPLAINED]:
         messages = _annotations(client, job.id)
         if any(map(SUPERSEDED.search, messages)):
@@ -64,7 +64,7 @@ def _as_job(job: WorkflowJob) -> EndedJob:
     return EndedJob(job.id, job.name, job.html_url or "", job.conclusion or "", failed, duration, ending)
 
 
-def _is_unclear(job: EndedJob) -> bool:
+def is_unclear(job: EndedJob) -> bool:
     if job.conclusion == "cancelled":
         return job.duration >= SHORTEST_TIME_LIMIT
     return job.conclusion in FAILED and bool(job.ending or not job.failed_steps)

@@ -17,14 +17,11 @@ MAX_COMMITS = 2
 
 
 def find_removals(client: Client, tips: Sequence[str], paths: Collection[str]) -> dict[str, Removal]:
-    """The last commit that touched a missing path removed it. Where GitHub cannot tell, nothing is found."""
-    found: dict[str, Removal] = {}
+    """The last commit that touched a missing path removed it."""
+    query = partial(_last_commits, tips)
+    batches = client.query_in_batches("read the history of paths", sorted(paths), _PATHS_IN_A_QUERY, query)
+    found = {path: removal for batch in batches for path, removal in batch.items()}
     with suppress(HostError):
-        query = partial(_last_commits, tips)
-        for batch in client.query_in_batches(
-            "read the history of paths", sorted(paths), _PATHS_IN_A_QUERY, query
-        ):
-            found |= batch
         for sha, _ in Counter(each.commit for each in found.values()).most_common(MAX_COMMITS):
             renames = client.read(f"read commit {sha}", "contents", partial(_renames, client, sha))
             found |= {

@@ -20,14 +20,17 @@ from lld_guard.wording import did_you_mean
 OPEN_TO_ALL = ("recheck", "explain", "help")
 _MAX_COMMANDS_PER_COMMENT = 25
 _MAX_ANSWERS = 3
+MAX_REPLIES = 20
 
 
-def apply_commands(snapshot: Snapshot) -> tuple[State, list[Write]]:
-    """The state after them, and the replies and reactions that they get."""
+def apply_commands(snapshot: Snapshot) -> tuple[State, list[Write], list[str]]:
+    """The state after all of them, the replies and reactions of the newest, and a note on the rest."""
     state, job = snapshot.memory.state, snapshot.job
     replies: list[Write] = []
     reactions: list[Write] = []
-    for comment, commands in pending_commands(snapshot):
+    pending = pending_commands(snapshot)
+    unanswered = {comment.id for comment, _ in pending[:-MAX_REPLIES]}
+    for comment, commands in pending:
         before, notices = state, []
         request = Request("", comment.author, job.sha, comment != job.comment, _vocabulary(snapshot))
         for command in commands[:_MAX_COMMANDS_PER_COMMENT]:
@@ -43,13 +46,16 @@ def apply_commands(snapshot: Snapshot) -> tuple[State, list[Write]]:
             notices.insert(
                 0, Notice("refused", f"Only the first {_MAX_COMMANDS_PER_COMMENT} commands were read.")
             )
-        if notices:
-            answers = map(snapshot.policy.pages.notice, [*dict.fromkeys(notices)][:_MAX_ANSWERS])
+        if (notices := [*dict.fromkeys(notices)])[_MAX_ANSWERS:]:
+            notices[_MAX_ANSWERS:] = [Notice("refused", f"Only the first {_MAX_ANSWERS} answers are shown.")]
+        if notices and comment.id not in unanswered:
+            answers = map(snapshot.policy.pages.notice, notices)
             replies.append(Reply(comment.id, "\n\n".join(answers), SETTLED if state == before else ""))
-        if state != before or not notices:
+        if (state != before or not notices) and comment.id not in unanswered:
             reactions.append(Acknowledge(comment.id))
         state = replace(state, decisions=replace(state.decisions, last_comment=comment.id))
-    return state, replies + reactions
+    note = f"Every command was taken in, but only the newest {MAX_REPLIES} comments were answered."
+    return state, replies + reactions, [note] if unanswered else []
 
 
 def _vocabulary(snapshot: Snapshot) -> Vocabulary:

@@ -1,16 +1,12 @@
 """Which commands no run has applied yet."""
 
-from itertools import islice
-
 from lld_guard.repo.pull import Comment
-from lld_guard.review.commands.decisions import DECISIONS
 from lld_guard.review.commands.parsing import Command, find_commands
 from lld_guard.review.conversation import read_marker
 from lld_guard.review.snapshot import Snapshot
 
 # Marks a reply to a comment that left nothing to record: the reply alone shows that it was dealt with.
 SETTLED = "settled"
-_MAX_COMMENTS_PER_RUN = 20
 
 
 def pending_commands(snapshot: Snapshot) -> list[tuple[Comment, list[Command]]]:
@@ -29,9 +25,7 @@ def pending_commands(snapshot: Snapshot) -> list[tuple[Comment, list[Command]]]:
         # Any run is a recheck, so one that was missed needs no turn of its own.
         if commands and (comment == trigger or any(command.verb != "recheck" for command in commands)):
             pending.append((comment, commands))
-    # Questions may have to wait or go unanswered, but they never hold up a decision.
-    later = (each for each in pending[_MAX_COMMENTS_PER_RUN:] if any(c.verb in DECISIONS for c in each[1]))
-    return [*pending[:_MAX_COMMENTS_PER_RUN], *islice(later, _MAX_COMMENTS_PER_RUN)]
+    return pending
 
 
 def commands_in(comment: Comment) -> list[Command]:

@@ -8,7 +8,7 @@ from datetime import UTC, date, datetime
 from lld_guard.blame import base, flaky, ledger
 from lld_guard.blame.evasions import Edit, Evasion, evasion_of
 from lld_guard.decoding import decode
-from lld_guard.findings import Finding, Severity
+from lld_guard.findings import Finding, Severity, plural
 from lld_guard.hosts.protocol import Host, HostError
 from lld_guard.repo.file_kinds import is_documentation, is_lock_file, is_test
 from lld_guard.repo.proposal import Unread
@@ -38,7 +38,7 @@ def with_blame(
     snapshot = replace(snapshot, today=today(), evasions=_evasions(snapshot, objects, proposal, log.findings))
     errors = [each for each in log.findings if each.severity is Severity.ERROR and not each.category]
     has_tests = any(error.test for error in errors) or state.failed_tests or state.flakes
-    findings, notes, run = log.findings, [], None
+    findings, notes, run = log.findings, proposal.notes, None
     try:
         if summarizer.find_red_base and snapshot.pull and any(map(base.is_comparable, errors)):
             run = summarizer.find_red_base(snapshot.pull.base_branch, snapshot.policy.settings.logs)
@@ -49,12 +49,14 @@ def with_blame(
             red = next(cached, None) or base.RedBase(run.key, run.url, base.marks_of(run.read(proposal)))
             findings = tuple(base.excuse(findings, red, snapshot.edits))
             snapshot = replace(snapshot, red_base=red)
+            if len(red.errors) == base.MAX_ERRORS:
+                notes.append(f"Only the first {base.MAX_ERRORS:,} errors of the base branch were compared.")
     except HostError as error:
         notes.append(f"The failures were not compared with those of the base branch: {error}")
     if trial := snapshot.trial:
         flakes = flaky.recent((*(snapshot.ledger or ledger.Ledger()).flakes, *state.flakes), snapshot.today)
         findings = tuple(flaky.excuse(findings, flakes, state, trial, snapshot.edits))
-    return replace(snapshot, log=replace(log, findings=findings, notes=(*log.notes, *notes)))
+    return replace(snapshot, log=replace(log, findings=findings))
 
 
 def _read_ledger(host: Host, snapshot: Snapshot) -> ledger.Ledger | None:
@@ -76,28 +78,33 @@ def _evasions(
     for sha, errors in list(gone.items())[:_MAX_COMMITS]:
         # After a force push, the commit may be gone.
         with suppress(HostError):
-            edits = _edits(objects, proposal, sha, errors) if sha != proposal.sha else {}
+            edits, is_whole = _edits(objects, proposal, sha, errors)
             for error in errors:
                 # What the base did, and a merge brought in, is not the author's doing.
                 theirs = {path: edit for path, edit in edits.items() if error.is_in_change or path in own}
-                found[error.fingerprint] = evasion_of(error, theirs)
+                if (evasion := evasion_of(error, theirs)) or is_whole:
+                    found[error.fingerprint] = evasion
+    if count := sum(error.fingerprint not in found for errors in gone.values() for error in errors):
+        proposal.notes.append(
+            f"For {plural(count, 'error')} that went away, not every change was searched for a removed, "
+            "skipped or silenced check."
+        )
     return found
 
 
-def _edits(objects: Objects, proposal: HostedProposal, sha: str, errors: list[PastError]) -> dict[str, Edit]:
-    before, after = objects.trees.differing(sha, proposal.sha)
-    changed = {
-        path
-        for path, _ in before.items() ^ after.items()
-        if not (is_documentation(path) or is_lock_file(path))
-    }
+def _edits(
+    objects: Objects, proposal: HostedProposal, sha: str, errors: list[PastError]
+) -> tuple[dict[str, Edit], bool]:
+    """What has changed since a commit, and whether that is all of it."""
+    before, after = objects.trees.differing(sha, proposal.sha) if sha != proposal.sha else ({}, {})
+    differing = {path for path, _ in before.items() ^ after.items()}
+    changed = {path for path in differing if not (is_documentation(path) or is_lock_file(path))}
     named = " ".join(f"{error.file} {error.test}" for error in errors)
-    paths = sorted(changed, key=lambda path: (name_in(path) not in named, not is_test(path), path))[
-        :MAX_FILES_COMPARED
-    ]
+    ranked = sorted(changed, key=lambda path: (name_in(path) not in named, not is_test(path), path))
+    paths = ranked[:MAX_FILES_COMPARED]
     old, new = objects.read(sha, paths, _MAX_BYTES), proposal.read(paths, _MAX_BYTES)
-    readable = (path for path in paths if Unread("too-large") not in (old[path], new[path]))
-    return {path: Edit(_lines(old[path]), _lines(new[path])) for path in readable}
+    readable = [path for path in paths if Unread("too-large") not in (old[path], new[path])]
+    return {path: Edit(_lines(old[path]), _lines(new[path])) for path in readable}, readable == ranked
 
 
 def _lines(content: bytes | Unread) -> list[str]:

@@ -45,7 +45,7 @@ def load(objects: Objects, job: Job, pull: Pull | None, summarize: Summarizer | 
         snapshot = with_results(replace(snapshot, head=head), proposal, summarize)
     if summarize and pull:
         snapshot = with_blame(snapshot, objects, proposal, summarize)
-    snapshot = replace(snapshot, earlier_results=load_results(host, job))
+    snapshot = replace(snapshot, earlier_results=load_results(host, job), notes=tuple(proposal.notes))
     return _with_head_context(snapshot, objects, proposal, pull) if pull and head else snapshot
 
 

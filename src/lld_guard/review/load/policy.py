@@ -18,7 +18,7 @@ _MAX_TEMPLATE_BYTES = 1 << 20
 
 
 def load_policy(proposal: HostedProposal, job: Job) -> Policy:
-    notes = []
+    notes = proposal.notes
     content = proposal.read_trunk([job.config], MAX_SETTINGS_BYTES)[job.config]
     settings = job.settings or _parse(content, job.config)
     misnamed = DEFAULT_SETTINGS_PATH.replace(".yml", ".yaml") in proposal.trees.of(proposal.trunk)
@@ -39,12 +39,14 @@ def load_policy(proposal: HostedProposal, job: Job) -> Policy:
             notes.append(
                 f"The base branch has no templates in {quote(folder)}, so the built-in ones are used."
             )
+        if paths[_MAX_TEMPLATES:]:
+            notes.append(f"Only the first {_MAX_TEMPLATES} templates in {quote(folder)} were read.")
         for path, source in proposal.read_trunk(paths[:_MAX_TEMPLATES], _MAX_TEMPLATE_BYTES).items():
             if isinstance(source, Unread):
                 notes.append(f"The template {quote(path)} was not read ({source.why}).")
             else:
                 overrides[posixpath.basename(path)] = decode(source).text
-    return Policy(settings, Pages(overrides), tuple(notes))
+    return Policy(settings, Pages(overrides))
 
 
 def policy_findings(proposal: HostedProposal, job: Job, settings: Settings) -> list[Finding]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from lld_guard.config.settings import Settings
-from lld_guard.hosts.protocol import Comparison
+from lld_guard.hosts.protocol import Comparison, HostError
 from lld_guard.repo.proposal import Change, Entry, Neighbourhood, Removal, Unread
 from lld_guard.repo.pull import Pull
 from lld_guard.review.load.neighbours import load_neighbours
@@ -27,6 +27,8 @@ class HostedProposal:
         )
         self.description = pull.body if pull else ""
         self.branch = pull.head_branch if pull else ""
+        self.notes: list[str] = []
+        """Sentences on what was left unread, for the report."""
         self._neighbours: Neighbourhood | None = None
         self._expected: dict[str, Sequence[str]] = {}
 
@@ -82,7 +84,11 @@ class HostedProposal:
         return self._neighbours
 
     def removals(self, paths: Collection[str]) -> Mapping[str, Removal]:
-        return self._objects.removals((self.comparison.base_tip, self.sha), frozenset(paths))
+        try:
+            return self._objects.removals((self.comparison.base_tip, self.sha), frozenset(paths))
+        except HostError as error:
+            self.notes.append(f"Missing files were not looked up in the history: {error}")
+            return {}
 
     def read_before(self, paths: Collection[str], max_bytes: int) -> Mapping[str, bytes | Unread]:
         fork_point = self.comparison.merge_base

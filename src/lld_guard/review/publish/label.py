@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from lld_guard.hosts.protocol import HostError
 from lld_guard.review.label import label_change
 from lld_guard.review.lookups import read_conversation
 from lld_guard.review.outcome import SetLabel, SettleLabel
@@ -30,6 +31,7 @@ def settle_label(run: Publishing, _: SettleLabel) -> None:
         if change is None:
             return
         _change(run, change)
+    raise HostError("other runs kept changing it")
 
 
 def _change(run: Publishing, write: SetLabel) -> None:

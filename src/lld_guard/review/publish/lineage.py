@@ -7,7 +7,7 @@ from dataclasses import replace
 from lld_guard.blame import ledger
 from lld_guard.hosts.protocol import BranchMovedError, HostError
 from lld_guard.lineage.index import commit_message
-from lld_guard.lineage.layout import LINEAGE_BRANCH, Origin
+from lld_guard.lineage.layout import LINEAGE_BRANCH, MAX_DRAFTS, Origin
 from lld_guard.lineage.records import pending_records
 from lld_guard.report.model import Report
 from lld_guard.review.job import OvertakenError
@@ -36,7 +36,8 @@ def save_lineage(run: Publishing, write: SaveLineage) -> None:
 def _commit(run: Publishing, report: Report, branch: str, news: ledger.Ledger | None) -> None:
     origin, memory = Origin(run.context.name, run.pull.number), run.snapshot.memory
     records = pending_records(run.state, report, origin, run.pages, run.context)
-    run.receipts.is_lineage_full |= records.is_full
+    if records.is_full:
+        run.receipts.notes += (f"The lineage keeps only the first {MAX_DRAFTS} drafts of each design.",)
     if not records.files and not news:
         return
     if memory.lineage is None:

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-from lld_guard.lineage.layout import MAX_DRAFTS
 from lld_guard.lineage.records import Records
 from lld_guard.repo.pull import Pull
 from lld_guard.report.model import Report
@@ -14,8 +13,6 @@ from lld_guard.review.publish.failures import Failures
 from lld_guard.review.snapshot import Snapshot
 from lld_guard.state.model import State
 
-_LINEAGE_IS_FULL = f"The lineage keeps only the first {MAX_DRAFTS} drafts of each design."
-
 
 @dataclass(slots=True)
 class Receipts:
@@ -23,7 +20,7 @@ class Receipts:
 
     records: Records | None = None
     """The last ones committed."""
-    is_lineage_full: bool = False
+    notes: tuple[str, ...] = ()
     lineage_url: str | None = None
     lineage_commit: str | None = None
     """Our commit on the pull request, which is its head now."""
@@ -75,7 +72,7 @@ class Publishing:
         report, receipts = self._outcome.report, self.receipts
         verdict = report.verdict and replace(report.verdict, history=self.state.history)
         report = replace(report, verdict=verdict, lineage=receipts.lineage_url)
-        return report.with_notes(*[_LINEAGE_IS_FULL] * receipts.is_lineage_full, *self.failures.warnings)
+        return report.with_notes(*receipts.notes, *self.failures.warnings)
 
     def ensure_current(self) -> None:
         """GitHub has no conditional write, so call this just before a write that could undo a newer one."""

@@ -25,6 +25,8 @@ def suggest(run: Publishing, write: Suggest) -> None:
         return
     if chosen := _choose(write.findings, {marker.key for marker in offered}, sha, run.pages):
         run.host.add_review(pull.number, sha, run.pages.notice(Notice("review")), chosen)
+        if len(chosen) == MAX_PER_PUSH < len(write.findings):
+            run.receipts.notes += (f"At most {MAX_PER_PUSH} fixes are suggested for one push.",)
         if not is_first:
             withdraw_repeats(run)
 
