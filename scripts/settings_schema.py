@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
+from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 
 from lld_guard.config.settings import Settings
@@ -20,7 +21,7 @@ class _WithoutTitles(GenerateJsonSchema):
 
 
 def schema() -> dict[str, Any]:
-    schema = Settings.model_json_schema(schema_generator=_WithoutTitles)
+    schema = TypeAdapter(Settings).json_schema(schema_generator=_WithoutTitles)
     schema["$defs"]["RuleCode"] = {"enum": sorted(RULES)}
     for model in (schema, schema["$defs"]["ProfileSettings"]):
         model["properties"]["rules"]["propertyNames"] = {"$ref": "#/$defs/RuleCode"}

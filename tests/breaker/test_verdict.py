@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from lld_guard.breaker.history import MAX_MARKS, History
 from lld_guard.breaker.verdict import judge
-from lld_guard.config.bot import BreakerSettings
+from lld_guard.config.settings import BreakerSettings
 from tests.support.reports import finding
 
 SETTINGS = BreakerSettings()

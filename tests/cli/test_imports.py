@@ -1,12 +1,12 @@
 """Imports are most of the time that one design takes, so a new one must be a decision."""
 
+import json
 import re
 import subprocess
 import sys
 
 PACKAGES = {
-    *("annotated_types", "pydantic", "pydantic_core", "typing_extensions", "typing_inspection"),  # settings
-    *("bs4", "charset_normalizer", "soupsieve"),  # decoding
+    *("bs4", "charset_normalizer", "soupsieve", "typing_extensions"),  # decoding
     *("bracex", "markdown_it", "mdurl", "rapidfuzz"),
     "lld_guard",
 }
@@ -30,3 +30,17 @@ def test_a_plain_plan_imports_only_what_it_needs(repo):
     } == PACKAGES
     ours = {name.split(".")[1] for name in modules if name.startswith("lld_guard.")}
     assert ours.isdisjoint({"action", "agents", "hosts", "lineage", "review", "starter", "state", "stats"})
+
+
+def test_a_stop_that_sends_the_agent_back_needs_no_pydantic(repo):
+    repo.commit({"shop/cart.py": ""})
+    repo.write({"docs/plans/coupons.md": "- Modify: `shop/basket.py`"})
+    event = json.dumps({"hook_event_name": "Stop", "session_id": "one", "cwd": str(repo.path)})
+    command = [sys.executable, "-c", LIST_THEM, "hook", "claude"]
+    done = subprocess.run(command, cwd=repo.path, input=event, capture_output=True, text=True)
+    modules = done.stderr.split()
+    assert ("shop/basket.py" in done.stdout, "lld_guard" in modules, "pydantic" in modules) == (
+        True,
+        True,
+        False,
+    )

@@ -3,6 +3,7 @@ import yaml
 
 from lld_guard.config.loading import load_settings
 from lld_guard.config.settings import Settings
+from lld_guard.lld.select.profiles import check_settings
 
 WORKFLOWS = ".github/workflows"
 SETTINGS = ".github/lld-guard.yml"
@@ -26,7 +27,7 @@ def test_an_empty_repository_gets_a_workflow_and_the_default_settings(repo, cli)
     result = cli("init")
     assert (result.code, written(repo)) == (0, [SETTINGS, f"{WORKFLOWS}/lld-guard.yml"])
     assert "Found no LLD yet" in result.out
-    assert load_settings(None, repo.path).model_dump() == Settings(allow={"self-waive": False}).model_dump()
+    assert load_settings(None, repo.path, check_settings) == Settings()
     assert "require the commit status `lld-guard/gate`" in result.out
 
 
@@ -105,7 +106,7 @@ def test_each_of_several_workflows_has_a_history_of_its_own(repo, cli):
 def test_without_lineage_no_workflow_may_commit(repo, cli):
     repo.commit({f"{WORKFLOWS}/test.yml": "on: pull_request"})
     cli("init", "--lineage", "off", "--forks")
-    assert load_settings(None, repo.path).lineage == "off"
+    assert load_settings(None, repo.path, check_settings).lineage == "off"
     for name in ("lld-guard.yml", "lld-guard-forks.yml", "lld-guard-ci.yml"):
         assert job(repo, name)["permissions"]["contents"] == "read"
 
@@ -131,7 +132,7 @@ def test_designs_are_found_where_they_are_and_judged(repo, cli):
     )
     result = cli("init")
     assert result.code == 0
-    assert load_settings(None, repo.path).paths == ("plans [[]old]/*.md", *Settings().paths)
+    assert load_settings(None, repo.path, check_settings).paths == ("plans [[]old]/*.md", *Settings().paths)
     assert "Found 2 LLDs; 1 would fail" in result.out
     assert "if they are LLDs: `docs/stray.md`." in result.out
     assert cli("check", ".").code == 1

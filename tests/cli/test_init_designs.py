@@ -6,6 +6,7 @@ import pytest
 
 from lld_guard.config.loading import load_settings
 from lld_guard.config.settings import Settings
+from lld_guard.lld.select.profiles import check_settings
 from lld_guard.lld.select.selection import is_lld
 
 SETTINGS = ".github/lld-guard.yml"
@@ -16,7 +17,7 @@ PROSE = "# Our plans\n\nThe team plan costs ten euros a month, and `shop/cart.py
 
 
 def selected(repo, *paths):
-    settings = load_settings(None, repo.path)
+    settings = load_settings(None, repo.path, check_settings)
     return [path for path in paths if is_lld(path, settings)]
 
 
@@ -75,7 +76,7 @@ def test_ordinary_documents_are_not_taken_for_designs(repo, cli):
     lists = ["docs/tutorial/plan.md", "docs/howto/a.md", "skills/plan/SKILL.md", "tests/specs/a/plan.md"]
     repo.commit({"shop/cart.py": "", **prose, **dict.fromkeys(lists, PLAN)})
     assert "file list too" not in cli("init").out
-    assert load_settings(None, repo.path).paths == Settings().paths
+    assert load_settings(None, repo.path, check_settings).paths == Settings().paths
 
 
 def test_a_tool_with_no_open_design_yet_gets_its_place(repo, cli):

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from lld_guard.config.loading import MAX_SETTINGS_BYTES, load_settings, parse_settings
 from lld_guard.config.settings import Settings
 from lld_guard.errors import UsageError
+from lld_guard.lld.select.profiles import check_settings
 
 SAMPLE = """\
 # Réglages
@@ -24,12 +25,12 @@ EXPECTED = Settings.model_validate(
 
 
 def parse(text):
-    return parse_settings(textwrap.dedent(text).encode(), "s.yml")
+    return parse_settings(textwrap.dedent(text).encode(), "s.yml", check_settings)
 
 
 def complaint(content):
     with pytest.raises(UsageError) as caught:
-        parse_settings(content.encode() if isinstance(content, str) else content, "s.yml")
+        parse_settings(content.encode() if isinstance(content, str) else content, "s.yml", check_settings)
     return str(caught.value)
 
 
@@ -48,14 +49,14 @@ def complaint(content):
     ],
 )
 def test_the_same_settings_however_they_are_saved(content):
-    assert parse_settings(content, "s.yml") == EXPECTED
+    assert parse_settings(content, "s.yml", check_settings) == EXPECTED
 
 
 @pytest.mark.parametrize(
     "text", ["", "\n", "# nothing\n", "---\n", "null", "{}", "paths:\nbreaker:\n  stall: ~\n"]
 )
 def test_what_is_left_blank_keeps_its_default(text):
-    assert parse(text).model_dump() == Settings().model_dump()
+    assert parse(text) == Settings()
 
 
 @pytest.mark.parametrize("word", ["off", "on", "no", "true", "1.10", "007", "2026-01-02", "12:30"])
@@ -192,33 +193,31 @@ def test_deep_nesting_is_refused(text):
 
 
 @given(
-    st.lists(
-        st.sampled_from([*" \n\t:-[]{},&*!|>'\"#?%", "a", "  ", ": ", "- ", "<<", *Settings.model_fields])
-    )
+    st.lists(st.sampled_from([*" \n\t:-[]{},&*!|>'\"#?%", "a", "  ", ": ", "- ", "<<", *vars(Settings())]))
 )
 def test_any_text_gives_settings_or_a_usage_error(pieces):
     try:
-        assert isinstance(parse_settings("".join(pieces).encode(), "s.yml"), Settings)
+        assert isinstance(parse_settings("".join(pieces).encode(), "s.yml", check_settings), Settings)
     except UsageError as error:
         assert str(error).startswith("s.yml:")
 
 
 def test_the_usual_file_is_optional_and_a_named_one_is_not(tmp_path):
-    assert load_settings(None, tmp_path) == Settings()
+    assert load_settings(None, tmp_path, check_settings) == Settings()
     for path in (tmp_path / "gone.yml", tmp_path):
         with pytest.raises(UsageError, match="cannot read the settings file"):
-            load_settings(path, tmp_path)
+            load_settings(path, tmp_path, check_settings)
 
 
 def test_the_usual_file_is_found_and_its_twin_is_not_ignored(repo):
     repo.write({".github/lld-guard.yaml": SAMPLE})
     with pytest.raises(UsageError, match="rename"):
-        load_settings(None, repo.path)
+        load_settings(None, repo.path, check_settings)
     repo.write({".github/lld-guard.yml": SAMPLE})
-    assert load_settings(None, repo.path) == EXPECTED
+    assert load_settings(None, repo.path, check_settings) == EXPECTED
 
 
 def test_a_huge_file_is_refused(tmp_path):
     (tmp_path / "s.yml").write_text("#" * (MAX_SETTINGS_BYTES + 1))
     with pytest.raises(UsageError, match="256 KB at most"):
-        load_settings(tmp_path / "s.yml", tmp_path)
+        load_settings(tmp_path / "s.yml", tmp_path, check_settings)

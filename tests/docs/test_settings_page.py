@@ -7,6 +7,7 @@ import yaml
 
 from lld_guard.config.loading import parse_settings
 from lld_guard.errors import UsageError
+from lld_guard.lld.select.profiles import check_settings
 from lld_guard.starter.files import Starter
 from scripts import settings_schema
 from tests.support.manual import blocks, read
@@ -24,7 +25,7 @@ def test_the_published_schema_is_valid():
 
 @pytest.mark.parametrize("example", [*EXAMPLES, STARTER, STARTER_WITH_ALL_ITS_HINTS])
 def test_an_example_loads_and_fits_the_schema(example):
-    assert parse_settings(example.encode(), "example").model_fields_set
+    assert parse_settings(example.encode(), "example", check_settings)
     jsonschema.validate(yaml.safe_load(example), SCHEMA)
 
 
@@ -32,7 +33,7 @@ def test_an_example_loads_and_fits_the_schema(example):
 def test_the_schema_rejects_what_the_loader_does(text):
     assert not jsonschema.Draft202012Validator(SCHEMA).is_valid(yaml.safe_load(text))
     with pytest.raises(UsageError):
-        parse_settings(text.encode(), "example")
+        parse_settings(text.encode(), "example", check_settings)
 
 
 @pytest.mark.parametrize("comment", re.findall(r"`(<!-- lld-guard: ignore .*?)`", PAGE))

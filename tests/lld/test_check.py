@@ -37,7 +37,7 @@ def severities(proposal, **options):
     ],
 )
 def test_selection(path, settings, selected):
-    assert is_lld(path, Settings(**settings)) is selected
+    assert is_lld(path, Settings.model_validate(settings)) is selected
 
 
 def test_nothing_is_read_without_an_lld():

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lld_guard.config.logs import LogSettings
+from lld_guard.config.settings import LogSettings
 from lld_guard.errors import CouldNotCheckError, UsageError
 from lld_guard.findings import Severity
 from lld_guard.logs.findings import collection

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from lld_guard.config.logs import LogSettings
+from lld_guard.config.settings import LogSettings
 from lld_guard.findings import Severity
 from lld_guard.logs.results import Source
 from lld_guard.logs.summary import summarize

@@ -8,7 +8,7 @@ from functools import cache, partial
 from lld_guard import __version__
 from lld_guard.action import merged_lines
 from lld_guard.action.inputs import Inputs, Runner
-from lld_guard.config.logs import LogSettings
+from lld_guard.config.settings import LogSettings
 from lld_guard.errors import CouldNotCheckError
 from lld_guard.findings import Finding, fingerprint, quote
 from lld_guard.hosts.github.events import WorkflowRunEvent

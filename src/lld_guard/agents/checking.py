@@ -151,7 +151,7 @@ class Hook:
         if report.blocking and tracker.is_open():
             return report, True
         # Lineage would go into the work tree.
-        return tracker.track(report, checkout.settings.model_copy(update={"lineage": "off"})), False
+        return tracker.track(report, replace(checkout.settings, lineage="off")), False
 
 
 def _is_error(finding: Finding) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from lld_guard.breaker.history import Attempt, Mark, Reason
-from lld_guard.config.bot import BreakerSettings
+from lld_guard.config.settings import BreakerSettings
 
 
 @dataclass(frozen=True, slots=True)

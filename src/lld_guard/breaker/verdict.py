@@ -6,7 +6,7 @@ from typing import Literal
 
 from lld_guard.breaker.history import Attempt, History, Reason, digest_of, marks_of
 from lld_guard.breaker.patterns import find_reason, fruitless_run
-from lld_guard.config.bot import MAX_ATTEMPTS_KEPT, BreakerSettings
+from lld_guard.config.settings import MAX_ATTEMPTS_KEPT, BreakerSettings
 from lld_guard.findings import Finding, plural
 
 Trend = Literal["new", "persisting", "back"]

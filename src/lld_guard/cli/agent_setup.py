@@ -7,7 +7,7 @@ from pathlib import Path
 
 from lld_guard.agents.hook import AGENTS
 from lld_guard.agents.installing import with_hooks, with_instructions
-from lld_guard.config.bot import BreakerSettings
+from lld_guard.config.settings import BreakerSettings
 from lld_guard.errors import CouldNotCheckError, UsageError
 from lld_guard.files import write_atomically
 from lld_guard.findings import quote

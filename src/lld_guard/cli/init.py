@@ -8,14 +8,14 @@ import itertools
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
 from lld_guard.agents.designs import load_and_store_selection
 from lld_guard.agents.hook import AGENTS
 from lld_guard.cli import agent_setup, output
-from lld_guard.config.bot import LineageMode
-from lld_guard.config.settings import DEFAULT_PATHS, DEFAULT_SETTINGS_PATH, Settings
+from lld_guard.config.settings import DEFAULT_PATHS, DEFAULT_SETTINGS_PATH, LineageMode, Settings
 from lld_guard.errors import CouldNotCheckError, ExitCode, UsageError
 from lld_guard.findings import quote
 from lld_guard.git import commands as git
@@ -98,7 +98,7 @@ def _for_the_repository(arguments: argparse.Namespace) -> int:
     # A list in the file replaces the default one, so it has to repeat it.
     globs = (*found.globs, *DEFAULT_PATHS) if found.globs and settings.paths == DEFAULT_PATHS else found.globs
     if globs and not has_settings:
-        settings = settings.model_copy(update={"paths": globs})
+        settings = replace(settings, paths=globs)
 
     for name, text, purpose in _wanted(worktree, paths, starter, arguments):
         _say(f"{_create(worktree, name, text, arguments.dry_run)} {name}: {purpose}")

@@ -47,7 +47,8 @@ class Summarizer:
     def __init__(self, arguments: argparse.Namespace, root: str = ".") -> None:
         self._arguments = arguments
         self._root, self._top, self._prefix = _locate(root)
-        self.settings = load_settings(arguments.config, self._top or git.find_root(Path.cwd()) or Path.cwd())
+        checkout = self._top or git.find_root(Path.cwd()) or Path.cwd()
+        self.settings = load_settings(arguments.config, checkout, check_names=None)
         registry.select(arguments.tool, "", [pattern.name for pattern in self.settings.logs.patterns])
 
     def summarize(self, sources: Iterable[Source], step: str | None, failed: bool | None) -> LogResult:

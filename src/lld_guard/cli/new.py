@@ -12,6 +12,7 @@ from lld_guard.findings import quote
 from lld_guard.git import commands as git
 from lld_guard.lld.select import profiles
 from lld_guard.lld.select.identity import KEY
+from lld_guard.lld.select.profiles import check_settings
 from lld_guard.lld.select.skeleton import skeleton, usual_path
 from lld_guard.report.escape import printable, terminal
 
@@ -49,7 +50,7 @@ def run(arguments: argparse.Namespace) -> int:
     if not title:
         raise UsageError("the title is empty")
     root = git.find_root(Path.cwd()) or Path.cwd()
-    settings = load_settings(arguments.config, root)
+    settings = load_settings(arguments.config, root, check_settings)
     usual = usual_path(arguments.issue, settings)
     if arguments.output is None and usual is None:
         raise UsageError("`paths` in the settings does not say where LLDs go; name the file with --output")

@@ -13,6 +13,7 @@ from lld_guard.errors import CouldNotCheckError, ExitCode, UsageError
 from lld_guard.findings import plural, quote
 from lld_guard.git import commands as git
 from lld_guard.hosts.local import LocalHost
+from lld_guard.lld.select.profiles import check_settings
 from lld_guard.report import escape, json_format
 from lld_guard.report.formats import Style, render
 from lld_guard.report.model import Status
@@ -40,7 +41,7 @@ def run(arguments: argparse.Namespace) -> int:
     root = git.find_root(Path.cwd())
     if root is None:
         raise CouldNotCheckError("there is no git repository here to replay")
-    settings = load_settings(arguments.config, root) if arguments.config else None
+    settings = load_settings(arguments.config, root, check_settings) if arguments.config else None
     commits = git.commits_between(root, base, head or "HEAD")
     host = LocalHost(root, base, git.current_branch(root) if head in ("", "HEAD") else head)
     pushes = []

@@ -1,6 +1,7 @@
 """The `--track` and `--reset` flags, which `check` and `run` share."""
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 
 from lld_guard.config.settings import Settings
@@ -35,5 +36,5 @@ def track(report: Report, arguments: argparse.Namespace, settings: Settings, nam
 
         forget_attempts(str(root))
     if not arguments.track:
-        settings = settings.model_copy(update={"lineage": "off"})
+        settings = replace(settings, lineage="off")
     return Tracker.of_checkout(root, name).track(report, settings, reset=arguments.reset)

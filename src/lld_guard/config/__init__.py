@@ -1,1 +1,1 @@
-"""The settings file: its models, and reading it."""
+"""The settings file: its keys, and reading it."""

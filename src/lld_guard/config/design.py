@@ -1,13 +1,13 @@
 """Settings for checking designs."""
 
 from collections.abc import Iterable
-from typing import Annotated, Literal
+from dataclasses import dataclass
+from typing import Annotated, Literal, TypeVar, get_args
 
-from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, WithJsonSchema
-
-from lld_guard.config.section import SettingsSection
+from lld_guard.config.section import SettingsSection, Validated, setting
 
 Level = Literal["error", "warning", "notice", "off"]
+_Globs = TypeVar("_Globs", bound=Iterable[str])
 _LEVEL_SPELLINGS = {"warn": "warning", "info": "notice", "note": "notice", "ignore": "off", "none": "off"}
 _ONE_OR_MANY = [{"type": "string"}, {"type": "array", "items": {"type": "string", "minLength": 1}}]
 
@@ -30,49 +30,7 @@ def _all_or_some(value: object) -> object:
     return _one_or_many(value)
 
 
-def bounded_globs(globs: Iterable[str]) -> None:
-    """Each pair of braces multiplies what a glob stands for, so a short one could take hours."""
-    if with_braces := tuple(glob for glob in globs if "{" in glob):
-        from lld_guard.repo.globs import expand_braces
-
-        expand_braces(with_braces)
-
-
-def _bounded(globs: tuple[str, ...]) -> tuple[str, ...]:
-    bounded_globs(globs)
-    return globs
-
-
-Word = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
-Words = Annotated[tuple[Word, ...], BeforeValidator(_one_or_many), WithJsonSchema({"anyOf": _ONE_OR_MANY})]
-Globs = Annotated[Words, AfterValidator(_bounded)]
-Allowed = Annotated[
-    tuple[Word, ...],
-    BeforeValidator(_all_or_some),
-    WithJsonSchema({"anyOf": [{"type": "boolean"}, *_ONE_OR_MANY]}),
-]
-RuleLevel = Annotated[
-    Level,
-    BeforeValidator(_level),
-    WithJsonSchema({"enum": ["error", "warning", "notice", "off", False, *_LEVEL_SPELLINGS]}),
-]
-
-
-class ProfileSettings(SettingsSection):
-    extends: str | None = Field(
-        default=None,
-        description="The profile to start from: by default the built-in one of this name, else `feature`.",
-    )
-    paths: Globs = Field(default=(), description="Globs of the LLDs that get this profile.")
-    rules: dict[str, RuleLevel] = Field(
-        default_factory=dict, description="Severities by rule code, over the top-level `rules`."
-    )
-    sections: Words | None = Field(
-        default=None, description="The headings that an LLD must have, in place of the inherited ones."
-    )
-
-
-def _spelt_out(value: object) -> object:
+def _expand_short_profiles(value: object) -> object:
     """Read the short form `NAME: [GLOB, ...]`."""
     if not isinstance(value, dict):
         return value
@@ -81,14 +39,46 @@ def _spelt_out(value: object) -> object:
     }
 
 
-Profiles = Annotated[dict[str, ProfileSettings], BeforeValidator(_spelt_out)]
+def bounded_globs(globs: _Globs) -> _Globs:
+    """Each pair of braces multiplies what a glob stands for, so a short one could take hours."""
+    if with_braces := tuple(glob for glob in globs if "{" in glob):
+        from lld_guard.repo.globs import expand_braces
+
+        expand_braces(with_braces)
+    return globs
 
 
+Word = Annotated[str, Validated(limits={"strip_whitespace": True, "min_length": 1})]
+Words = Annotated[tuple[Word, ...], Validated(_one_or_many, json_schema={"anyOf": _ONE_OR_MANY})]
+Globs = Annotated[Words, Validated(after=bounded_globs)]
+Allowed = Annotated[
+    tuple[Word, ...], Validated(_all_or_some, json_schema={"anyOf": [{"type": "boolean"}, *_ONE_OR_MANY]})
+]
+RuleLevel = Annotated[
+    Level, Validated(_level, json_schema={"enum": [*get_args(Level), False, *_LEVEL_SPELLINGS]})
+]
+
+
+@dataclass(frozen=True)
+class ProfileSettings(SettingsSection):
+    extends: str | None = setting(
+        "The profile to start from: by default the built-in one of this name, else `feature`.", None
+    )
+    paths: Globs = setting("Globs of the LLDs that get this profile.", ())
+    rules: dict[str, RuleLevel] = setting("Severities by rule code, over the top-level `rules`.", dict)
+    sections: Words | None = setting(
+        "The headings that an LLD must have, in place of the inherited ones.", None
+    )
+
+
+Profiles = Annotated[dict[str, ProfileSettings], Validated(_expand_short_profiles)]
+
+
+@dataclass(frozen=True)
 class RequireDesignSettings(SettingsSection):
-    paths: Globs = Field(default=(), description="Globs of the files that may change only under a design.")
-    merged: bool = Field(
-        default=False,
-        description="Whether the design must already be on the base branch, and stay as it is there.",
+    paths: Globs = setting("Globs of the files that may change only under a design.", ())
+    merged: bool = setting(
+        "Whether the design must already be on the base branch, and stay as it is there.", False
     )
 
     @property
@@ -96,14 +86,10 @@ class RequireDesignSettings(SettingsSection):
         return bool(self.paths) or self.merged
 
 
+@dataclass(frozen=True)
 class AllowSettings(SettingsSection):
-    profiles: Allowed = Field(
-        default=(), description="The profiles that an LLD may pick for itself; `true` for any."
-    )
-    silence: Allowed = Field(
-        default=(), description="The rules whose errors an LLD may silence; `true` for any."
-    )
-    self_waive: bool = Field(
-        default=False,
-        description="Whether the author of a pull request may waive errors, choose a profile or reset there.",
+    profiles: Allowed = setting("The profiles that an LLD may pick for itself; `true` for any.", ())
+    silence: Allowed = setting("The rules whose errors an LLD may silence; `true` for any.", ())
+    self_waive: bool = setting(
+        "Whether the author of a pull request may waive errors, choose a profile or reset there.", False
     )

@@ -1,5 +1,6 @@
 """Reads the settings file, and says exactly what is wrong with a bad one. Its content may be hostile."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from lld_guard.config.settings import DEFAULT_SETTINGS_PATH, Settings
@@ -7,11 +8,11 @@ from lld_guard.errors import UsageError
 from lld_guard.findings import quote
 
 MAX_SETTINGS_BYTES = 256 * 1024
-# What these say can be judged only with the rules at hand, which are slow to import.
-_KEYS_THAT_NAME_RULES = frozenset({"profile", "profiles", "rules", "allow"})
+NameCheck = Callable[[Settings], None] | None
+"""Raises UsageError for a rule or profile that does not exist. None for a caller that uses neither."""
 
 
-def load_settings(path: Path | None, root: Path) -> Settings:
+def load_settings(path: Path | None, root: Path, check_names: NameCheck) -> Settings:
     """From `path`, which must exist, or else from the repository's usual file, which need not."""
     source = DEFAULT_SETTINGS_PATH if path is None else str(path)
     file = root / DEFAULT_SETTINGS_PATH if path is None else path
@@ -24,10 +25,10 @@ def load_settings(path: Path | None, root: Path) -> Settings:
             content = stream.read(MAX_SETTINGS_BYTES + 1)
     except OSError as error:
         raise UsageError(f"cannot read the settings file {quote(source)}: {error.strerror}") from error
-    return parse_settings(content, source)
+    return parse_settings(content, source, check_names)
 
 
-def parse_settings(content: bytes, source: str) -> Settings:
+def parse_settings(content: bytes, source: str, check_names: NameCheck) -> Settings:
     """`source` names the file in messages."""
     from lld_guard.config import validation
     from lld_guard.config.document import YamlError, read_document
@@ -39,11 +40,9 @@ def parse_settings(content: bytes, source: str) -> Settings:
     except YamlError as error:
         raise UsageError(f"{source}:{error.line}: {error}") from error
     settings = validation.validate(document, source)
-    if settings.model_fields_set & _KEYS_THAT_NAME_RULES:
-        from lld_guard.lld.select.profiles import check_settings
-
+    if check_names:
         try:
-            check_settings(settings)
+            check_names(settings)
         except UsageError as error:
             # Its messages start with the key.
             raise UsageError(f"{source}:{document.line_of(str(error))}: {error}") from error

@@ -1,10 +1,11 @@
-"""Fits a settings document to the models, and words pydantic's complaints for the person who wrote it."""
+"""Fits a settings document to `Settings`, and words pydantic's complaints for the person who wrote it."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import fields, is_dataclass
 from typing import Any, get_args, get_origin
 
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
 from lld_guard.config.document import Node
 from lld_guard.config.settings import Settings
@@ -20,10 +21,8 @@ _TRUTHS = {"true": True, "false": False}
 _WANTED = {
     "tuple": "a list",
     "list": "a list",
-    "frozen": "a list",
     "dict": "a mapping of keys to values",
-    "mapping": "a mapping of keys to values",
-    "model": "a mapping of keys to values",
+    "dataclass": "a mapping of keys to values",
     "string": "text",
     "int": "a whole number",
     "bool": "`true` or `false`",
@@ -73,21 +72,21 @@ def _prepare(node: Node, types: Sequence[Any]) -> Any:
 def _alternatives(types: Iterable[Any]) -> Iterator[Any]:
     """Takes unions and annotations apart."""
     for each in types:
-        if get_args(each) and get_origin(each) not in (tuple, list, frozenset, dict, Mapping):
+        if get_args(each) and get_origin(each) not in (tuple, dict):
             yield from _alternatives(get_args(each))
         else:
             yield each
 
 
 def _fields(types: Iterable[Any]) -> dict[str, Any]:
-    models = [t for t in _alternatives(types) if isinstance(t, type) and issubclass(t, BaseModel)]
-    return {field.alias or name: field.annotation for m in models for name, field in m.model_fields.items()}
+    sections = (each for each in _alternatives(types) if isinstance(each, type) and is_dataclass(each))
+    return {field.name.replace("_", "-"): field.type for section in sections for field in fields(section)}
 
 
 def _inside(types: Sequence[Any], key: str | int) -> list[Any]:
     """The types that the value at `key` may have."""
-    if key in (fields := _fields(types)):
-        return [fields[str(key)]]
+    if key in (known := _fields(types)):
+        return [known[str(key)]]
     containers = [get_args(each) for each in _alternatives(types) if get_args(each)]
     return [arguments[0 if isinstance(key, int) else -1] for arguments in containers]
 
@@ -103,7 +102,7 @@ def _follow(node: Node, location: Keys) -> tuple[Keys, Node]:
 
 def _explain(detail: Mapping[str, Any], keys: Keys, node: Node) -> str:
     kind, name = detail["type"], _name(keys)
-    if kind == "extra_forbidden":
+    if kind == "unexpected_keyword_argument":
         return f"unknown key {name}. {_known_keys(keys)}"
     if kind == "missing":
         return f"{name} lacks the key {quote(detail['loc'][-1])}."

@@ -5,6 +5,7 @@ from pathlib import Path
 from lld_guard.config.loading import MAX_SETTINGS_BYTES, load_settings, parse_settings
 from lld_guard.config.settings import DEFAULT_SETTINGS_PATH, Settings
 from lld_guard.git.worktree import Worktree
+from lld_guard.lld.select.profiles import check_settings
 from lld_guard.repo.proposal import Unread
 
 
@@ -13,11 +14,11 @@ def read_settings(worktree: Worktree, path: Path | None = None) -> Settings:
     if path is None:
         content = worktree.read([DEFAULT_SETTINGS_PATH], MAX_SETTINGS_BYTES)[DEFAULT_SETTINGS_PATH]
         if isinstance(content, bytes):
-            return parse_settings(content, DEFAULT_SETTINGS_PATH)
+            return parse_settings(content, DEFAULT_SETTINGS_PATH, check_settings)
         if (
             worktree.is_staged
             and content == Unread("absent")
             and worktree.locate(DEFAULT_SETTINGS_PATH).exists()
         ):
             return Settings()
-    return load_settings(path, worktree.root)
+    return load_settings(path, worktree.root, check_settings)

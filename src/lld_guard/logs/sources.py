@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from lld_guard.config.logs import LogPattern
+from lld_guard.config.settings import LogPattern
 from lld_guard.findings import Finding, Severity
 from lld_guard.logs.findings import blame, explanation
 from lld_guard.logs.findings.collection import Collection

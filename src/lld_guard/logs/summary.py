@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from lld_guard.config.logs import LogPattern, LogSettings
+from lld_guard.config.settings import LogPattern, LogSettings
 from lld_guard.errors import CouldNotCheckError
 from lld_guard.findings import Finding, Severity, fingerprint, plural, quote
 from lld_guard.logs.findings import blame, collection, fallback

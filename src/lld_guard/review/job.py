@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from lld_guard.config.bot import LineageMode
-from lld_guard.config.settings import DEFAULT_SETTINGS_PATH, Settings
+from lld_guard.config.settings import DEFAULT_SETTINGS_PATH, LineageMode, Settings
 from lld_guard.lineage.layout import DESIGN_NAME
 from lld_guard.repo.pull import Comment, Pull
 from lld_guard.report.model import FailOn

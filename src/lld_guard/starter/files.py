@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from lld_guard.config.bot import LineageMode
+from lld_guard.config.settings import LineageMode
 from lld_guard.starter.survey import Workflow
 
 DEFAULT_ACTION = "org/lld-guard@v1"

@@ -5,13 +5,10 @@ import json
 import re
 import zlib
 from collections.abc import Iterator
-from dataclasses import replace
-from functools import cache
-
-from pydantic import TypeAdapter
+from dataclasses import asdict, replace
 
 from lld_guard.breaker.history import MAX_MARKS
-from lld_guard.config.bot import MAX_ATTEMPTS_KEPT
+from lld_guard.config.settings import MAX_ATTEMPTS_KEPT
 from lld_guard.patterns import regex
 from lld_guard.state.model import State
 from lld_guard.state.past import Past
@@ -41,6 +38,9 @@ def encode(state: State) -> str:
 
 
 def decode(text: str) -> State:
+    # It is slow to import, and an agent's first failed stop has no state to read.
+    from pydantic import TypeAdapter
+
     match = _VERSIONED.fullmatch(text)
     if match and int(match[1]) > VERSION:
         raise NewerStateError(f"format {match[1]}")
@@ -50,7 +50,7 @@ def decode(text: str) -> State:
         stream = zlib.decompressobj()
         unpacked = stream.decompress(base64.b64decode(match[2], validate=True), _MAX_DECODED)
         # Only at its end does the stream's checksum vouch for it.
-        state = _adapter().validate_json(unpacked if stream.eof else b"", strict=True)
+        state = TypeAdapter(State).validate_json(unpacked if stream.eof else b"", strict=True)
     except (ValueError, zlib.error) as error:
         raise DamagedStateError("unreadable") from error
     if not _is_plausible(state):
@@ -71,13 +71,8 @@ def _is_plausible(state: State) -> bool:
     )
 
 
-@cache
-def _adapter() -> TypeAdapter[State]:
-    return TypeAdapter(State)
-
-
 def _dump(state: State) -> bytes:
-    text = json.dumps(_adapter().dump_python(state), ensure_ascii=False, separators=(",", ":"))
+    text = json.dumps(asdict(state), ensure_ascii=False, separators=(",", ":"))
     # A path that is not valid Unicode must not cost the whole state.
     return text.encode(errors="replace")
 

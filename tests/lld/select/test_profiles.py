@@ -51,7 +51,7 @@ def test_custom_blocks_only_missing_paths_and_unreadable_rows():
     ],
 )
 def test_settings(settings, profile, level):
-    check_settings(Settings(**settings))
+    check_settings(Settings.model_validate(settings))
     assert outcome(settings=settings) == (profile, {"parent-missing": level} if level else {})
 
 
@@ -79,7 +79,7 @@ def test_own_sections():
 )
 def test_bad_settings(settings, message):
     with pytest.raises(UsageError, match=message):
-        check_settings(Settings(**settings))
+        check_settings(Settings.model_validate(settings))
 
 
 def test_names():

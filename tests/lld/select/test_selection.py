@@ -51,7 +51,7 @@ def test_with_no_settings_pages_templates_and_archives_are_not(path):
 
 
 def test_a_teams_own_glob_selects_all_that_it_says():
-    assert is_lld("docs/plans/done/a.md", Settings(paths=["docs/plans/**/*.md"]))
+    assert is_lld("docs/plans/done/a.md", Settings(paths=("docs/plans/**/*.md",)))
 
 
 PIECES = ["a", "B", "/", "\\", ".", "*", "**", "?", "[ab]", "[!a]", "[", "]", "{a,b}", "{,.}", "{", "}"]

@@ -1,6 +1,6 @@
 import pytest
 
-from lld_guard.config.logs import LogSettings
+from lld_guard.config.settings import LogSettings
 from lld_guard.findings import Category, Severity
 from lld_guard.logs.input.reading import BLOCK
 from lld_guard.logs.results import Ending, Source

@@ -7,7 +7,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from lld_guard.config.logs import LogPattern
+from lld_guard.config.settings import LogPattern
 from lld_guard.errors import UsageError
 from lld_guard.logs.input.lines import MAX_LINE, cut_line
 from lld_guard.logs.scan.parser import Failure, Place, Standing, number, severity

@@ -1,12 +1,14 @@
 """Settings and templates. They come from the trunk, so nothing that is unmerged can loosen the gate."""
 
 import posixpath
+from dataclasses import replace
 
 from lld_guard.config.loading import MAX_SETTINGS_BYTES, parse_settings
 from lld_guard.config.settings import DEFAULT_SETTINGS_PATH, Settings
 from lld_guard.decoding import decode
 from lld_guard.errors import UsageError
 from lld_guard.findings import Finding, Severity, fingerprint, quote
+from lld_guard.lld.select.profiles import check_settings
 from lld_guard.repo.proposal import Unread
 from lld_guard.report.pages import Pages
 from lld_guard.review.job import Job
@@ -24,8 +26,7 @@ def load_policy(proposal: HostedProposal, job: Job) -> Policy:
     misnamed = DEFAULT_SETTINGS_PATH.replace(".yml", ".yaml") in proposal.trees.of(proposal.trunk)
     if content == Unread("absent") and (job.config != DEFAULT_SETTINGS_PATH or misnamed):
         notes.append(f"The base branch has no {quote(job.config)}, so the default settings apply.")
-    inputs = {"paths": job.paths, "lineage": job.lineage}
-    settings = settings.model_copy(update={key: value for key, value in inputs.items() if value})
+    settings = replace(settings, paths=job.paths or settings.paths, lineage=job.lineage or settings.lineage)
 
     overrides = {}
     if folder := _template_folder(settings):
@@ -85,7 +86,7 @@ def _finding(
 
 def _parse(content: bytes | Unread, path: str) -> Settings:
     if not isinstance(content, Unread):
-        return parse_settings(content, path)
+        return parse_settings(content, path, check_settings)
     if content.why == "absent":
         return Settings()
     raise UsageError(f"{path}: settings must be a plain file of a sensible size, but this is: {content.why}.")

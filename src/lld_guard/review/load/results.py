@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from lld_guard.config.logs import LogSettings
+from lld_guard.config.settings import LogSettings
 from lld_guard.findings import Finding
 from lld_guard.lld.check import check_design
 from lld_guard.lld.results import DesignResult
