@@ -1,4 +1,4 @@
-"""The one finding type that LLD rules and log parsers both produce."""
+"""The one finding type that LLD rules and log parsers both produce, and the waiver of one."""
 
 import hashlib
 import re
@@ -93,6 +93,23 @@ class Finding:
     def per_path(self) -> tuple["Finding", ...]:
         """Its parts, or else itself."""
         return self.parts or (self,)
+
+
+@dataclass(frozen=True, slots=True)
+class Waiver:
+    """A maintainer's decision that a finding does not block."""
+
+    code: str
+    path: str | None
+    """A row's path or a finding's file; None covers every finding with the code."""
+    reason: str
+    by: str
+
+    def covers(self, finding: Finding) -> bool:
+        return self.applies_to(finding.code, finding.subject, finding.file)
+
+    def applies_to(self, code: str, *places: str | None) -> bool:
+        return self.code == code and self.path in (None, *places)
 
 
 def fingerprint(*parts: str) -> str:

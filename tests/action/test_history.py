@@ -6,7 +6,7 @@ import re
 import pytest
 
 from lld_guard.breaker.history import Attempt, History
-from lld_guard.breaker.waivers import Waiver
+from lld_guard.findings import Waiver
 from lld_guard.review.conversation import state_line
 from lld_guard.state.codec import encode
 from lld_guard.state.model import Decisions, State

@@ -1,7 +1,7 @@
 import pytest
 
 from lld_guard.blame.evasions import Edit, evasion_of
-from lld_guard.state.past import PastError
+from lld_guard.state.model import PastError
 
 PYTEST = """\
 class TestCart:

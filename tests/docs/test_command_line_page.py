@@ -5,9 +5,9 @@ from dataclasses import fields
 import pytest
 import yaml
 
-from lld_guard.breaker.waivers import Waiver
 from lld_guard.cli.main import COMMANDS, build_parser
 from lld_guard.errors import ExitCode
+from lld_guard.findings import Waiver
 from lld_guard.lld.results import PlanItem
 from lld_guard.report.formats import LOG_FORMATS
 from lld_guard.report.model import Resolved

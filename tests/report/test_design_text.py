@@ -5,9 +5,8 @@ import pytest
 
 from lld_guard.breaker.history import History
 from lld_guard.breaker.verdict import judge
-from lld_guard.breaker.waivers import Waiver
 from lld_guard.config.settings import BreakerSettings
-from lld_guard.findings import Fix
+from lld_guard.findings import Fix, Waiver
 from lld_guard.lld.results import DesignResult, PlanItem
 from lld_guard.report.design_text import render
 from lld_guard.report.formats import Style

@@ -9,9 +9,8 @@ from hypothesis import strategies as st
 
 from lld_guard.breaker.history import History
 from lld_guard.breaker.verdict import judge
-from lld_guard.breaker.waivers import Waiver
 from lld_guard.config.settings import BreakerSettings
-from lld_guard.findings import quote
+from lld_guard.findings import Waiver, quote
 from lld_guard.lld.results import DesignResult, DocumentResult, PlanItem
 from lld_guard.logs.results import LogResult
 from lld_guard.report import escape

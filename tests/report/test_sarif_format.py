@@ -3,8 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from lld_guard.breaker.waivers import Waiver
-from lld_guard.findings import Fix
+from lld_guard.findings import Fix, Waiver
 from lld_guard.lld.rules.registry import RULES
 from lld_guard.logs.results import LogResult
 from lld_guard.report.formats import Style

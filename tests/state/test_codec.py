@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lld_guard.breaker.history import Attempt, History, Mark, Reason
-from lld_guard.breaker.waivers import Waiver
+from lld_guard.findings import Waiver
 from lld_guard.state.codec import MAX_ENCODED, DamagedStateError, NewerStateError, decode, encode
 from lld_guard.state.model import Decisions, Event, State
 

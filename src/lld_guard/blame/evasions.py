@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from lld_guard.patterns import regex
 from lld_guard.repo.file_kinds import is_source
 from lld_guard.repo.tree import name_in
-from lld_guard.state.past import PastError
+from lld_guard.state.model import PastError
 
 Evasion = Literal["test-removed", "test-skipped", "silenced"]
 

@@ -7,8 +7,7 @@ from datetime import date, timedelta
 from lld_guard.blame.places import Edits, jobs_of
 from lld_guard.findings import Category, Finding, Severity, plural
 from lld_guard.logs.results import LogResult
-from lld_guard.state.flaky import FailedTest, Flake, Trial
-from lld_guard.state.model import State
+from lld_guard.state.model import FailedTest, Flake, State, Trial
 from lld_guard.wording import shorten
 
 DAYS = 30

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 from lld_guard.blame import flaky
 from lld_guard.blame.base import RedBase
 from lld_guard.config.settings import LINEAGE_FOLDER
-from lld_guard.state.flaky import Flake
+from lld_guard.state.model import Flake
 
 NAME = "known-failures.json"
 PATH = f"{LINEAGE_FOLDER}/{NAME}"

@@ -22,8 +22,7 @@ from lld_guard.report.model import Report
 from lld_guard.report.pages import Pages
 from lld_guard.report.view import Context
 from lld_guard.state import codec as state_codec
-from lld_guard.state.flaky import Trial
-from lld_guard.state.model import State
+from lld_guard.state.model import State, Trial
 
 _NO_COMMIT = "0" * 40
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from lld_guard.breaker.history import History, Reason
-from lld_guard.breaker.patterns import Conflict, find_conflict
+from lld_guard.breaker.verdict import Conflict, find_conflict
 from lld_guard.findings import Finding, quote
 from lld_guard.report.budget import clip
 from lld_guard.report.model import Report

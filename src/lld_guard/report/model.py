@@ -6,9 +6,8 @@ from enum import StrEnum
 from typing import Literal
 
 from lld_guard.breaker.verdict import Verdict
-from lld_guard.breaker.waivers import Waiver
 from lld_guard.errors import ExitCode
-from lld_guard.findings import Category, Finding, Severity, distinct
+from lld_guard.findings import Category, Finding, Severity, Waiver, distinct
 from lld_guard.lld.results import DesignResult
 from lld_guard.logs.results import LogResult
 from lld_guard.redact import redact

@@ -5,8 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from lld_guard.breaker.waivers import Waiver
-from lld_guard.findings import Category, Finding, Severity, plural
+from lld_guard.findings import Category, Finding, Severity, Waiver, plural
 from lld_guard.lld.results import PlanItem
 from lld_guard.logs.findings.grouping import group
 from lld_guard.logs.results import OTHER_STEP, UNKNOWN_TOOL

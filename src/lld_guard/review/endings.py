@@ -14,8 +14,7 @@ from lld_guard.lld.rules import design_removed
 from lld_guard.repo.globs import matching
 from lld_guard.report.model import How, Report, Resolved
 from lld_guard.review.snapshot import Snapshot
-from lld_guard.state.model import State
-from lld_guard.state.past import MAX_PAST_ERRORS, Past, PastError
+from lld_guard.state.model import MAX_PAST_ERRORS, Past, PastError, State
 from lld_guard.wording import shorten
 
 _HASH = 4

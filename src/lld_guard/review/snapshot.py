@@ -25,8 +25,7 @@ from lld_guard.report.view import Context
 from lld_guard.review.conversation import Conversation, Sticky
 from lld_guard.review.job import Job
 from lld_guard.review.rivals import Result
-from lld_guard.state.flaky import Trial
-from lld_guard.state.model import Decisions, State
+from lld_guard.state.model import Decisions, State, Trial
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,8 +10,7 @@ from dataclasses import asdict, replace
 from lld_guard.breaker.history import MAX_MARKS
 from lld_guard.config.settings import MAX_ATTEMPTS_KEPT
 from lld_guard.patterns import regex
-from lld_guard.state.model import State
-from lld_guard.state.past import Past
+from lld_guard.state.model import Past, State
 
 VERSION = 1
 MAX_ENCODED = 24_000

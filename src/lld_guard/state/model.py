@@ -5,12 +5,74 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from lld_guard.breaker.history import History
-from lld_guard.breaker.waivers import Waiver
-from lld_guard.state.flaky import FailedTest, Flake
-from lld_guard.state.past import Past
+from lld_guard.findings import Waiver
 
+MAX_PAST_ERRORS = 200
 Kind = Literal["design", "logs"]
 EventKind = Literal["pass", "reset", "waive", "unwaive", "profile", "not-own"]
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    """One attempt of a workflow run on a commit or, on one machine, one run on a work tree."""
+
+    code: str
+    """The commit, or a hash of the work tree."""
+    run: str
+    attempt: int
+
+
+@dataclass(frozen=True, slots=True)
+class FailedTest:
+    fingerprint: str
+    test: str
+    job: str
+    trial: Trial
+    was_spared: bool = False
+    """Whether it was taken for flaky. A second failure on the same code is then the author's."""
+
+
+@dataclass(frozen=True, slots=True)
+class Flake:
+    """A test failed, and passed when the same run was repeated."""
+
+    fingerprint: str
+    test: str
+    day: str
+    pull: int | None
+    """None on one machine."""
+    run: str
+
+
+@dataclass(frozen=True, slots=True)
+class PastError:
+    fingerprint: str
+    code: str
+    file: str | None = None
+    path: str | None = None
+    """What its row named."""
+    line: int | None = None
+    candidates: tuple[str, ...] = ()
+    profile: str | None = None
+    """The one that its document was judged by."""
+    became: str | None = None
+    """Once its row is gone: the path of the row that took its place, or empty if none did."""
+    test: str | None = None
+    sha: str = ""
+    """For a tool's error: the last commit that had it, until it is known to be really fixed."""
+    is_in_change: bool = False
+    """Whether the pull request had edited its file, or its test's."""
+
+
+@dataclass(frozen=True, slots=True)
+class Past:
+    """A pull request's earlier errors, so that a later push can say how each one ended."""
+
+    errors: tuple[PastError, ...] = ()
+    documents: tuple[tuple[str, str], ...] = ()
+    """Each design of the last push, with short hashes of its rows' paths if it had errors."""
+    is_cut: bool = False
+    """Whether there were more errors than are kept."""
 
 
 @dataclass(frozen=True, slots=True)

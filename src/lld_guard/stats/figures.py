@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from lld_guard.state.flaky import Flake
+from lld_guard.state.model import Flake
 from lld_guard.stats.guesses import WrongPath, wrong_paths
 from lld_guard.stats.histories import FailedPush, Lineage, Place, Step
 from lld_guard.stats.parsing import EventRecord, Skip

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from lld_guard.blame import ledger
 from lld_guard.findings import Severity
 from lld_guard.repo.tree import name_in, parent_of
-from lld_guard.state.flaky import Flake
+from lld_guard.state.model import Flake
 from lld_guard.stats.parsing import AttemptRecord, Diagnostic, EventRecord, Skip, draft_sha, parse
 
 Place = int | str

@@ -3,9 +3,8 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 
-from lld_guard.breaker.waivers import Waiver
 from lld_guard.errors import UsageError
-from lld_guard.findings import quote
+from lld_guard.findings import Waiver, quote
 from lld_guard.patterns import regex
 from lld_guard.redact import redact
 from lld_guard.report.budget import clip, size

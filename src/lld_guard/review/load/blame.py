@@ -17,7 +17,7 @@ from lld_guard.review.load.proposal import HostedProposal
 from lld_guard.review.load.results import Summarizer
 from lld_guard.review.objects import Objects
 from lld_guard.review.snapshot import Snapshot
-from lld_guard.state.past import PastError
+from lld_guard.state.model import PastError
 
 MAX_FILES_COMPARED = 50
 _MAX_BYTES = 500_000
