@@ -2,7 +2,7 @@
 
 from lld_guard.action import merged_lines
 from lld_guard.findings import Severity
-from lld_guard.hosts.github import job_logs, neighbours, retries
+from lld_guard.hosts.github import neighbours, retries, runs
 from lld_guard.lld import judge
 from lld_guard.lld.code import snippets
 from lld_guard.lld.conformance import drift
@@ -48,7 +48,7 @@ ACTION = {
     "Comments with commands answered in one run": applying.MAX_REPLIES,
     "Annotations": checks.MAX_ANNOTATIONS,
     "Suggestions for one push": suggestions.MAX_PER_PUSH,
-    "Bytes read of one job's log": job_logs.MAX_LOG_BYTES,
+    "Bytes read of one job's log": runs.MAX_LOG_BYTES,
     "Files whose lines are mapped from the test merge to the head": merged_lines.MAX_FILES,
     "Retries of a failed request": len(retries.BACKOFF_SECONDS),
     "Seconds spent waiting for those retries in one run": retries.MAX_TOTAL_WAIT_SECONDS,

@@ -112,7 +112,6 @@ def test_an_orphan_branch_lives_in_memory_only(repo, host):
     assert [commit.sha for page in host.log("trail") for commit in page] == [second, first]
     assert (host.file(first, "2.md"), host.file(second, "2.md")) == (b"two", b"zwei")
     assert sorted(host.tree(second)) == ["1.md", "2.md"]
-    assert host.files == {"trail": {"1.md": "one", "2.md": "zwei"}}
     assert repo.git("count-objects") == objects
     for stale in (None, host.commit(first)):
         with pytest.raises(BranchMovedError):
@@ -134,7 +133,6 @@ def test_comments_labels_checks_and_reviews_are_kept(repo, host):
     kept, dropped = host.add_comment(1, "one"), host.add_comment(1, "two")
     host.edit_comment(kept.id, "edited")
     host.delete_comment(dropped.id)
-    host.acknowledge(kept.id)
     assert [(c.body, host.is_self(c.author)) for c in host.comments(1)] == [("edited", True)]
     with pytest.raises(HostError, match="no comment"):
         host.edit_comment(dropped.id, "late")
@@ -146,16 +144,10 @@ def test_comments_labels_checks_and_reviews_are_kept(repo, host):
 
     check = CheckRun("lld-guard", sha, True, "Passed", "")
     host.add_check_run(check)
-    host.rerun_failed_jobs(7)
     host.add_review(1, sha, "Fixes", [Suggestion("a", 1, 1, "first"), Suggestion("a", 2, 2, "second")])
     host.delete_review_comment(host.review_comments(1)[0].id)
     assert [comment.body for comment in host.review_comments(1)] == ["second"]
-    assert (host.check_runs, host.reruns, host.acknowledged, len(host.reviews)) == (
-        [check],
-        [7],
-        [kept.id],
-        1,
-    )
+    assert (host.check_runs, len(host.reviews)) == ([check], 1)
 
 
 def test_an_address_is_safe_in_a_link(host):

@@ -13,7 +13,7 @@ from lld_guard.errors import CouldNotCheckError
 from lld_guard.findings import Finding, fingerprint, quote
 from lld_guard.hosts.github.events import WorkflowRunEvent
 from lld_guard.hosts.github.host import GitHubHost
-from lld_guard.hosts.github.jobs import MAX_JOBS_EXPLAINED, EndedJob, is_unclear
+from lld_guard.hosts.github.runs import MAX_JOBS_EXPLAINED, EndedJob, is_unclear
 from lld_guard.hosts.protocol import RefusedError
 from lld_guard.logs.input.reading import file_source
 from lld_guard.logs.results import Ending, LogResult, Source

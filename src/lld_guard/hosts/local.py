@@ -29,15 +29,7 @@ PULL_NUMBER = 1
 
 
 @dataclass(frozen=True, slots=True)
-class Review:
-    sha: str
-    body: str
-    suggestions: tuple[Suggestion, ...]
-
-
-@dataclass(frozen=True, slots=True)
 class WrittenCommit:
-    branch: str
     commit: Commit
     files: Mapping[str, str]
 
@@ -57,19 +49,13 @@ class LocalHost:
         self.branches = {base: git.resolve(root, base)}
         self.commits: dict[str, WrittenCommit] = {}
         """By SHA, oldest first."""
-        self.files: dict[str, dict[str, str]] = {}
-        """All that was committed, by branch and path."""
         self.posted: dict[int, Comment] = {}
         """The pull request's comments as they stand, by id, oldest first."""
         self.labels: set[str] = set()
         self.check_runs: list[CheckRun] = []
-        self.statuses: dict[tuple[str, str], StatusState] = {}
-        """By commit and context."""
-        self.reviews: list[Review] = []
+        self.reviews: list[Sequence[Suggestion]] = []
         self.suggested: dict[int, Comment] = {}
         """The review comments as they stand, by id."""
-        self.acknowledged: list[int] = []
-        self.reruns: list[int] = []
 
     def push(self, sha: str) -> Pull:
         """Move the pull request's head to a commit of the repository."""
@@ -130,10 +116,7 @@ class LocalHost:
         tree = _object_id("tree", repr((parents, sorted(files.items()))).encode())
         sha = _object_id("commit", repr((branch, tree, message)).encode())
         date = max(self._pull.created_at, self.commit(self._head()).date)
-        self.commits[sha] = WrittenCommit(
-            branch, Commit(sha, tree, parents, message, date, (*files,)), {**files}
-        )
-        self.files.setdefault(branch, {}).update(files)
+        self.commits[sha] = WrittenCommit(Commit(sha, tree, parents, message, date, (*files,)), {**files})
         self.branches[branch] = sha
         return sha
 
@@ -185,7 +168,7 @@ class LocalHost:
         self.posted.pop(comment_id, None)
 
     def acknowledge(self, comment_id: int) -> None:
-        self.acknowledged.append(comment_id)
+        """No person comments on this pull request."""
 
     def add_label(self, number: int, label: str) -> None:
         self.labels.add(label)
@@ -204,7 +187,7 @@ class LocalHost:
     def set_status(
         self, sha: str, context: str, state: StatusState, description: str, target_url: str
     ) -> None:
-        self.statuses[sha, context] = state
+        """The check run says the same."""
 
     def finished_checks(self, sha: str, name: str | None = None) -> Sequence[CheckRun]:
         checks = [replace(check, annotations=()) for check in self.check_runs if check.sha == sha]
@@ -214,7 +197,7 @@ class LocalHost:
         return list(self.suggested.values())
 
     def add_review(self, number: int, sha: str, body: str, suggestions: Sequence[Suggestion]) -> None:
-        self.reviews.append(Review(sha, body, tuple(suggestions)))
+        self.reviews.append(suggestions)
         comments = [self._comment(suggestion.body) for suggestion in suggestions]
         self.suggested.update((comment.id, comment) for comment in comments)
 
@@ -222,7 +205,7 @@ class LocalHost:
         self.suggested.pop(comment_id, None)
 
     def rerun_failed_jobs(self, run_id: int) -> None:
-        self.reruns.append(run_id)
+        """No workflow runs here."""
 
     def _head(self) -> str:
         if self._pull.head_branch not in self.branches:

@@ -47,7 +47,7 @@ def replay(host: LocalHost, commits: list[str], settings: Settings | None = None
             ),
             labels_added=frozenset(host.labels - labels),
             labels_removed=frozenset(labels - host.labels),
-            suggestions=tuple(each for posted in host.reviews[reviews:] for each in posted.suggestions),
+            suggestions=tuple(each for posted in host.reviews[reviews:] for each in posted),
             files={
                 p: text for commit in [*host.commits.values()][written:] for p, text in commit.files.items()
             },

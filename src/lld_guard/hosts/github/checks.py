@@ -38,14 +38,16 @@ def add_check_run(client: Client, check: CheckRun) -> str:
     run = None
     try:
         create = partial(client.repo.create_check_run, check.name, check.sha, **opening)
-        run = client.write("create a check run", "checks", create, lambda: _find(client, check, external_id))
+        run = client.write(
+            "create a check run", "checks", create, lambda: _find_landed(client, check, external_id)
+        )
         for start, body in zip(starts[1:], bodies[1:], strict=True):
             landed = partial(_has_more_annotations, client, run.id, start)
             client.write("update a check run", "checks", partial(run.edit, **body), landed)
     except HostError as error:
         if is_left_open and (run or not isinstance(error, RefusedError)):
             with suppress(HostError):
-                if run := run or _find(client, check, external_id):
+                if run := run or _find_landed(client, check, external_id):
                     # Without annotations: an update appends them, and the failed batch may have landed.
                     client.write("finish a check run", "checks", partial(run.edit, **verdict))
         raise
@@ -53,14 +55,14 @@ def add_check_run(client: Client, check: CheckRun) -> str:
 
 
 def set_status(
-    client: Client, sha: str, context: str, state: StatusState, description: str, url: str
+    client: Client, sha: str, context: str, state: StatusState, description: str, target_url: str
 ) -> None:
     text = shorten(_escaped(" ".join(description.split())), MAX_DESCRIPTION_CHARACTERS)
-    create = partial(client.repo.get_commit(sha).create_status, state, url or NotSet, text, context)
+    create = partial(client.repo.get_commit(sha).create_status, state, target_url or NotSet, text, context)
     client.write("set a commit status", "statuses", create)
 
 
-def finished_checks(client: Client, sha: str, name: str | None) -> list[CheckRun]:
+def finished_checks(client: Client, sha: str, name: str | None = None) -> list[CheckRun]:
     query = {"check_name": name, "filter": "all"} if name else {}
     runs = sorted(_runs(client, sha, **query), key=lambda run: run.id)
     return [
@@ -77,7 +79,7 @@ def finished_checks(client: Client, sha: str, name: str | None) -> list[CheckRun
     ]
 
 
-def _find(client: Client, check: CheckRun, external_id: str) -> GitHubCheckRun | None:
+def _find_landed(client: Client, check: CheckRun, external_id: str) -> GitHubCheckRun | None:
     """The run that a request made although its answer was lost."""
     runs = _runs(client, check.sha, check_name=check.name, filter="all")
     return next((run for run in runs if run.external_id == external_id), None)

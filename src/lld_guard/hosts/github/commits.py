@@ -1,18 +1,34 @@
-"""Reading and comparing commits."""
+"""Commits: reading and comparing them, finding those that removed a file, and adding one to a branch."""
 
-from collections.abc import Iterator
+import base64
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from itertools import islice, zip_longest
+from typing import Any
 
-from lld_guard.hosts.github.client import Client, ignoring
+from github import InputGitTreeElement
+
+from lld_guard.hosts.github.client import Client, Query, ignoring, required
 from lld_guard.hosts.github.conversions import as_commit
-from lld_guard.hosts.protocol import Comparison, HostError
+from lld_guard.hosts.github.retries import StatusError
+from lld_guard.hosts.protocol import BranchMovedError, Comparison, HostError, RefusedError
+from lld_guard.repo.proposal import Removal
 from lld_guard.repo.pull import Commit
+from lld_guard.repo.tree import ancestors
 
 MAX_LISTED_FILES = 300
 MAX_HISTORY_PAGES = 20
 DIFF_TOO_LARGE = 422
 # An unknown branch answers 404 or 422, and an empty repository 409.
 NO_BRANCH = (404, 409, 422)
+_PATHS_IN_A_QUERY = 50
+_MAX_COMMITS_FOR_RENAMES = 2
+APPEND = (
+    "mutation($input: CreateCommitOnBranchInput!) { createCommitOnBranch(input: $input) { commit { oid } } }"
+)
 
 
 def compare(client: Client, base: str, head: str) -> Comparison:
@@ -63,3 +79,133 @@ def read_log(client: Client, ref: str) -> Iterator[list[Commit]]:
     if first:
         yield first
         yield from pages
+
+
+def find_removals(client: Client, tips: Sequence[str], paths: Collection[str]) -> dict[str, Removal]:
+    """The last commit that touched a missing path removed it."""
+    query = partial(_last_commits, tips)
+    batches = client.query_in_batches("read the history of paths", sorted(paths), _PATHS_IN_A_QUERY, query)
+    found = {path: removal for batch in batches for path, removal in batch.items()}
+    with suppress(HostError):
+        for sha, _ in Counter(each.commit for each in found.values()).most_common(_MAX_COMMITS_FOR_RENAMES):
+            renames = client.read(f"read commit {sha}", "contents", partial(_renames, client, sha))
+            found |= {
+                path: replace(each, new_path=renames.get(path, ""))
+                for path, each in found.items()
+                if each.commit == sha
+            }
+    return found
+
+
+def _last_commits(tips: Sequence[str], paths: Sequence[str]) -> Query[dict[str, Removal]]:
+    """For the paths that ever existed."""
+    by_tip = {f"t{index}": tip for index, tip in enumerate(tips)}
+    by_path = {f"p{index}": path for index, path in enumerate(paths)}
+    fields = " ".join(
+        f"{alias}: history(first: 1, path: ${alias}) {{ nodes {{ oid committedDate }} }}" for alias in by_path
+    )
+
+    def newest(answer: Any) -> dict[str, Removal]:
+        commits = sorted(
+            (node["committedDate"], node["oid"], path)
+            for tip in by_tip
+            for alias, path in by_path.items()
+            for node in required(answer[tip])[alias]["nodes"]
+        )
+        return {path: Removal(sha, time.partition("T")[0], None) for time, sha, path in commits}
+
+    return Query(
+        " ".join(f"{tip}: object(oid: ${tip}) {{ ... on Commit {{ {fields} }} }}" for tip in by_tip),
+        {alias: ("GitObjectID", tip) for alias, tip in by_tip.items()}
+        | {alias: ("String", path) for alias, path in by_path.items()},
+        newest,
+    )
+
+
+def _renames(client: Client, sha: str) -> dict[str, str]:
+    files = client.repo.get_commit(sha, commit_files_per_page=MAX_LISTED_FILES).files.get_page(0)
+    return {file.previous_filename: file.filename for file in files if file.status == "renamed"}
+
+
+def add_commit(
+    client: Client, branch: str, parent: Commit | None, files: Mapping[str, str], message: str
+) -> str:
+    landed = partial(_find_landed, client, branch, parent, message)
+    try:
+        if parent:
+            return _append(client, branch, parent, files, message, landed)
+        return _start_branch(client, branch, files, message, landed)
+    except StatusError as error:
+        if error.permission:
+            raise
+        # A lost race and a ruleset's refusal can look alike, and then only the branch itself can tell.
+        if "STALE_DATA" in error.types or _tip(client, branch) != (parent and parent.sha):
+            raise BranchMovedError(f"the branch {branch} moved while a commit was being added") from None
+        if not parent and (
+            obstacle := next((name for name in ancestors(branch) if _tip(client, name)), None)
+        ):
+            raise RefusedError(
+                f"git allows no branch {branch} while there is a branch named {obstacle}; "
+                "rename or delete that one"
+            ) from None
+        raise
+
+
+def _append(
+    client: Client,
+    branch: str,
+    parent: Commit,
+    files: Mapping[str, str],
+    message: str,
+    landed: Callable[[], str | None],
+) -> str:
+    """GraphQL does in one request what REST does in three, which also leaves a rival less time to cut in."""
+    headline, _, body = message.partition("\n\n")
+    additions = [
+        {"path": path, "contents": base64.b64encode(text.encode(errors="replace")).decode()}
+        for path, text in files.items()
+    ]
+    commit = {
+        "branch": {"repositoryNameWithOwner": client.repository, "branchName": branch},
+        "expectedHeadOid": parent.sha,
+        "message": {"headline": headline, "body": body},
+        "fileChanges": {"additions": additions},
+    }
+
+    def send() -> str:
+        return str(
+            required(required(client.graphql(APPEND, input=commit))["createCommitOnBranch"])["commit"]["oid"]
+        )
+
+    return client.write(f"commit to the branch {branch}", "contents", send, landed)
+
+
+def _start_branch(
+    client: Client, branch: str, files: Mapping[str, str], message: str, landed: Callable[[], str | None]
+) -> str:
+    """Only REST makes a commit without a parent."""
+    repo = client.repo
+    entries = [InputGitTreeElement(path, "100644", "blob", text) for path, text in files.items()]
+    tree = client.write("create a tree", "contents", lambda: repo.create_git_tree(entries))
+    # With no author or committer named, GitHub signs a bot's commit.
+    sha = client.write("create a commit", "contents", lambda: repo.create_git_commit(message, tree, []).sha)
+    return client.write(
+        f"create the branch {branch}",
+        "contents",
+        lambda: repo.create_git_ref(f"refs/heads/{branch}", sha).object.sha,
+        landed,
+    )
+
+
+def _find_landed(client: Client, branch: str, parent: Commit | None, message: str) -> str | None:
+    """The commit that a request made although its answer was lost. Others may be on top of it by now."""
+    ours = (parent.sha,) if parent else (), message.split()
+    newest = next(read_log(client, branch), [])
+    return next((commit.sha for commit in newest if (commit.parents, commit.message.split()) == ours), None)
+
+
+def _tip(client: Client, branch: str) -> str | None:
+    with ignoring(*NO_BRANCH):
+        ref = client.repo.get_git_ref(f"heads/{branch}")
+        return client.read(f"read the branch {branch}", "contents", lambda: ref.object.sha)
+    return None

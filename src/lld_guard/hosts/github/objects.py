@@ -1,16 +1,72 @@
-"""Reading blobs and single files."""
+"""Reading trees, blobs and single files. A tree too large for GitHub to give whole is listed by folder."""
 
 import base64
 import hashlib
+import posixpath
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
+from typing import Any
 
-from lld_guard.hosts.github.client import Client, Query
+from lld_guard.hosts.github.client import Client, Query, required
 from lld_guard.hosts.github.retries import StatusError
-from lld_guard.hosts.protocol import HostError
+from lld_guard.hosts.protocol import Folder, HostError
+from lld_guard.repo.proposal import Entry
 
+FOLDERS_PER_QUERY = 100
+SYMLINK_MODE = 0o120000
+ENTRIES = "... on Tree { entries { name type mode oid object { ... on Blob { byteSize } } } }"
 MAX_BLOBS_BY_REST = 1
 BLOBS_PER_QUERY = 50
+
+
+def read_tree(client: Client, commit: str) -> dict[str, Entry]:
+    def whole() -> dict[str, Entry] | None:
+        listing = client.repo.get_git_tree(commit, recursive=True)
+        if listing.truncated is not False:
+            return None
+        return {
+            e.path: _entry(e.type, int(required(e.mode), 8), e.sha, e.size)
+            for e in listing.tree
+            if e.type != "tree"
+        }
+
+    leaves = client.read(f"list the tree of {commit}", "contents", whole)
+    root = Folder(commit, "")
+    return read_folders(client, [root])[root] if leaves is None else leaves
+
+
+def read_folders(client: Client, folders: Collection[Folder]) -> dict[Folder, dict[str, Entry]]:
+    batches = client.query_in_batches(
+        "list folders", list(dict.fromkeys(folders)), FOLDERS_PER_QUERY, _folders_query
+    )
+    return {folder: entries for batch in batches for folder, entries in batch.items()}
+
+
+def _folders_query(folders: Sequence[Folder]) -> Query[dict[Folder, dict[str, Entry]]]:
+    aliases = {f"f{index}": folder for index, folder in enumerate(folders)}
+    return Query(
+        " ".join(f"{alias}: object(expression: ${alias}) {{ {ENTRIES} }}" for alias in aliases),
+        {alias: ("String", f"{folder.commit}:{folder.path}") for alias, folder in aliases.items()},
+        lambda found: {folder: _entries_of(folder, found[alias]) for alias, folder in aliases.items()},
+    )
+
+
+def _entries_of(folder: Folder, tree: Any) -> dict[str, Entry]:
+    if tree is None and not folder.path:
+        # An unknown commit must not look like an empty one.
+        raise HostError(f"GitHub does not know the commit {folder.commit}")
+    return {
+        posixpath.join(folder.path, e["name"]): _entry(
+            e["type"], e["mode"], e["oid"], (e["object"] or {}).get("byteSize")
+        )
+        for e in (tree or {}).get("entries", ())
+    }
+
+
+def _entry(kind: str, mode: int, sha: str, size: int | None) -> Entry:
+    if kind != "blob":
+        return Entry("folder" if kind == "tree" else "submodule", sha)
+    return Entry("symlink" if mode == SYMLINK_MODE else "file", sha, size)
 
 
 def read_blobs(client: Client, ids: Collection[str]) -> dict[str, bytes]:
@@ -19,12 +75,12 @@ def read_blobs(client: Client, ids: Collection[str]) -> dict[str, bytes]:
     if len(wanted) > MAX_BLOBS_BY_REST:
         # GraphQL only saves requests. Whatever it fails to give, REST is asked for.
         with suppress(HostError):
-            for batch in client.query_in_batches("read files", wanted, BLOBS_PER_QUERY, _query):
+            for batch in client.query_in_batches("read files", wanted, BLOBS_PER_QUERY, _blobs_query):
                 found |= batch
     return {sha: found[sha] if sha in found else _read_blob(client, sha) for sha in wanted}
 
 
-def _query(ids: Sequence[str]) -> Query[dict[str, bytes]]:
+def _blobs_query(ids: Sequence[str]) -> Query[dict[str, bytes]]:
     aliases = {f"b{index}": sha for index, sha in enumerate(ids)}
 
     def intact(objects: Mapping[str, object]) -> dict[str, bytes]:

@@ -1,16 +1,39 @@
-"""The runs of a workflow on a branch of the repository itself."""
+"""Workflow runs: their jobs, how each of those ended, and their logs, which GitHub keeps on another host."""
 
-from datetime import datetime
+import re
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
+import requests
+from github.Requester import Requester
+from github.WorkflowJob import WorkflowJob
 from github.WorkflowRun import WorkflowRun
 
-from lld_guard.hosts.github.client import Client, ignoring
-from lld_guard.hosts.github.jobs import FAILED
+from lld_guard.hosts.github.client import TIMEOUT_SECONDS, Client, ignoring
+from lld_guard.hosts.github.retries import BACKOFF_SECONDS, StatusError, TemporaryError, network_failure
+from lld_guard.hosts.protocol import HostError
+from lld_guard.logs.results import Ending
+from lld_guard.patterns import regex
 from lld_guard.repo.tree import name_in
 
 # A run of any other event tests a pull request, which a fork may send from a branch of the same name.
 _ON_THE_BRANCH = ("push", "schedule", "workflow_dispatch")
+FAILED = ("failure", "timed_out")
+# Each costs a request, and a matrix that fails fast cancels dozens of jobs.
+MAX_JOBS_EXPLAINED = 10
+SHORTEST_TIME_LIMIT = timedelta(minutes=1)
+NO_RUNNER = regex(r"awaiting a runner|not acquired by runner|job was not started", re.I)
+TIME_LIMIT = regex(r"exceeded the maximum execution time", re.I)
+LOST_RUNNER = regex(r"lost communication with the server|received a shutdown signal", re.I)
+SUPERSEDED = regex(r"higher priority waiting request", re.I)
+GONE = (404, 410)
+CHUNK_BYTES = 1 << 16
+MAX_LOG_BYTES = 1 << 30
+MAX_LOG_SECONDS = 600
 
 
 class FinishedRun(NamedTuple):
@@ -20,7 +43,7 @@ class FinishedRun(NamedTuple):
     url: str
 
 
-def newest_run(client: Client, workflow: str, branch: str, before: datetime | None) -> FinishedRun | None:
+def newest_run(client: Client, workflow: str, branch: str, *, before: datetime | None) -> FinishedRun | None:
     """Among the last hundred that finished: the newest that passed or failed, and was started by `before`."""
 
     def finished(run: WorkflowRun) -> FinishedRun | None:
@@ -41,3 +64,137 @@ def newest_run(client: Client, workflow: str, branch: str, before: datetime | No
             None,
         )
     return None
+
+
+@dataclass(frozen=True, slots=True)
+class EndedJob:
+    id: int
+    name: str
+    url: str
+    conclusion: str
+    failed_steps: tuple[str, ...]
+    """Also the step that was running when the job was stopped."""
+    duration: timedelta = timedelta()
+    ending: Ending | None = None
+    reason: str = ""
+    """GitHub's own words on a job that did not run to its end."""
+
+    @property
+    def has_failed(self) -> bool:
+        """Also one that passed its time limit or never got a runner, which GitHub calls cancelled."""
+        return self.conclusion in FAILED or self.ending is not None
+
+
+def ended_jobs(client: Client, run_id: int, attempt: int) -> list[EndedJob]:
+    url = f"{client.repo.url}/actions/runs/{run_id}/attempts/{attempt}/jobs"
+    listing = client.known(WorkflowRun, jobs_url=url).jobs()
+    jobs = {
+        job.id: job for job in client.items(f"list the jobs of run {run_id}", "actions", listing, _as_job)
+    }
+    unclear = sorted(filter(is_unclear, jobs.values()), key=lambda job: -job.duration)
+    for job in unclear[:MAX_JOBS_EXPLAINED]:
+        messages = _annotations(client, job.id)
+        if any(map(SUPERSEDED.search, messages)):
+            break
+        jobs[job.id] = _explained(job, messages)
+    return list(jobs.values())
+
+
+def _as_job(job: WorkflowJob) -> EndedJob:
+    steps = job.steps or []
+    failed = tuple(step.name for step in steps if step.conclusion in (*FAILED, "cancelled"))
+    duration = job.completed_at - job.started_at if job.started_at and job.completed_at else timedelta()
+    ending = Ending.NEVER_STARTED if job.conclusion == "failure" and not steps else None
+    ending = Ending.TIMED_OUT if job.conclusion == "timed_out" else ending
+    return EndedJob(job.id, job.name, job.html_url or "", job.conclusion or "", failed, duration, ending)
+
+
+def is_unclear(job: EndedJob) -> bool:
+    if job.conclusion == "cancelled":
+        return job.duration >= SHORTEST_TIME_LIMIT
+    return job.conclusion in FAILED and bool(job.ending or not job.failed_steps)
+
+
+def _annotations(client: Client, job_id: int) -> list[str]:
+    """A job is also a check run, with the same id. If the token may not read it, only its log explains it."""
+    listing = client.repo.get_check_run(job_id).get_annotations()
+    with ignoring(403, 404):
+        return client.items(
+            f"list the annotations of job {job_id}", "checks", listing, lambda note: note.message or ""
+        )
+    return []
+
+
+def _explained(job: EndedJob, messages: list[str]) -> EndedJob:
+    for words, ending in (
+        (NO_RUNNER, Ending.NEVER_STARTED),
+        (TIME_LIMIT, Ending.TIMED_OUT),
+        (LOST_RUNNER, None),
+    ):
+        if reason := next(filter(words.search, messages), None):
+            return replace(job, ending=ending or job.ending, reason=reason)
+    return job
+
+
+def rerun_failed_jobs(client: Client, run_id: int) -> None:
+    def is_running() -> bool:
+        return (
+            client.read(f"read run {run_id}", "actions", lambda: client.repo.get_workflow_run(run_id).status)
+            != "completed"
+        )
+
+    # PyGithub's `rerun_failed_jobs` gives False for a refusal, without its reason.
+    rerun = client.raw("POST", f"actions/runs/{run_id}/rerun-failed-jobs")
+    client.write("run the failed jobs again", "actions", rerun, is_running)
+
+
+def job_log(client: Client, job_id: int) -> Iterator[bytes]:
+    """Raw chunks, fetched as they are read. A log that cannot be read to its end is a HostError."""
+    deadline = time.monotonic() + MAX_LOG_SECONDS
+    given = 0
+    for backoff in (*BACKOFF_SECONDS, None):
+        received = 0
+        try:
+            for chunk in _download(client, job_id):
+                received += len(chunk)
+                # Failures are at the end of a log, so one that is cut short must not look whole.
+                if received > MAX_LOG_BYTES or time.monotonic() > deadline:
+                    raise HostError(
+                        f"the log of job {job_id} is over {MAX_LOG_BYTES >> 20} MiB, or took too long to read"
+                    )
+                # A download that starts again passes over what was given before it broke off.
+                if received > given:
+                    yield chunk[given - received :]
+                    given = received
+            return
+        except requests.RequestException as error:
+            failure = network_failure(f"the rest of the log of job {job_id}", error)
+            if backoff is None:
+                raise failure from None
+            client.retries.wait_or_raise(failure, backoff)
+
+
+def _download(client: Client, job_id: int) -> Iterator[bytes]:
+    subject = f"the log of job {job_id}"
+    location = client.read(
+        f"find {subject}", "actions", client.repo_for_logs.get_workflow_job(job_id).logs_url
+    )
+    if not location.startswith(("https://", f"{urlsplit(client.github.requester.base_url).scheme}://")):
+        raise HostError(f"GitHub gave no secure address for {subject}")
+    with client.retries.run(lambda: _open_log(location, subject)) as response:
+        yield from response.iter_content(CHUNK_BYTES)
+
+
+def _open_log(location: str, subject: str) -> requests.Response:
+    try:
+        # The address is signed and on another host: it gets no token, and nothing from ~/.netrc either.
+        response = requests.get(location, stream=True, timeout=TIMEOUT_SECONDS, auth=Requester.noopAuth)
+    except requests.RequestException as error:
+        raise network_failure(subject, error) from None
+    if response.status_code == 200:
+        return response
+    response.close()
+    message = f"the host of {subject} answered {response.status_code}"
+    if response.status_code in GONE:
+        raise StatusError(message, response.status_code)
+    raise (TemporaryError if response.status_code >= 500 else HostError)(message)

@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from lld_guard.hosts.github import job_logs
+from lld_guard.hosts.github import runs
 from lld_guard.hosts.protocol import HostError, RefusedError
 from lld_guard.logs.results import Ending
 from tests.support.fake_github.serving import on_loopback
@@ -136,7 +136,7 @@ def test_a_redirect_to_nowhere_secure_is_not_followed(github, host, headers):
 
 @pytest.mark.parametrize(("limit", "value"), [("MAX_LOG_BYTES", 100_000), ("MAX_LOG_SECONDS", -1)])
 def test_a_log_past_a_bound_is_an_error(host, run, monkeypatch, limit, value):
-    monkeypatch.setattr(job_logs, limit, value)
+    monkeypatch.setattr(runs, limit, value)
     with pytest.raises(HostError, match="or took too long"):
         list(host.job_log(run.add_job("test", LOG).id))
 
