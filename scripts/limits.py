@@ -13,7 +13,7 @@ from lld_guard.logs.findings import collection, wording
 from lld_guard.logs.input import lines
 from lld_guard.logs.scan import patterns
 from lld_guard.report import pages
-from lld_guard.review.commands import applying
+from lld_guard.review import decisions
 from lld_guard.review.load import blame, results
 from lld_guard.review.load import neighbours as neighbours_designs
 from lld_guard.review.publish import checks, suggestions
@@ -45,7 +45,7 @@ ACTION = {
     "Bytes in the comment": pages.COMMENT_BYTES,
     "Bytes in the check's summary": pages.CHECK_SUMMARY_BYTES,
     "Bytes in the job summary": pages.JOB_SUMMARY_BYTES,
-    "Comments with commands answered in one run": applying.MAX_REPLIES,
+    "Comments with commands answered in one run": decisions.MAX_REPLIES,
     "Annotations": checks.MAX_ANNOTATIONS,
     "Suggestions for one push": suggestions.MAX_PER_PUSH,
     "Bytes read of one job's log": runs.MAX_LOG_BYTES,

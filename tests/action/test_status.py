@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.bot import GOOD, SETTINGS, missing, ours, shown, sticky
+from tests.support.bot import GOOD, SETTINGS, missing, ours
 
 GATE = "lld-guard/gate"
 LOG = {"files": {"a.log": "a.c:1:2: error: no\n"}, "logs": "a.log"}
@@ -55,12 +55,11 @@ def test_what_could_not_be_checked_is_an_error(bot):
     assert gate(bot, pull.head) == "error"
 
 
-def test_a_released_workflow_works_as_before_with_one_notice(bot):
+def test_a_token_that_may_not_set_a_status_gets_one_warning(bot):
     bot.github.use_first_release_permissions()
     pull, run = bot.open(missing("a"), lineage="pr")
-    assert (run.code, run.log.count("statuses: write"), "::warning" in run.log) == (1, 1, False)
-    assert "::notice" in run.log
-    assert "statuses" not in shown(sticky(pull)) + run.summary
+    assert (run.code, run.log.count("statuses: write"), "::warning" in run.log) == (1, 1, True)
+    assert bot.check(pull.head).conclusion == "failure"
 
 
 @pytest.mark.parametrize("command", ["help", "explain path-missing"])

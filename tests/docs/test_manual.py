@@ -10,8 +10,7 @@ from lld_guard.breaker.history import Reason
 from lld_guard.hosts.github.events import EVENTS
 from lld_guard.report.pages import Pages
 from lld_guard.report.view import Context
-from lld_guard.review.commands.applying import OPEN_TO_ALL
-from lld_guard.review.commands.decisions import DECISIONS
+from lld_guard.review.decisions import DECISIONS, OPEN_TO_ALL
 from lld_guard.starter.files import DEFAULT_ACTION
 from tests.support.designs import SHOP
 from tests.support.manual import ROOT, blocks, read

@@ -9,7 +9,7 @@ from lld_guard.hosts.github import events
 from lld_guard.hosts.github.host import GitHubHost
 from lld_guard.lineage.layout import DESIGN_NAME
 from lld_guard.repo.pull import Pull
-from lld_guard.review.commands.pending import commands_in
+from lld_guard.review.commands import commands_in
 from lld_guard.review.job import Job
 from lld_guard.review.load.results import Summarizer
 from lld_guard.review.lookups import has_verdict

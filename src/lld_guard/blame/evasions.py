@@ -54,7 +54,7 @@ def _of_test(test: str, file: str, edits: Mapping[str, Edit]) -> Evasion | None:
     for name in _names(test):
         for path in named if is_placed else [*named, *edits]:
             if is_source(path) and (start := next(_lines_with(name, edits[path].before), None)) is not None:
-                return _of_its_code(name, path, start, edits)
+                return _from_test_source(name, path, start, edits)
     settings = (edit for path, edit in edits.items() if not is_source(path) or "conf" in name_in(path))
     added = (line for edit in settings for line in set(edit.after) - set(edit.before))
     names = [*_names(test)[:1], *filter(None, [name_in(file)])]
@@ -65,7 +65,7 @@ def _of_test(test: str, file: str, edits: Mapping[str, Edit]) -> Evasion | None:
     )
 
 
-def _of_its_code(name: str, path: str, start: int, edits: Mapping[str, Edit]) -> Evasion | None:
+def _from_test_source(name: str, path: str, start: int, edits: Mapping[str, Edit]) -> Evasion | None:
     before = edits[path].before
     for other in dict.fromkeys([path, *edits]):
         edit = edits[other]

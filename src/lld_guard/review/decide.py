@@ -13,9 +13,9 @@ from lld_guard.lld.rules import design_removed
 from lld_guard.patterns import regex
 from lld_guard.repo.pull import Pull
 from lld_guard.report.model import Report
-from lld_guard.review import endings, label, outcome, rivals, sharing
-from lld_guard.review.commands.applying import apply_commands
-from lld_guard.review.escalation import follow_breakers, store_own, under_waivers
+from lld_guard.review import endings, outcome, rivals, sharing
+from lld_guard.review.decisions import apply_commands
+from lld_guard.review.escalation import apply_waivers, follow_breakers, store_own_state, was_label_removed
 from lld_guard.review.outcome import Outcome, Write
 from lld_guard.review.snapshot import Snapshot
 from lld_guard.state.model import Excused, State
@@ -43,7 +43,7 @@ def decide(snapshot: Snapshot) -> Outcome:
         return _check_only(snapshot)
     state, replies, notes = apply_commands(snapshot)
     remover = snapshot.label_remover
-    if remover and snapshot.may_excuse(remover) and label.was_removed(snapshot, pull, state):
+    if remover and snapshot.may_excuse(remover) and was_label_removed(snapshot, pull, state):
         reason = f"removed the label {snapshot.policy.settings.breaker.label}"
         state = state.reset(remover, reason, job.sha)
     # What other workflows failed on holds for one commit, and this run speaks for its own workflow.
@@ -52,10 +52,10 @@ def decide(snapshot: Snapshot) -> Outcome:
 
     if snapshot.lacks_logs:
         report, state, writes = _decisions_only(snapshot, pull, head, state)
-    elif sharing.is_history_of_another(snapshot, state, head):
-        report, state, writes = sharing.beside_history(snapshot, head, state)
+    elif sharing.is_history_of_another_job(snapshot, state, head):
+        report, state, writes = sharing.report_without_history(snapshot, head, state)
     else:
-        report, state, writes = _verdict(snapshot, pull, head, state)
+        report, state, writes = _verdict_writes(snapshot, pull, head, state)
     state = _with_committed_record(state, snapshot.memory.committed)
     context = replace(snapshot.context, profile_by=state.decisions.profile_by)
     notices = (_SILENT_TEAMS,) if snapshot.notifies_nobody else ()
@@ -82,13 +82,10 @@ def _check_only(snapshot: Snapshot) -> Outcome:
     )
 
 
-def _verdict(snapshot: Snapshot, pull: Pull, head: str, state: State) -> _Decided:
-    """The lineage comes first, and our comment after all that it must remember.
-
-    So a run that ends anywhere between is completed by the next one.
-    """
+def _verdict_writes(snapshot: Snapshot, pull: Pull, head: str, state: State) -> _Decided:
+    """The lineage is written first and our comment last, so the next run completes one that dies between."""
     job, memory = snapshot.job, snapshot.memory
-    report, state = _judged(snapshot, pull, head, state)
+    report, state = _judge_push(snapshot, pull, head, state)
     errors, check = report.blocking, sharing.check_writes(snapshot, report, state)
     if outcome.ShowCheck() not in check:
         report = report.with_notes(_STAYS_RED)
@@ -118,7 +115,7 @@ def _verdict(snapshot: Snapshot, pull: Pull, head: str, state: State) -> _Decide
     return report, state, writes
 
 
-def _judged(snapshot: Snapshot, pull: Pull, head: str, state: State) -> tuple[Report, State]:
+def _judge_push(snapshot: Snapshot, pull: Pull, head: str, state: State) -> tuple[Report, State]:
     """The report with the breaker's verdict and the endings of earlier errors, and the state after it."""
     job, history = snapshot.job, state.history
     documents = () if snapshot.log else snapshot.design(state.decisions.profile).documents
@@ -157,9 +154,9 @@ def _ledger_additions(snapshot: Snapshot, state: State) -> Ledger | None:
 
 def _decisions_only(snapshot: Snapshot, pull: Pull, head: str, state: State) -> _Decided:
     """For a command to a name that summarises tool output, when there are no logs to judge again."""
-    state = under_waivers(snapshot, snapshot.job.name, state, head)
+    state = apply_waivers(snapshot, snapshot.job.name, state, head)
     state, escalation = follow_breakers(snapshot, pull, head, state)
-    own = [store_own(snapshot, state)] if snapshot.memory.sticky or state.revision else []
+    own = [store_own_state(snapshot, state)] if snapshot.memory.sticky or state.revision else []
     return Report().with_notes(_NOT_JUDGED), state, [outcome.SaveLineage(), *escalation, *own]
 
 

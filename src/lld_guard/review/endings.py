@@ -54,9 +54,9 @@ def removed_documents(past: Past, documents: Sequence[DocumentResult]) -> list[s
 
 
 def trace(
-    past: Past, report: Report, snapshot: Snapshot, held: Sequence[str | None] = ()
+    past: Past, report: Report, snapshot: Snapshot, removed: Sequence[str | None] = ()
 ) -> tuple[Past, tuple[Resolved, ...]]:
-    """The past after this push, and its errors that are gone. `held` designs still count as failing."""
+    """The past after this push, and its errors that are gone. `removed` designs still count as failing."""
     documents = {document.path: document for document in report.design.documents} if report.design else {}
     errors = [part for f in report.findings if f.severity is Severity.ERROR for part in f.per_path]
     # `design-removed` is not followed: the errors that the design had are reported instead.
@@ -69,7 +69,9 @@ def trace(
     gone = [e for e in past.errors if _key(e) not in current and (e.file, e.fingerprint) not in prints]
     gone = list(_with_successors(gone, documents, dict(past.documents)))
     resolved = tuple(
-        Resolved(error.code, error.file, error.path, _how(error, report, documents, snapshot), error.test)
+        Resolved(
+            error.code, error.file, error.path, _how_it_ended(error, report, documents, snapshot), error.test
+        )
         for error in gone
     )
     # Once all passes, an honest fix is final, so its files need not be read again.
@@ -77,10 +79,10 @@ def trace(
     kept = (*(replace(e, sha="") if e.fingerprint in honest else e for e in gone), *current.values())
     failing = {error.file for error in errors}
     seen = [(path, _hashes(each.rows) if path in failing else "") for path, each in documents.items()]
-    seen += [(path, rows) for path, rows in past.documents if path in held]
+    seen += [(path, rows) for path, rows in past.documents if path in removed]
     is_long = any(each.rows[_MAX_ROWS:] for path, each in documents.items() if path in failing)
     is_cut = past.is_cut or is_long or len(kept) > MAX_PAST_ERRORS
-    return Past(kept[:MAX_PAST_ERRORS], tuple(seen) if kept or held else (), is_cut), resolved
+    return Past(kept[:MAX_PAST_ERRORS], tuple(seen) if kept or removed else (), is_cut), resolved
 
 
 def _remember(
@@ -126,7 +128,7 @@ def _with_successors(
             continue
         known = set(before.get(document.path, "").split())
         new = [row for row in document.rows[:_MAX_ROWS] if row.path and _hash(row.path) not in known]
-        free = [row for row in new if row not in taken or _is_wide(row)]
+        free = [row for row in new if row not in taken or _is_glob_or_folder(row)]
         best = max(free, key=partial(_likeness, error), default=None)
         if best and _likeness(error, best) >= _ALIKE:
             taken.add(best)
@@ -144,20 +146,20 @@ def _likeness(error: PastError, row: RowResult) -> float:
     return max(alike, _ALIKE if row.line == error.line or _covers(row, old) else 0)
 
 
-def _is_wide(row: RowResult) -> bool:
+def _is_glob_or_folder(row: RowResult) -> bool:
     return row.is_directory or is_glob(row.path or "")
 
 
 def _covers(row: RowResult, path: str) -> bool:
     wide = (row.path or "").rstrip("/")
-    return _is_wide(row) and (path.startswith(f"{wide}/") or any(matching(wide, [path])))
+    return _is_glob_or_folder(row) and (path.startswith(f"{wide}/") or any(matching(wide, [path])))
 
 
 def _rows_for(path: str, document: DocumentResult) -> list[RowResult]:
     return [row for row in document.rows if row.path and row.path.rstrip("/") == path.rstrip("/")]
 
 
-def _how(
+def _how_it_ended(
     error: PastError,
     report: Report,
     documents: Mapping[str, DocumentResult],
@@ -191,7 +193,11 @@ def _how_row_ended(error: PastError, path: str, document: DocumentResult) -> How
     declared = [row for row in rows if row.strength == "declared"]
     if not declared:
         return "dropped"
-    if declared[0].path != path and _is_wide(declared[0]) and not (is_glob(path) or path.endswith("/")):
+    if (
+        declared[0].path != path
+        and _is_glob_or_folder(declared[0])
+        and not (is_glob(path) or path.endswith("/"))
+    ):
         return "widened"
     was_to_exist = error.code == "path-missing"
     return "made-add" if was_to_exist and any(row.change == "add" for row in declared) else None

@@ -1,13 +1,13 @@
-"""Deciding what follows for every name when a breaker opens or closes, or a command changes the state."""
+"""What follows for the label, the hand-offs and the other names when a breaker opens or closes."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from lld_guard.breaker.history import History
 from lld_guard.repo.pull import Pull
 from lld_guard.report.pages import Notice
-from lld_guard.review import label
 from lld_guard.review.conversation import Sticky
-from lld_guard.review.outcome import CloseHandOff, StoreState, Write
+from lld_guard.review.outcome import CloseHandOff, SetLabel, StoreState, Write
 from lld_guard.review.snapshot import Snapshot
 from lld_guard.state.model import State
 
@@ -16,12 +16,12 @@ def follow_breakers(snapshot: Snapshot, pull: Pull, head: str, state: State) -> 
     """Bring the label, the hand-offs and the other names' comments in line with the new state."""
     memory = snapshot.memory
     states = {
-        each.name: under_waivers(snapshot, each.name, each.state.with_decisions(state.decisions), head)
+        each.name: apply_waivers(snapshot, each.name, each.state.with_decisions(state.decisions), head)
         for each in memory.siblings
         if each.state
     } | {snapshot.job.name: state}
     writes: list[Write] = []
-    if change := label.label_change(snapshot, pull, states):
+    if change := label_change(snapshot, pull, states):
         writes.append(change)
     else:
         state = replace(state, labelled=state.history.is_open)
@@ -35,7 +35,7 @@ def follow_breakers(snapshot: Snapshot, pull: Pull, head: str, state: State) -> 
     return state, writes
 
 
-def under_waivers(snapshot: Snapshot, name: str, state: State, head: str) -> State:
+def apply_waivers(snapshot: Snapshot, name: str, state: State, head: str) -> State:
     """Tool output cannot be judged again without its logs, but it passes while every error is waived."""
     if state.excused and state.excused.sha == head and not state.excused.still_holds(state.decisions.waivers):
         return replace(state, excused=None)
@@ -44,7 +44,7 @@ def under_waivers(snapshot: Snapshot, name: str, state: State, head: str) -> Sta
     return replace(state.with_history(History(), head), excused=excused) if excused else state
 
 
-def store_own(snapshot: Snapshot, state: State) -> Write:
+def store_own_state(snapshot: Snapshot, state: State) -> Write:
     memory = snapshot.memory
     sticky = Sticky(snapshot.job.name, memory.sticky.text if memory.sticky else "", memory.state)
     return replace(_store(snapshot, sticky, state), state=None)
@@ -60,3 +60,33 @@ def _store(snapshot: Snapshot, sticky: Sticky, state: State) -> StoreState:
     return StoreState(
         name, pages.notice(Notice("reset", name=name)) if is_reset else sticky.text, None, state
     )
+
+
+def was_label_removed(snapshot: Snapshot, pull: Pull, state: State) -> bool:
+    memory = snapshot.memory
+    # With our comment gone, the hand-off shows that the label had been added.
+    is_lost = memory.sticky is None and bool(memory.conversation.ours("handoff"))
+    return not has_label(snapshot, pull) and any(
+        each.history.is_open and (each.labelled or is_lost or snapshot.job.unlabeled)
+        for each in memory.states(state)
+    )
+
+
+def label_change(snapshot: Snapshot, pull: Pull, states: Mapping[str, State]) -> SetLabel | None:
+    """It is there while any name's breaker is open. One that we never added is not ours to remove."""
+    memory, job = snapshot.memory, snapshot.job
+    is_wanted = any(state.history.is_open for state in states.values())
+    if is_wanted == has_label(snapshot, pull):
+        return None
+    handed_off = {marker.key for marker, _ in memory.conversation.ours("handoff")}
+    earlier = filter(None, [memory.state, job.overwritten_with, *(each.state for each in memory.siblings)])
+    is_ours = handed_off or any(state.labelled or state.history.is_open for state in earlier)
+    # A name whose comment is gone or unreadable may be open, unless every name was reset just now.
+    is_reset = states[job.name].decisions.resets > memory.state.decisions.resets
+    is_all_known = is_reset or states.keys() >= handed_off | {sibling.name for sibling in memory.siblings}
+    label = snapshot.policy.settings.breaker.label
+    return SetLabel(label, is_wanted) if is_wanted or (is_ours and is_all_known) else None
+
+
+def has_label(snapshot: Snapshot, pull: Pull) -> bool:
+    return snapshot.policy.settings.breaker.label.casefold() in map(str.casefold, pull.labels)

@@ -36,7 +36,7 @@ class Acknowledge(Write):
 class SaveLineage(Write):
     """Commit all that the state has and the lineage lacks."""
 
-    news: Ledger | None = None
+    known_failures: Ledger | None = None
     """To be added to the known failures."""
 
 

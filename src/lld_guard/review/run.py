@@ -5,18 +5,18 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from lld_guard.errors import CouldNotCheckError, GuardError
+from lld_guard.hosts.objects import Objects
 from lld_guard.hosts.protocol import Host, HostError, RefusedError
 from lld_guard.repo.pull import Pull
 from lld_guard.report.model import Report
 from lld_guard.report.view import Context
-from lld_guard.review.commands.decisions import DECISIONS
-from lld_guard.review.commands.pending import commands_in
+from lld_guard.review.commands import commands_in
 from lld_guard.review.decide import decide
+from lld_guard.review.decisions import DECISIONS
 from lld_guard.review.job import Job, OvertakenError
 from lld_guard.review.load.loader import load
 from lld_guard.review.load.results import Summarizer
 from lld_guard.review.lookups import has_verdict
-from lld_guard.review.objects import Objects
 from lld_guard.review.outcome import Outcome, ShowCheck
 from lld_guard.review.publish.publisher import Published, publish
 from lld_guard.review.snapshot import Snapshot

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from lld_guard.findings import quote
 from lld_guard.report.model import Report
-from lld_guard.review.escalation import store_own
+from lld_guard.review.escalation import store_own_state
 from lld_guard.review.outcome import KeepFailure, ShowCheck, Write
 from lld_guard.review.rivals import Result, standing_failures
 from lld_guard.review.snapshot import Snapshot
@@ -22,7 +22,7 @@ def check_writes(snapshot: Snapshot, report: Report, state: State) -> list[Write
     return [KeepFailure(own)] if _ends_own_failure(snapshot) else []
 
 
-def is_history_of_another(snapshot: Snapshot, state: State, head: str) -> bool:
+def is_history_of_another_job(snapshot: Snapshot, state: State, head: str) -> bool:
     """Jobs that share a name use the first failing job's history, until that job passes."""
     job, history = snapshot.job, state.history
     if not job.is_for_logs or not (history.attempts or history.head == head):
@@ -38,7 +38,7 @@ def is_history_of_another(snapshot: Snapshot, state: State, head: str) -> bool:
     )
 
 
-def beside_history(snapshot: Snapshot, head: str, state: State) -> tuple[Report, State, list[Write]]:
+def report_without_history(snapshot: Snapshot, head: str, state: State) -> tuple[Report, State, list[Write]]:
     owner = quote(state.workflow) if state.workflow else "another job"
     note = (
         f"The comment and the history under this name follow {owner}, until it passes or the breaker is "
@@ -50,7 +50,7 @@ def beside_history(snapshot: Snapshot, head: str, state: State) -> tuple[Report,
     # The job that has the history may be yet to fail on this commit, so a mere pass is not shown.
     writes = check_writes(snapshot, report, state) if report.blocking or _ends_own_failure(snapshot) else []
     if state != snapshot.memory.state:
-        writes.append(store_own(snapshot, state))
+        writes.append(store_own_state(snapshot, state))
     return report, state, writes
 
 

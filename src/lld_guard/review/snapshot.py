@@ -122,10 +122,17 @@ class Snapshot:
 
     @property
     def lacks_logs(self) -> bool:
-        """A comment's run has none of the head's logs. Checking the LLDs in their name could pass them."""
+        """A comment's run has no logs. Were it to check designs under that name, it would hide failed CI."""
         job, kind = self.job, self.memory.state.kind
         is_design = job.name == DESIGN_NAME or bool(job.paths) or kind == "design"
         return job.comment is not None and (job.is_for_logs or kind == "logs" or not is_design)
+
+    @property
+    def findings(self) -> list[Finding]:
+        """Of the log, or of the designs under any profile, before waivers."""
+        return [
+            each for result in ([self.log] if self.log else self.designs.values()) for each in result.findings
+        ]
 
     def is_author(self, login: str) -> bool:
         return self.pull is not None and bool(login) and login.casefold() == self.pull.author.casefold()

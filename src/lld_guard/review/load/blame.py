@@ -15,7 +15,6 @@ from lld_guard.repo.proposal import Unread
 from lld_guard.repo.tree import name_in
 from lld_guard.review.load.proposal import HostedProposal
 from lld_guard.review.load.results import Summarizer
-from lld_guard.review.objects import Objects
 from lld_guard.review.snapshot import Snapshot
 from lld_guard.state.model import PastError
 
@@ -28,14 +27,12 @@ def today() -> date:
     return datetime.now(UTC).date()
 
 
-def with_blame(
-    snapshot: Snapshot, objects: Objects, proposal: HostedProposal, summarizer: Summarizer
-) -> Snapshot:
+def with_blame(snapshot: Snapshot, proposal: HostedProposal, summarizer: Summarizer) -> Snapshot:
     """The log's findings get their categories here. What cannot be read excuses nothing."""
     log, state = snapshot.log, snapshot.memory.state
     if not log:
         return snapshot
-    snapshot = replace(snapshot, today=today(), evasions=_evasions(snapshot, objects, proposal, log.findings))
+    snapshot = replace(snapshot, today=today(), evasions=_evasions(snapshot, proposal, log.findings))
     errors = [each for each in log.findings if each.severity is Severity.ERROR and not each.category]
     has_tests = any(error.test for error in errors) or state.failed_tests or state.flakes
     findings, notes, run = log.findings, proposal.notes, None
@@ -43,7 +40,7 @@ def with_blame(
         if summarizer.find_red_base and snapshot.pull and any(map(base.is_comparable, errors)):
             run = summarizer.find_red_base(snapshot.pull.base_branch, snapshot.policy.settings.logs)
         if run or has_tests:
-            snapshot = replace(snapshot, ledger=_read_ledger(objects.host, snapshot))
+            snapshot = replace(snapshot, ledger=_read_ledger(proposal.objects.host, snapshot))
         if run:
             cached = (each for each in (snapshot.ledger or ledger.Ledger()).red_bases if each.key == run.key)
             red = next(cached, None) or base.RedBase(run.key, run.url, base.marks_of(run.read(proposal)))
@@ -66,7 +63,7 @@ def _read_ledger(host: Host, snapshot: Snapshot) -> ledger.Ledger | None:
 
 
 def _evasions(
-    snapshot: Snapshot, objects: Objects, proposal: HostedProposal, findings: Sequence[Finding]
+    snapshot: Snapshot, proposal: HostedProposal, findings: Sequence[Finding]
 ) -> dict[str, Evasion | None]:
     failing = {name for each in findings for name in (each.fingerprint, each.test) if name}
     gone: dict[str, list[PastError]] = {}
@@ -78,7 +75,7 @@ def _evasions(
     for sha, errors in list(gone.items())[:_MAX_COMMITS]:
         # After a force push, the commit may be gone.
         with suppress(HostError):
-            edits, is_whole = _edits(objects, proposal, sha, errors)
+            edits, is_whole = _edits(proposal, sha, errors)
             for error in errors:
                 # What the base did, and a merge brought in, is not the author's doing.
                 theirs = {path: edit for path, edit in edits.items() if error.is_in_change or path in own}
@@ -92,17 +89,14 @@ def _evasions(
     return found
 
 
-def _edits(
-    objects: Objects, proposal: HostedProposal, sha: str, errors: list[PastError]
-) -> tuple[dict[str, Edit], bool]:
+def _edits(proposal: HostedProposal, sha: str, errors: list[PastError]) -> tuple[dict[str, Edit], bool]:
     """What has changed since a commit, and whether that is all of it."""
-    before, after = objects.trees.differing(sha, proposal.sha) if sha != proposal.sha else ({}, {})
-    differing = {path for path, _ in before.items() ^ after.items()}
+    differing = proposal.trees.changed_paths(sha, proposal.sha)
     changed = {path for path in differing if not (is_documentation(path) or is_lock_file(path))}
     named = " ".join(f"{error.file} {error.test}" for error in errors)
     ranked = sorted(changed, key=lambda path: (name_in(path) not in named, not is_test(path), path))
     paths = ranked[:MAX_FILES_COMPARED]
-    old, new = objects.read(sha, paths, _MAX_BYTES), proposal.read(paths, _MAX_BYTES)
+    old, new = proposal.objects.read(sha, paths, _MAX_BYTES), proposal.read(paths, _MAX_BYTES)
     readable = [path for path in paths if Unread("too-large") not in (old[path], new[path])]
     return {path: Edit(_lines(old[path]), _lines(new[path])) for path in readable}, readable == ranked
 

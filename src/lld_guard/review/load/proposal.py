@@ -5,17 +5,17 @@ from dataclasses import replace
 from functools import cached_property
 
 from lld_guard.config.settings import Settings
+from lld_guard.hosts.objects import Objects
 from lld_guard.hosts.protocol import Comparison, HostError
 from lld_guard.repo.proposal import Change, Entry, Neighbourhood, Removal, Unread
 from lld_guard.repo.pull import Pull
 from lld_guard.review.load.neighbours import load_neighbours
-from lld_guard.review.objects import Objects
 
 
 class HostedProposal:
     def __init__(self, objects: Objects, pull: Pull | None, sha: str, base: str | None) -> None:
         """`base` is given for a commit that is not the pull request's head, as in a merge queue."""
-        self._objects = objects
+        self.objects = objects
         self.trees = objects.trees
         self._pull = pull
         self.sha = sha
@@ -42,7 +42,7 @@ class HostedProposal:
         pull = self._pull
         if not pull or (pull.trunk == pull.base_branch and not self._is_queued):
             return self.comparison.base_tip
-        return self._objects.host.compare(pull.trunk, self.sha).base_tip
+        return self.objects.host.compare(pull.trunk, self.sha).base_tip
 
     def list_folders(self, folders: Collection[str]) -> None:
         self.trees.list_folders(self.comparison.base_tip, folders)
@@ -50,7 +50,7 @@ class HostedProposal:
     @cached_property
     def changes(self) -> Sequence[Change]:
         pull = self._pull
-        listed = self._objects.host.changes(pull.number) if pull else ()
+        listed = self.objects.host.changes(pull.number) if pull else ()
         if pull and pull.head == self.sha and 0 < len(listed) == pull.changed_files:
             return listed
         # The host's list is cut short, or is for another commit. The trees are neither.
@@ -68,24 +68,24 @@ class HostedProposal:
         )
 
     def read(self, paths: Collection[str], max_bytes: int) -> Mapping[str, bytes | Unread]:
-        return self._objects.read(self.sha, paths, max_bytes, self._ahead(self.comparison.base_tip, self.sha))
+        return self.objects.read(self.sha, paths, max_bytes, self._ahead(self.comparison.base_tip, self.sha))
 
     def read_base(self, paths: Collection[str], max_bytes: int) -> Mapping[str, bytes | Unread]:
         tip = self.comparison.base_tip
-        return self._objects.read(tip, paths, max_bytes, self._ahead(tip))
+        return self.objects.read(tip, paths, max_bytes, self._ahead(tip))
 
     def read_trunk(self, paths: Collection[str], max_bytes: int) -> Mapping[str, bytes | Unread]:
-        return self._objects.read(self.trunk, paths, max_bytes)
+        return self.objects.read(self.trunk, paths, max_bytes)
 
     def neighbours(self, settings: Settings) -> Neighbourhood:
         if self._neighbours is None:
-            found = self._pull and load_neighbours(self._objects.host, self._pull, self.changes, settings)
+            found = self._pull and load_neighbours(self.objects.host, self._pull, self.changes, settings)
             self._neighbours = found or Neighbourhood()
         return self._neighbours
 
     def removals(self, paths: Collection[str]) -> Mapping[str, Removal]:
         try:
-            return self._objects.removals((self.comparison.base_tip, self.sha), frozenset(paths))
+            return self.objects.removals((self.comparison.base_tip, self.sha), frozenset(paths))
         except HostError as error:
             self.notes.append(f"Missing files were not looked up in the history: {error}")
             return {}
@@ -93,10 +93,10 @@ class HostedProposal:
     def read_before(self, paths: Collection[str], max_bytes: int) -> Mapping[str, bytes | Unread]:
         fork_point = self.comparison.merge_base
         if len(paths) != 1 or fork_point == self.comparison.base_tip:
-            return self._objects.read(fork_point, paths, max_bytes)
+            return self.objects.read(fork_point, paths, max_bytes)
         # One file costs one request this way, and two by way of a tree that nothing else needs.
         (path,) = paths
-        content = self._objects.file(fork_point, path)
+        content = self.objects.file(fork_point, path)
         if content is None or len(content) > max_bytes:
             return {path: Unread("absent" if content is None else "too-large")}
         return {path: content}

@@ -1,19 +1,19 @@
-"""Running the rules on a commit's LLDs, or the parsers on its logs. Both read only what they need."""
+"""Running the rules on a commit's designs, and what a run for tool output is given in their place."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from lld_guard.config.settings import LogSettings
+from lld_guard.config.settings import LogSettings, Settings
 from lld_guard.findings import Finding
 from lld_guard.lld.check import check_design
 from lld_guard.lld.results import DesignResult
+from lld_guard.lld.select.selection import is_lld
 from lld_guard.logs.results import LogResult
+from lld_guard.repo.owners import owners_file
 from lld_guard.repo.proposal import Neighbourhood
-from lld_guard.review.commands.parsing import first_word
-from lld_guard.review.commands.pending import pending_commands
-from lld_guard.review.load.ahead import read_ahead
+from lld_guard.review.commands import first_word, pending_commands
 from lld_guard.review.load.policy import policy_findings
 from lld_guard.review.load.proposal import HostedProposal
 from lld_guard.review.snapshot import Snapshot
@@ -35,29 +35,27 @@ class Summarizer(NamedTuple):
     """It is given the base branch."""
 
 
-def with_results(snapshot: Snapshot, proposal: HostedProposal, summarize: Summarizer | None) -> Snapshot:
-    job, settings, state = snapshot.job, snapshot.policy.settings, snapshot.memory.state
+def with_designs(snapshot: Snapshot, proposal: HostedProposal) -> Snapshot:
+    """Checks the designs under each profile that may apply, and that the snapshot does not have yet."""
+    settings, state, profiles = snapshot.policy.settings, snapshot.memory.state, snapshot.policy.profiles
     commands = [command for _, commands in pending_commands(snapshot) for command in commands]
-    # On a comment, the workspace's logs would be those of the default branch.
-    log = summarize.run(settings.logs, proposal) if summarize and not job.comment else None
-    # A waiver serves every name, so the LLDs say which paths it can name even where they are not judged.
-    if (log or snapshot.lacks_logs) and not any(command.verb == "waive" for command in commands):
-        return replace(snapshot, log=log)
+    # A waiver serves every name, so a run for tool output needs the designs to know which paths it may name.
+    if (snapshot.log or snapshot.lacks_logs) and not any(command.verb == "waive" for command in commands):
+        return snapshot
 
-    read_ahead(proposal, settings)
+    def checked(names: Iterable[str | None]) -> dict[str | None, DesignResult]:
+        return {name: snapshot.designs.get(name) or _check(snapshot, proposal, name) for name in names}
+
+    _read_ahead(proposal, settings)
     named = [first_word(command.words)[0] for command in commands if command.verb == "profile"]
-    chosen = {
-        name if name in snapshot.policy.profiles else None for name in [state.decisions.profile, *named]
-    }
+    chosen = {name if name in profiles else None for name in [state.decisions.profile, *named]}
     # Under its old profile, an error that has gone shows whether it was fixed.
-    chosen |= {error.profile for error in state.past.errors if error.profile in snapshot.policy.profiles}
-    designs = {name: _check(snapshot, proposal, name) for name in chosen}
+    designs = checked(chosen | {error.profile for error in state.past.errors if error.profile in profiles})
     # A hand-off says what each other profile would make of the design.
     may_hand_off = bool(state.history.attempts) or settings.breaker.budget == 1
-    if may_hand_off and not log and any(design.findings for design in designs.values()):
-        others = (name for name in snapshot.policy.profiles if name not in designs)
-        designs |= {name: _check(snapshot, proposal, name) for name in others}
-    return replace(snapshot, log=log, designs=designs)
+    if may_hand_off and not snapshot.log and any(design.findings for design in designs.values()):
+        designs |= checked(name for name in profiles if name not in designs)
+    return replace(snapshot, designs=designs)
 
 
 def _check(snapshot: Snapshot, proposal: HostedProposal, profile: str | None) -> DesignResult:
@@ -74,3 +72,12 @@ def _check(snapshot: Snapshot, proposal: HostedProposal, profile: str | None) ->
         read_merged=proposal.read_trunk,
     )
     return replace(result, findings=(*result.findings, *policy_findings(proposal, snapshot.job, settings)))
+
+
+def _read_ahead(proposal: HostedProposal, settings: Settings) -> None:
+    """Rules are likely to ask for these files, so they share the request that reads the designs."""
+    designs = [path for c in proposal.changes if is_lld(path := c.old_path or c.path, settings)]
+    proposal.expect(
+        base=[*filter(None, [owners_file(proposal.base)]), ".gitignore", *designs],
+        head=[change.path for change in proposal.changes if change.path.endswith(".py")],
+    )

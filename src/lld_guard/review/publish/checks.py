@@ -6,7 +6,7 @@ A check run made with `GITHUB_TOKEN` can drop out of the merge box when its work
 from dataclasses import replace
 from typing import Literal
 
-from lld_guard.findings import Finding, Severity, plural, quote
+from lld_guard.findings import Finding, Severity, plural
 from lld_guard.hosts.protocol import Annotation, CheckRun, HostError, RefusedError, StatusState
 from lld_guard.report.budget import clip
 from lld_guard.report.escape import printable
@@ -66,16 +66,8 @@ def add_verdict(run: Publishing, check: CheckRun, *, is_error: bool = False) -> 
         try:
             run.host.set_status(check.sha, context, state, check.title, url)
         except RefusedError as error:
-            if not error.permission:
-                # An older status may still stand, so this must fail the job as an outage does.
-                raise HostError(str(error)) from error
-            if not url:
-                raise
-            # Workflows from before there was a status go on as they are.
-            failures.notices[
-                f"Grant {quote(error.permission)} in the workflow, and require the status {quote(context)} "
-                "in place of the check run, which GitHub can lose when a workflow runs again."
-            ] = None
+            # Unless a permission is missing, an older status may still stand, so this fails the job.
+            raise (error if error.permission else HostError(str(error))) from None
     return url
 
 

@@ -1,20 +1,31 @@
-"""Writing our comments, so that there is exactly one of each even if another run does the same."""
+"""Writing our comments and the label, so that there is one of each even if another run does the same."""
 
 from dataclasses import replace
 
-from lld_guard.hosts.protocol import CheckRun
+from lld_guard.hosts.protocol import CheckRun, HostError
 from lld_guard.report.budget import size
 from lld_guard.report.pages import COMMENT_BYTES, Notice
-from lld_guard.review.commands.decisions import DECISIONS
-from lld_guard.review.commands.pending import commands_in
+from lld_guard.review.commands import commands_in
 from lld_guard.review.conversation import Marker, MarkerKind, state_line
+from lld_guard.review.decisions import DECISIONS
+from lld_guard.review.escalation import label_change
 from lld_guard.review.job import OvertakenError, check_name
 from lld_guard.review.lookups import read_conversation
-from lld_guard.review.outcome import CloseHandOff, ConfirmDecisions, HandOff, Reply, StoreState, WriteComment
+from lld_guard.review.outcome import (
+    CloseHandOff,
+    ConfirmDecisions,
+    HandOff,
+    Reply,
+    SetLabel,
+    SettleLabel,
+    StoreState,
+    WriteComment,
+)
 from lld_guard.review.publish.checks import add_verdict
 from lld_guard.review.publish.publishing import Publishing
 
 _MARKER_BYTES = 1_000
+_MAX_CORRECTIONS = 3
 
 
 def reply(run: Publishing, write: Reply) -> None:
@@ -84,4 +95,33 @@ def _put(run: Publishing, kind: MarkerKind, key: str, text: str, tag: str = "") 
     if found[0].body != body:
         run.ensure_current()
         host.edit_comment(found[0].id, body)
+    run.receipts.has_changed_pull = True
+
+
+def set_label(run: Publishing, write: SetLabel) -> None:
+    run.ensure_current()
+    _change_label(run, write)
+    run.receipts.has_set_label = True
+
+
+def settle_label(run: Publishing, _: SettleLabel) -> None:
+    """Each run stores its state before it looks, and looks again after a change. So the last one sees all."""
+    host, snapshot = run.host, run.snapshot
+    for _try in range(_MAX_CORRECTIONS):
+        conversation = read_conversation(host, run.pull.number)
+        stickies = conversation.stickies()
+        states = {name: each.state for name, each in stickies.items() if each.state}
+        memory = replace(snapshot.memory, conversation=conversation, siblings=tuple(stickies.values()))
+        if snapshot.job.name not in states:
+            return
+        change = label_change(replace(snapshot, memory=memory), host.pull(run.pull.number), states)
+        if change is None:
+            return
+        _change_label(run, change)
+    raise HostError("other runs kept changing it")
+
+
+def _change_label(run: Publishing, write: SetLabel) -> None:
+    change = run.host.add_label if write.is_wanted else run.host.remove_label
+    change(run.pull.number, write.label)
     run.receipts.has_changed_pull = True

@@ -26,36 +26,38 @@ def save_lineage(run: Publishing, write: SaveLineage) -> None:
     branch = run.context.lineage_branch
     if branch != LINEAGE_BRANCH:
         # A pass must not move the head, and a decision is believed only where the author cannot forge it.
-        _commit(run, replace(run.report, findings=()), LINEAGE_BRANCH, write.news)
-    _commit(run, run.report, branch, write.news if branch == LINEAGE_BRANCH else None)
+        _commit(run, replace(run.report, findings=()), LINEAGE_BRANCH, write.known_failures)
+    _commit(run, run.report, branch, write.known_failures if branch == LINEAGE_BRANCH else None)
     history = run.state.history
     if history.attempts and history.attempts[-1].record:
         run.receipts.lineage_url = run.host.url("blob", branch, history.attempts[-1].record)
 
 
-def _commit(run: Publishing, report: Report, branch: str, news: ledger.Ledger | None) -> None:
+def _commit(run: Publishing, report: Report, branch: str, known_failures: ledger.Ledger | None) -> None:
     origin, memory = Origin(run.context.name, run.pull.number), run.snapshot.memory
     records = pending_records(run.state, report, origin, run.pages, run.context)
     if records.is_full:
         run.receipts.notes += (f"The lineage keeps only the first {MAX_DRAFTS} drafts of each design.",)
-    if not records.files and not news:
+    if not records.files and not known_failures:
         return
     if memory.lineage is None:
         raise memory.lineage_error or HostError("the lineage could not be read")
     mistakes = [finding.fingerprint for finding in report.blocking]
     message = commit_message(origin, records, mistakes, skips_ci=branch == LINEAGE_BRANCH)
     if branch == LINEAGE_BRANCH:
-        _append(run, records.files, message, news)
+        _append(run, records.files, message, known_failures)
     else:
         _append_to_pull(run, records.files, message)
     run.receipts.records = records
 
 
-def _append(run: Publishing, files: dict[str, str], message: str, news: ledger.Ledger | None) -> None:
+def _append(
+    run: Publishing, files: dict[str, str], message: str, known_failures: ledger.Ledger | None
+) -> None:
     listing, known = run.snapshot.memory.lineage, run.snapshot.ledger
     assert listing
     for longest in (*_WAIT_SECONDS, None):
-        joined = known.joined(news, run.snapshot.today) if known and news else known
+        joined = known.joined(known_failures, run.snapshot.today) if known and known_failures else known
         update = {ledger.PATH: joined.to_json()} if joined and joined != known else {}
         with suppress(BranchMovedError):
             if files or update:

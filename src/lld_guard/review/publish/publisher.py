@@ -5,17 +5,16 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from lld_guard.hosts.objects import Objects
 from lld_guard.hosts.protocol import HostError, RefusedError
 from lld_guard.report.model import Report
 from lld_guard.report.pages import Pages
 from lld_guard.report.view import Context
 from lld_guard.review import outcome as writes
 from lld_guard.review.job import OvertakenError
-from lld_guard.review.objects import Objects
 from lld_guard.review.outcome import Outcome, Write
 from lld_guard.review.publish import comments
 from lld_guard.review.publish.checks import keep_failure, show_check
-from lld_guard.review.publish.label import set_label, settle_label
 from lld_guard.review.publish.lineage import save_lineage
 from lld_guard.review.publish.publishing import Publishing
 from lld_guard.review.publish.suggestions import suggest, withdraw_repeats
@@ -69,7 +68,7 @@ def publish(objects: Objects, snapshot: Snapshot, outcome: Outcome) -> Published
         run.receipts.shows_verdict or has_nothing_to_show,
         failures.outage,
         may_hide_newer,
-        (*outcome.notices, *failures.notices),
+        outcome.notices,
     )
 
 
@@ -99,8 +98,8 @@ _STEPS: dict[type[Write], _Step] = {
     writes.SaveLineage: _Step(save_lineage, "lineage was not saved", is_essential=False),
     writes.ShowCheck: _Step(show_check, "the check run was not created"),
     writes.KeepFailure: _Step(keep_failure, "the results of other jobs were not read"),
-    writes.SetLabel: _Step(set_label, "the label was not changed"),
-    writes.SettleLabel: _Step(settle_label, "the label was not changed"),
+    writes.SetLabel: _Step(comments.set_label, "the label was not changed"),
+    writes.SettleLabel: _Step(comments.settle_label, "the label was not changed"),
     writes.HandOff: _Step(comments.hand_off, "the hand-off was not posted"),
     writes.CloseHandOff: _Step(comments.close_hand_off, "an earlier hand-off was not closed"),
     writes.Suggest: _Step(suggest, "the fixes were not suggested", is_essential=False),

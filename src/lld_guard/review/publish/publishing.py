@@ -1,17 +1,60 @@
-"""One run's publishing: the outcome, which stays as it was decided, and a receipt for each write made."""
+"""One run's publishing: the outcome, which stays as it was decided, and what became of each write."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
+from lld_guard.findings import quote
+from lld_guard.hosts.objects import Objects
+from lld_guard.hosts.protocol import HostError, RefusedError
 from lld_guard.lineage.records import Records
 from lld_guard.repo.pull import Pull
 from lld_guard.report.model import Report
 from lld_guard.report.view import Context
 from lld_guard.review.job import OvertakenError
-from lld_guard.review.objects import Objects
 from lld_guard.review.outcome import Outcome
-from lld_guard.review.publish.failures import Failures
 from lld_guard.review.snapshot import Snapshot
 from lld_guard.state.model import State
+
+
+class Failures:
+    """Keeps one failed write from costing the others, and says afterwards what is missing."""
+
+    def __init__(self, *, is_fork: bool = False) -> None:
+        self._is_fork = is_fork
+        self._lacking: dict[str, str] = {}
+        self._failures: dict[str, str] = {}
+        self.outage: str | None = None
+
+    @contextmanager
+    def trying(
+        self, failure: str, *, is_essential: bool = True, only: type[HostError] = HostError
+    ) -> Iterator[None]:
+        """`failure` says what a reader loses, as in "lineage was not saved"."""
+        try:
+            yield
+        except only as error:
+            if isinstance(error, RefusedError) and error.permission:
+                self._lacking[failure] = error.permission
+                return
+            self._failures[failure] = f"{failure[0].upper()}{failure[1:]}: {quote(str(error))}."
+            if is_essential and not isinstance(error, RefusedError):
+                self.outage = self._failures[failure]
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        if not self._lacking:
+            return tuple(self._failures.values())
+        permissions = ", ".join(map(quote, sorted(set(self._lacking.values()))))
+        remedy = (
+            "That is usual for a fork, which a `workflow_run` workflow can serve."
+            if self._is_fork
+            else "Grant it under `permissions:` in the workflow."
+        )
+        return (
+            f"The token lacks {permissions}, so {'; '.join(self._lacking)}. {remedy}",
+            *self._failures.values(),
+        )
 
 
 @dataclass(slots=True)

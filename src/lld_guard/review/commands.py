@@ -1,4 +1,4 @@
-"""Finding `/lld-guard` commands in a comment."""
+"""Finding `/lld-guard` commands in comments, and telling which of them no run has applied yet."""
 
 import re
 from collections.abc import Iterator
@@ -10,6 +10,9 @@ from markdown_it import MarkdownIt
 
 from lld_guard.findings import quote
 from lld_guard.patterns import regex
+from lld_guard.repo.pull import Comment
+from lld_guard.review.conversation import read_marker
+from lld_guard.review.snapshot import Snapshot
 
 PREFIX = "/lld-guard"
 _COMMAND = regex(rf"{PREFIX}(?:\s+(\S+)(.*))?", re.IGNORECASE | re.DOTALL)
@@ -17,6 +20,8 @@ _FIRST_WORD = regex(
     r"""(`{1,9})(?!`) ?(?P<code>.{1,999}?) ?\1(?!`)|["“](?P<quoted>[^"”]+)["”]|(?P<bare>\S+)"""
 )
 _HTML_QUOTE = regex(r"<!--.*?(?:-->|$)|<(/?)(blockquote|code|pre)\b", re.IGNORECASE | re.DOTALL)
+# Marks a reply to a comment that left nothing to record: the reply alone shows that it was dealt with.
+SETTLED = "settled"
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,3 +69,29 @@ def first_word(words: str) -> tuple[str, str]:
 def _markdown() -> MarkdownIt:
     # These would eat parts of a path such as `__init__.py` or `app/[id]/page.tsx`.
     return MarkdownIt().disable(["emphasis", "link", "image", "autolink", "entity", "escape"])
+
+
+def pending_commands(snapshot: Snapshot) -> list[tuple[Comment, list[Command]]]:
+    """Only a review of the head obeys commands."""
+    memory, trigger = snapshot.memory, snapshot.job.comment
+    if snapshot.head is None or memory.is_newer:
+        return []
+    comments = {comment.id: comment for comment in memory.conversation.comments}
+    if trigger:
+        comments[trigger.id] = trigger
+    settled = {marker.key for marker, _ in memory.conversation.ours("reply") if marker.tag == SETTLED}
+    pending = []
+    for _, comment in sorted(comments.items()):
+        is_new = comment.id > memory.state.decisions.last_comment and str(comment.id) not in settled
+        commands = commands_in(comment) if is_new else []
+        # Any run is a recheck, so one that was missed needs no turn of its own.
+        if commands and (comment == trigger or any(command.verb != "recheck" for command in commands)):
+            pending.append((comment, commands))
+    return pending
+
+
+def commands_in(comment: Comment) -> list[Command]:
+    # An edit may be anyone's who has write access, and may come at any time.
+    if comment.is_bot or comment.is_edited or not comment.author or read_marker(comment.body):
+        return []
+    return find_commands(comment.body)

@@ -1,6 +1,6 @@
 import pytest
 
-from lld_guard.review.commands.parsing import Command, find_commands, first_word
+from lld_guard.review.commands import Command, find_commands, first_word
 
 
 @pytest.mark.parametrize(

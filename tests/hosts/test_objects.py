@@ -2,9 +2,9 @@ import random
 
 import pytest
 
-from lld_guard.hosts import trees as module
+from lld_guard.hosts import objects as module
+from lld_guard.hosts.objects import Trees
 from lld_guard.hosts.protocol import HostError
-from lld_guard.hosts.trees import Trees
 from tests.support.fake_github.store import Submodule, Symlink
 
 FILES = {f"{top}/{middle}/{name}.py": name for top in "ab" for middle in "cd" for name in "efg"}
