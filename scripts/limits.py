@@ -14,8 +14,7 @@ from lld_guard.logs.input import lines
 from lld_guard.logs.scan import patterns
 from lld_guard.report import pages
 from lld_guard.review import decisions
-from lld_guard.review.load import blame, results
-from lld_guard.review.load import neighbours as neighbours_designs
+from lld_guard.review.load import blame, proposal, results
 from lld_guard.review.publish import checks, suggestions
 
 DESIGNS = {
@@ -37,8 +36,8 @@ ACTION = {
     "Designs in a pull request; more are refused": results.MAX_DOCUMENTS,
     "Other open pull requests compared, the last updated first": neighbours.MAX_PULLS,
     "Changed files read of each": neighbours.MAX_FILES,
-    "Designs read of them all": neighbours_designs.MAX_DESIGNS,
-    "Those whose renamed files' old names are looked up": neighbours_designs.MAX_RENAMING_PULLS,
+    "Designs read of them all": proposal.MAX_DESIGNS,
+    "Those whose renamed files' old names are looked up": proposal.MAX_RENAMING_PULLS,
     "Changed files searched for a removed or skipped test": blame.MAX_FILES_COMPARED,
     "Errors of designs in the comment": pages.DESIGN_ERRORS_SHOWN,
     "Errors of tool output in the comment": pages.LOG_ERRORS_SHOWN,

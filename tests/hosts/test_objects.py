@@ -19,7 +19,7 @@ def large(github):
 
 def test_a_small_tree_is_read_once_and_whole(github):
     sha, trees = github.commit(FILES), Trees(github.host())
-    trees.list_folders(sha, ["a", "nowhere"])
+    trees.list_folders([sha], ["a", "nowhere"])
     assert set(trees.holding([sha], ["a/c/e.py"])[0]) == {"README.md", *FILES}
     assert (trees.is_partial(sha), len(github.requests)) == (False, 1)
 
@@ -29,7 +29,7 @@ def test_a_large_tree_is_listed_only_where_asked_and_in_one_batch(github):
     whole, trees = github.host().tree(sha), large(github)
     top = trees.of(sha)
     for _ in range(2):
-        trees.list_folders(sha, ["a/c", "a/é 1", "a/absent", "a/c/e.py", "nowhere/deep"])
+        trees.list_folders([sha], ["a/c", "a/é 1", "a/absent", "a/c/e.py", "nowhere/deep"])
     listed = dict(trees.of(sha))
     assert [listed.pop(folder).kind for folder in ("a/d", "b")] == ["folder", "folder"]
     assert listed == {path: entry for path, entry in whole.items() if not path.startswith(("a/d", "b"))}
@@ -56,7 +56,7 @@ def test_large_trees_differ_just_as_whole_ones_do(github, seed):
     commits = github.commit(FILES), github.commit(edits | {chance.choice(["a/new/x", "new/deep/x"]): ""})
     before, after = map(github.host().tree, commits)
     trees = large(github)
-    trees.list_folders(chance.choice(commits), chance.sample(["a/c", "a/d", "b/c", "b"], 2))
+    trees.list_folders([chance.choice(commits)], chance.sample(["a/c", "a/d", "b/c", "b"], 2))
     one, other = trees.differing(*commits)
     assert one.items() ^ other.items() == before.items() ^ after.items()
 

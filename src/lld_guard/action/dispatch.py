@@ -138,7 +138,7 @@ def _pulls_of(
         return []
     # A review of designs goes on from an old commit to the head, so the branch is enough for it.
     sha = None if is_design else event.head_sha
-    pulls = host.find_pulls(event.head_owner, event.head_branch, event.head_repository, sha)
+    pulls = host.find_pulls(event.head_repository, event.head_branch, sha)
     if pulls or event.head_repository.casefold() != runner.repository.casefold():
         return pulls
     # The head may have moved on by no more than our own lineage commit. The review finds that out.

@@ -116,10 +116,9 @@ def read_inputs(environment: Mapping[str, str], workspace: Path) -> Inputs:
 
 def _globs(name: str, globs: tuple[str, ...]) -> tuple[str, ...]:
     try:
-        bounded_globs(globs)
+        return bounded_globs(globs)
     except ValueError as error:
         raise UsageError(f"the input `{name}` is refused: {error}") from None
-    return globs
 
 
 def _choice(name: str, value: str, choices: tuple[_Choice, ...]) -> _Choice | None:

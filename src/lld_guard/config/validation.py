@@ -20,7 +20,6 @@ _MAX_COMPLAINT_SHOWN = 400
 _TRUTHS = {"true": True, "false": False}
 _WANTED = {
     "tuple": "a list",
-    "list": "a list",
     "dict": "a mapping of keys to values",
     "dataclass": "a mapping of keys to values",
     "string": "text",

@@ -75,12 +75,9 @@ class Trees:
         self._start([commit])
         return commit in self._partial
 
-    def list_folders(self, commit: str, folders: Collection[str]) -> None:
-        self._list([commit], folders)
-
     def holding(self, commits: Collection[str], paths: Collection[str]) -> list[Entries]:
         """The commits' trees, listed far enough to tell of each of these paths."""
-        self._list(commits, {folder for path in paths for folder in ancestors(path)})
+        self.list_folders(commits, {folder for path in paths for folder in ancestors(path)})
         return [self._trees[commit] for commit in commits]
 
     def differing(self, one: str, other: str) -> tuple[Entries, Entries]:
@@ -98,7 +95,7 @@ class Trees:
                     f"the change touches more than {MAX_DIFFERING_FOLDERS:,} folders of a repository "
                     "that is too large to list"
                 )
-            self._list([one, other], folders)
+            self.list_folders([one, other], folders)
         return _leaves(self._trees[one]), _leaves(self._trees[other])
 
     def changed_paths(self, one: str, other: str) -> set[str]:
@@ -117,7 +114,7 @@ class Trees:
             if any(map(_is_folder, self._trees[commit].values())):
                 self._partial.add(commit)
 
-    def _list(self, commits: Collection[str], paths: Collection[str]) -> None:
+    def list_folders(self, commits: Collection[str], paths: Collection[str]) -> None:
         self._start(commits)
         wanted = [
             Folder(commit, path)

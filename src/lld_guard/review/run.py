@@ -83,11 +83,7 @@ def report_failure(host: Host, job: Job, number: int | None, error: GuardError) 
             pull = host.pull(number)
             if not pull.is_open:
                 commits = []
-            elif (
-                not job.is_for_logs
-                and pull.head not in commits
-                and not has_verdict(host, pull.head, job.name)
-            ):
+            elif not (job.is_for_logs or pull.head in commits or has_verdict(host, pull.head, job.name)):
                 commits.insert(0, pull.head)
     published = Published(Report.failed(str(error)), Context(job.name, job.sha, host.url))
     for sha in commits:

@@ -149,10 +149,8 @@ class Snapshot:
         result = self.log or self.design(decisions.profile)
         result = replace(result, findings=(*also, *result.findings))
         report = Report.of(result, decisions.waivers, self.job.fail_on)
-        if report.design and decisions.profile not in (None, *self.policy.profiles):
-            report = report.with_notes(
-                f"The settings no longer have the profile {quote(str(decisions.profile))}."
-            )
+        if report.design and (profile := decisions.profile) and profile not in self.policy.profiles:
+            report = report.with_notes(f"The settings no longer have the profile {quote(profile)}.")
         return report.with_notes(*self.notes, *self._notes_on_author(decisions))
 
     def _notes_on_author(self, decisions: Decisions) -> list[str]:
@@ -162,8 +160,5 @@ class Snapshot:
             "reset the breaker": decisions.reset_by,
         }
         deeds = " and ".join(deed for deed, logins in deciders.items() if any(map(self.is_author, logins)))
-        return (
-            [f"The pull request's own author, {quote(self.pull.author)}, has {deeds}."]
-            if self.pull and deeds
-            else []
-        )
+        author = quote(self.pull.author) if self.pull else ""
+        return [f"The pull request's own author, {author}, has {deeds}."] if deeds else []

@@ -31,7 +31,7 @@ def test_deleted_users_and_forks(github):
     assert (event.sender, event.sender_is_bot, event.label) == ("", False, "")
     assert parsed(github.events.issue_comment(pull, pull.comment("Text", by=None))).comment.author == ""
     event = parsed(github.events.workflow_run(github.add_run(pull, conclusion=None, head_branch=None)))
-    assert (event.head_repository, event.head_owner, event.head_branch, event.conclusion) == ("",) * 4
+    assert (event.head_repository, event.head_branch, event.conclusion) == ("",) * 3
     assert event.pull_requests == ()
 
 
@@ -45,7 +45,6 @@ def test_issue_comment(github, host, pull, is_pull_request):
 def test_workflow_run(github, pull):
     run = github.add_run(pull, run_attempt=2, pull_requests=[{"number": 1}, None])
     event = parsed(github.events.workflow_run(run))
-    assert event.head_owner == "o"
     fields = {key: value for key, value in run.fields.items() if key not in ("run_started_at", "status")}
     assert event.model_dump() == fields | {
         "action": "completed",

@@ -33,11 +33,11 @@ def test_a_fork_stays_one_when_it_is_deleted(github, host):
 def test_find_pulls_matches_repository_branch_and_sha(github, host):
     github.open_pull({"a": "ours"}, branch="fix")
     theirs = github.open_pull({"a": "theirs"}, branch="fix", fork="outsider")
-    assert host.find_pulls("outsider", "fix", "Outsider/r", theirs.head) == [host.pull(2)]
-    assert host.find_pulls("outsider", "fix", "outsider/other", theirs.head) == []
-    assert host.find_pulls("outsider", "fix", "outsider/r", github.tip("fix")) == []
+    assert host.find_pulls("outsider/R", "fix", theirs.head) == [host.pull(2)]
+    assert host.find_pulls("outsider/other", "fix", theirs.head) == []
+    assert host.find_pulls("outsider/r", "fix", github.tip("fix")) == []
     theirs.state = "closed"
-    assert host.find_pulls("outsider", "fix", "outsider/r", theirs.head) == []
+    assert host.find_pulls("outsider/r", "fix", theirs.head) == []
 
 
 def test_changes(github, host):

@@ -47,10 +47,7 @@ def test_failed_jobs_of_one_attempt(host, run):
         ("slow", ("build",)),
         ("lost runner", ()),
     ]
-    assert (found[0].id, found[0].url) == (
-        failed.id,
-        f"https://github.test/o/r/actions/runs/{run.id}/job/{failed.id}",
-    )
+    assert found[0].id == failed.id
 
 
 @pytest.mark.parametrize(

@@ -44,7 +44,7 @@ def graphql(github, request):
         return {
             "data": {"repository": {alias: _folder(github.store, variables[name]) for alias, name in asked}}
         }
-    asked = re.findall(r"(\w+): object\(oid: \$(\w+)\) \{ \.\.\. on Blob \{ text \} \}", query)
+    asked = re.findall(r"(\w+): object\(oid: \$(\w+)\) \{ \.\.\. on Blob \{ oid text \} \}", query)
     return {"data": {"repository": {alias: _blob_text(github, variables[name]) for alias, name in asked}}}
 
 
@@ -96,7 +96,7 @@ def _blob_text(github, sha):
     if kind is None:
         return None
     text = None if b"\0" in content else content[:MAX_GRAPHQL_TEXT].decode(errors="replace")
-    return {"text": text, "isTruncated": len(content) > MAX_GRAPHQL_TEXT}
+    return {"text": text, "oid": sha}
 
 
 def _folder(store, expression):

@@ -135,6 +135,23 @@ class Client:
             else:
                 items = items[len(batch) :]
 
+    def query_objects(
+        self, task: str, names: Sequence[str], size: int, fields: str, convert: Callable[[str, Any], T | None]
+    ) -> Iterator[tuple[str, T]]:
+        """Git objects, each named by its id or as `COMMIT:PATH`. One that converts to None is left out."""
+
+        def ask(batch: Sequence[str]) -> Query[list[tuple[str, T | None]]]:
+            aliases = {f"o{index}": name for index, name in enumerate(batch)}
+            argument, kind = ("expression", "String") if ":" in batch[0] else ("oid", "GitObjectID")
+            return Query(
+                " ".join(f"{alias}: object({argument}: ${alias}) {{ {fields} }}" for alias in aliases),
+                {alias: (kind, name) for alias, name in aliases.items()},
+                lambda found: [(name, convert(name, found[alias])) for alias, name in aliases.items()],
+            )
+
+        for batch in self.query_in_batches(task, names, size, ask):
+            yield from ((name, value) for name, value in batch if value is not None)
+
     def query(self, task: str, query: Query[T], *, can_shrink: bool = False) -> T:
         owner, name = self.repository.split("/")
         declared = "".join(f", ${variable}: {kind}!" for variable, (kind, _) in query.variables.items())

@@ -99,10 +99,6 @@ class WorkflowRunEvent(Model):
     pull_requests: tuple[int, ...] = _at("workflow_run", "pull_requests", default=())
     """Empty for forks, and may hold pull requests that did not cause the run."""
 
-    @property
-    def head_owner(self) -> str:
-        return self.head_repository.partition("/")[0]
-
     @field_validator("name", "path", "conclusion", "head_branch", mode="before")
     @classmethod
     def _null_is_empty(cls, text: object) -> object:

@@ -38,7 +38,7 @@ class GitHubHost(Client):
     set_status = checks.set_status
     finished_checks = checks.finished_checks
     open_pulls = neighbours.open_pulls
-    texts = neighbours.read_texts
+    texts = objects.read_texts
     ended_jobs = runs.ended_jobs
     newest_run = runs.newest_run
     job_log = runs.job_log
@@ -71,16 +71,14 @@ class GitHubHost(Client):
     def pull(self, number: int) -> Pull:
         return self.read(f"read pull request {number}", PULLS, lambda: as_pull(self.repo.get_pull(number)))
 
-    def find_pulls(
-        self, head_owner: str, head_branch: str, head_repository_full_name: str, sha: str | None
-    ) -> list[Pull]:
+    def find_pulls(self, head_repository: str, head_branch: str, sha: str | None) -> list[Pull]:
         """The open pull requests of this branch, at `sha` if given. Each costs one more request."""
 
         def matching_number(pull: PullRequest) -> int | None:
             is_match = pull.head.ref == head_branch and sha in (None, pull.head.sha)
-            return pull.number if is_match and is_in(pull.head, head_repository_full_name) else None
+            return pull.number if is_match and is_in(pull.head, head_repository) else None
 
-        listing = self.repo.get_pulls(state="open", head=f"{head_owner}:{head_branch}")
+        listing = self.repo.get_pulls(state="open", head=f"{head_repository.partition('/')[0]}:{head_branch}")
         numbers = self.items("list pull requests", PULLS, listing, matching_number)
         # The list leaves out how many files a pull request changes.
         return [self.pull(number) for number in numbers if number]

@@ -1,6 +1,5 @@
 """The other open pull requests, with the files that they change."""
 
-from collections.abc import Collection, Sequence
 from typing import Any
 
 from lld_guard.hosts.github.client import PULLS, Client, Query, required
@@ -12,7 +11,6 @@ MAX_PULLS = 100
 MAX_FILES = 100
 # Each time-out takes ten seconds and counts against the rate limit, so we give up after the last of these.
 _PAGE_SIZES = (MAX_PULLS, 20, 5)
-_FILES_IN_A_QUERY = 50
 _KINDS: dict[str, ChangeKind] = {"ADDED": "add", "COPIED": "add", "DELETED": "delete", "RENAMED": "rename"}
 _FIELDS = (
     "totalCount pageInfo { endCursor } nodes { number isCrossRepository headRefOid changedFiles "
@@ -60,30 +58,3 @@ def _neighbour(pull: Any) -> Neighbour:
     return Neighbour(
         pull["number"], pull["isCrossRepository"], pull["headRefOid"], changes, pull["changedFiles"]
     )
-
-
-def read_texts(client: Client, files: Collection[tuple[str, str]]) -> dict[tuple[str, str], bytes]:
-    """By commit and path. A file that is absent, binary or too long for GraphQL is left out."""
-
-    def ask(batch: Sequence[tuple[str, str]]) -> Query[dict[tuple[str, str], bytes]]:
-        aliases = {f"f{index}": file for index, file in enumerate(batch)}
-
-        def convert(objects: Any) -> dict[tuple[str, str], bytes]:
-            blobs = {file: objects[alias] or {} for alias, file in aliases.items()}
-            whole = (
-                file
-                for file, blob in blobs.items()
-                if blob.get("text") is not None and not blob["isTruncated"]
-            )
-            return {file: blobs[file]["text"].encode(errors="replace") for file in whole}
-
-        fields = " ".join(
-            f"{each}: object(expression: ${each}) {{ ... on Blob {{ text isTruncated }} }}"
-            for each in aliases
-        )
-        return Query(fields, {alias: ("String", ":".join(file)) for alias, file in aliases.items()}, convert)
-
-    batches = client.query_in_batches(
-        "read other pull requests' designs", list(files), _FILES_IN_A_QUERY, ask
-    )
-    return {file: text for batch in batches for file, text in batch.items()}

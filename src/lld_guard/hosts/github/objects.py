@@ -3,11 +3,11 @@
 import base64
 import hashlib
 import posixpath
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection
 from contextlib import suppress
 from typing import Any
 
-from lld_guard.hosts.github.client import Client, Query, required
+from lld_guard.hosts.github.client import Client, required
 from lld_guard.hosts.github.retries import StatusError
 from lld_guard.hosts.protocol import Folder, HostError
 from lld_guard.repo.proposal import Entry
@@ -15,7 +15,7 @@ from lld_guard.repo.proposal import Entry
 FOLDERS_PER_QUERY = 100
 SYMLINK_MODE = 0o120000
 ENTRIES = "... on Tree { entries { name type mode oid object { ... on Blob { byteSize } } } }"
-MAX_BLOBS_BY_REST = 1
+TEXT = "... on Blob { oid text }"
 BLOBS_PER_QUERY = 50
 
 
@@ -36,27 +36,18 @@ def read_tree(client: Client, commit: str) -> dict[str, Entry]:
 
 
 def read_folders(client: Client, folders: Collection[Folder]) -> dict[Folder, dict[str, Entry]]:
-    batches = client.query_in_batches(
-        "list folders", list(dict.fromkeys(folders)), FOLDERS_PER_QUERY, _folders_query
-    )
-    return {folder: entries for batch in batches for folder, entries in batch.items()}
+    names = {":".join(folder): folder for folder in folders}
+    found = client.query_objects("list folders", list(names), FOLDERS_PER_QUERY, ENTRIES, _entries_of)
+    return {names[name]: entries for name, entries in found}
 
 
-def _folders_query(folders: Sequence[Folder]) -> Query[dict[Folder, dict[str, Entry]]]:
-    aliases = {f"f{index}": folder for index, folder in enumerate(folders)}
-    return Query(
-        " ".join(f"{alias}: object(expression: ${alias}) {{ {ENTRIES} }}" for alias in aliases),
-        {alias: ("String", f"{folder.commit}:{folder.path}") for alias, folder in aliases.items()},
-        lambda found: {folder: _entries_of(folder, found[alias]) for alias, folder in aliases.items()},
-    )
-
-
-def _entries_of(folder: Folder, tree: Any) -> dict[str, Entry]:
-    if tree is None and not folder.path:
+def _entries_of(name: str, tree: Any) -> dict[str, Entry]:
+    commit, _, path = name.partition(":")
+    if tree is None and not path:
         # An unknown commit must not look like an empty one.
-        raise HostError(f"GitHub does not know the commit {folder.commit}")
+        raise HostError(f"GitHub does not know the commit {commit}")
     return {
-        posixpath.join(folder.path, e["name"]): _entry(
+        posixpath.join(path, e["name"]): _entry(
             e["type"], e["mode"], e["oid"], (e["object"] or {}).get("byteSize")
         )
         for e in (tree or {}).get("entries", ())
@@ -72,28 +63,27 @@ def _entry(kind: str, mode: int, sha: str, size: int | None) -> Entry:
 def read_blobs(client: Client, ids: Collection[str]) -> dict[str, bytes]:
     wanted = sorted(set(ids))
     found: dict[str, bytes] = {}
-    if len(wanted) > MAX_BLOBS_BY_REST:
+    if len(wanted) > 1:
         # GraphQL only saves requests. Whatever it fails to give, REST is asked for.
         with suppress(HostError):
-            for batch in client.query_in_batches("read files", wanted, BLOBS_PER_QUERY, _blobs_query):
-                found |= batch
+            found.update(client.query_objects("read files", wanted, BLOBS_PER_QUERY, TEXT, _whole_text))
     return {sha: found[sha] if sha in found else _read_blob(client, sha) for sha in wanted}
 
 
-def _blobs_query(ids: Sequence[str]) -> Query[dict[str, bytes]]:
-    aliases = {f"b{index}": sha for index, sha in enumerate(ids)}
+def read_texts(client: Client, files: Collection[tuple[str, str]]) -> dict[tuple[str, str], bytes]:
+    names = {":".join(file): file for file in files}
+    found = client.query_objects(
+        "read other pull requests' designs", list(names), BLOBS_PER_QUERY, TEXT, _whole_text
+    )
+    return {names[name]: content for name, content in found}
 
-    def intact(objects: Mapping[str, object]) -> dict[str, bytes]:
-        """GraphQL cuts long text, re-encodes some, and gives none for binary files."""
-        found = {}
-        for alias, sha in aliases.items():
-            match objects.get(alias):
-                case {"text": str(text)} if _has_id(content := text.encode(errors="replace"), sha):
-                    found[sha] = content
-        return found
 
-    fields = " ".join(f"{alias}: object(oid: ${alias}) {{ ... on Blob {{ text }} }}" for alias in aliases)
-    return Query(fields, {alias: ("GitObjectID", sha) for alias, sha in aliases.items()}, intact)
+def _whole_text(_: str, blob: Any) -> bytes | None:
+    """GraphQL cuts long text, re-encodes some, and gives none for binary files."""
+    match blob:
+        case {"text": str(text), "oid": sha} if _has_id(content := text.encode(errors="replace"), sha):
+            return content
+    return None
 
 
 def _read_blob(client: Client, sha: str) -> bytes:
@@ -133,7 +123,5 @@ def _decoded(text: str, sha: str) -> bytes | None:
 
 def _has_id(content: bytes, sha: str) -> bool:
     algorithm = "sha1" if len(sha) == 40 else "sha256"
-    return (
-        hashlib.new(algorithm, b"blob %d\0" % len(content) + content, usedforsecurity=False).hexdigest()
-        == sha
-    )
+    stored = b"blob %d\0" % len(content) + content
+    return hashlib.new(algorithm, stored, usedforsecurity=False).hexdigest() == sha

@@ -70,7 +70,6 @@ def newest_run(client: Client, workflow: str, branch: str, *, before: datetime |
 class EndedJob:
     id: int
     name: str
-    url: str
     conclusion: str
     failed_steps: tuple[str, ...]
     """Also the step that was running when the job was stopped."""
@@ -106,7 +105,7 @@ def _as_job(job: WorkflowJob) -> EndedJob:
     duration = job.completed_at - job.started_at if job.started_at and job.completed_at else timedelta()
     ending = Ending.NEVER_STARTED if job.conclusion == "failure" and not steps else None
     ending = Ending.TIMED_OUT if job.conclusion == "timed_out" else ending
-    return EndedJob(job.id, job.name, job.html_url or "", job.conclusion or "", failed, duration, ending)
+    return EndedJob(job.id, job.name, job.conclusion or "", failed, duration, ending)
 
 
 def is_unclear(job: EndedJob) -> bool:

@@ -30,7 +30,7 @@ def load_policy(proposal: HostedProposal, job: Job) -> Policy:
 
     overrides = {}
     if folder := _template_folder(settings):
-        proposal.trees.list_folders(proposal.trunk, [folder])
+        proposal.trees.list_folders([proposal.trunk], [folder])
         paths = [
             p
             for p in proposal.trees.of(proposal.trunk)

@@ -1,15 +1,21 @@
-"""A pull request as a Proposal, read through its host only as far as it is asked for."""
+"""A pull request as a Proposal, with its open neighbours, read through its host only as far as asked."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
 from lld_guard.config.settings import Settings
+from lld_guard.findings import plural
 from lld_guard.hosts.objects import Objects
-from lld_guard.hosts.protocol import Comparison, HostError
-from lld_guard.repo.proposal import Change, Entry, Neighbourhood, Removal, Unread
+from lld_guard.hosts.protocol import Comparison, Host, HostError
+from lld_guard.lld.select.selection import is_lld
+from lld_guard.repo.proposal import Change, Entry, Neighbour, Neighbourhood, Removal, Unread
 from lld_guard.repo.pull import Pull
-from lld_guard.review.load.neighbours import load_neighbours
+from lld_guard.repo.tree import name_in, parent_of
+
+MAX_DESIGNS = 100
+MAX_RENAMING_PULLS = 2
 
 
 class HostedProposal:
@@ -45,7 +51,7 @@ class HostedProposal:
         return self.objects.host.compare(pull.trunk, self.sha).base_tip
 
     def list_folders(self, folders: Collection[str]) -> None:
-        self.trees.list_folders(self.comparison.base_tip, folders)
+        self.trees.list_folders([self.comparison.base_tip], folders)
 
     @cached_property
     def changes(self) -> Sequence[Change]:
@@ -56,7 +62,7 @@ class HostedProposal:
         # The host's list is cut short, or is for another commit. The trees are neither.
         if not pull or pull.head != self.sha:
             listed = [replace(change, patch=None) for change in listed]
-        return compare_trees(*self.trees.differing(self.comparison.merge_base, self.sha), listed)
+        return _compare_trees(*self.trees.differing(self.comparison.merge_base, self.sha), listed)
 
     def expect(self, base: Sequence[str], head: Sequence[str]) -> None:
         """Name files that may be asked for. They cost no request of their own, but come with another read."""
@@ -79,7 +85,7 @@ class HostedProposal:
 
     def neighbours(self, settings: Settings) -> Neighbourhood:
         if self._neighbours is None:
-            found = self._pull and load_neighbours(self.objects.host, self._pull, self.changes, settings)
+            found = self._pull and _load_neighbours(self.objects.host, self._pull, self.changes, settings)
             self._neighbours = found or Neighbourhood()
         return self._neighbours
 
@@ -102,7 +108,7 @@ class HostedProposal:
         return {path: content}
 
 
-def compare_trees(
+def _compare_trees(
     before: Mapping[str, Entry], after: Mapping[str, Entry], hints: Iterable[Change]
 ) -> list[Change]:
     """`hints` supply patches, and the renames that also changed the content."""
@@ -121,3 +127,52 @@ def compare_trees(
         else:
             changes.append(Change(path, "add", patch=hint.patch))
     return changes + [Change(path, "delete") for path in sorted(deleted)]
+
+
+def _load_neighbours(host: Host, pull: Pull, changes: Sequence[Change], settings: Settings) -> Neighbourhood:
+    try:
+        listed = host.open_pulls(pull.base_branch)
+    except HostError as error:
+        return Neighbourhood(note=f"This change was not compared with the other open pull requests: {error}")
+    others, own = [each for each in listed.pulls if each.number != pull.number], {c.path for c in changes}
+    designs = [
+        (other.head, change.path)
+        for other in others
+        for change in other.changes
+        if change.kind != "delete" and change.path not in own and is_lld(change.path, settings)
+    ]
+    texts: Mapping[tuple[str, str], bytes] = {}
+    whole: dict[int, tuple[Change, ...]] = {}
+    # What was read before a failure is still worth comparing, and the note names the rest.
+    with suppress(HostError):
+        texts = host.texts(designs[:MAX_DESIGNS])
+        for other in _likely_to_move_ours(others, own):
+            whole[other.number] = tuple(host.changes(other.number)) or other.changes
+    others = [
+        replace(
+            other,
+            changes=whole.get(other.number, other.changes),
+            designs={path: text for (head, path), text in texts.items() if head == other.head},
+        )
+        for other in others
+    ]
+    unread = {
+        "design": len(set(designs)) - len(texts),
+        "changed file": sum(max(0, each.changed_files - len(each.changes)) for each in others),
+        "rename": sum(c.kind == "rename" and not c.old_path for each in others for c in each.changes),
+    }
+    left = " and ".join(plural(count, noun) for noun, count in unread.items() if count)
+    note = f"The comparison with other open pull requests leaves out {left} of theirs." if left else ""
+    return Neighbourhood(tuple(others), f"{listed.note} {note}".strip())
+
+
+def _likely_to_move_ours(others: Sequence[Neighbour], own: set[str]) -> list[Neighbour]:
+    """A renamed file's old name costs a request. Most renames keep either the folder or the name."""
+    near = {part for path in own for part in (parent_of(path), name_in(path))}
+
+    def is_far(other: Neighbour) -> bool:
+        new_names = (change.path for change in other.changes if change.kind == "rename")
+        return near.isdisjoint(part for path in new_names for part in (parent_of(path), name_in(path)))
+
+    renaming = (other for other in others if any(change.kind == "rename" for change in other.changes))
+    return sorted(renaming, key=is_far)[:MAX_RENAMING_PULLS]
