@@ -190,7 +190,71 @@ def test_a_message_about_a_secret_stays(lead, name, gap, words):
         "CACHE_KEY=linux-4f9a0c17be52d8e3 SECRET_NAME=tls2026 ?key=userProfile2",
         "tokenizer=t5small keyboard=x7Kq2mZp9 author=x7Kq2mZp9",
         "tests: 3 pass=2 fail=1",
+        "def ask(prompt: str, max_tokens: int=4096, stop_tokens: list[int] | None=None)",
+        "ask(max_tokens=4096,temperature=0.7)",
+        "max_tokens: int = 4096",
+        "  password: string | null",
+        "fn set(token: &str) { push(shop/auth:4f9a0c17be52d8e3) }",
+        "  password: z.string().min(8),",
+        "  DB_PASSWORD: process.env.DB_PASSWORD,",
+        "`DB_PASSWORD=` is empty, and `x` is too",
+        "TOKEN=$(cat token.txt) PASSWORD=<your password> SECRET=%SECRET% API_KEY={key}",
     ],
 )
 def test_code_and_usage_stay(text):
     assert redact(text) == text
+
+
+@pytest.mark.parametrize(
+    ("form", "value"),
+    [
+        ("DB_PASSWORD=VALUE", "Pass(w0rd)!"),
+        ("DB_PASSWORD=VALUE", "Pass(word)"),
+        ('DB_PASSWORD="VALUE"', "the blue dog 42"),
+        ("DB_PASSWORD=VALUE", "ab;cd9Xq2zz"),
+        ("DB_PASSWORD='VALUE'", "$uperSecret1"),
+        ("DB_PASSWORD='VALUE'", "$ecret"),
+        ("DB_PASSWORD=VALUE make", "abcdefgh12345!@#"),
+        ("DB_PASSWORD=VALUE", "${DB_PASSWORD:-hunter2}"),
+        ("DB_PASSWORD=VALUE", "/it's`a\"b"),
+        ("DB_PASSWORD: VALUE", "x7Kq[2mZp9"),
+        ("DB_PASSWORD: VALUE", "c2VjcmV0cw=="),
+        ("  password: VALUE # rotate it\r\n  user: app", "the blue dog"),
+        ('DB_PASSWORD: Final[str] = "VALUE"', "sunshine9"),
+        ("def connect(password: str | None='VALUE', retries: int=3)", "sunshine"),
+        ('PASSWORD = """VALUE"""', 'a "b" c'),
+        ("const password = `VALUE`", "x7Kq2mZp9"),
+        ("(Password: `VALUE`)", "x7Kq2mZp9"),
+        ("**Password:** `VALUE`", "a b"),
+        ("Set `DB_PASSWORD=VALUE` first", "Pass(w0rd)"),
+        ("Host=db;Password=VALUE;Pooling=true", "ab;cd9"),
+        ("{User:app Password:VALUE}", "hunter2"),
+        ('password="VALUE', "cut off here"),
+        ("API key: VALUE", "x7Kq2mZp9"),
+        pytest.param("password=VALUE\nnext", "x!" * 5000, id="long"),
+        pytest.param("password='VALUE' next", "x " * 5000, id="long in quotes"),
+        ("deploy --password VALUE --force", "(abc9x"),
+        ("DB_PASSWORD=VALUE make", "blue\\ dog"),
+    ],
+)
+def test_a_value_goes_whole(form, value):
+    assert_only_the_value_goes(form, "", value)
+
+
+def test_a_block_of_yaml_goes_and_lines_keep_their_numbers():
+    assert (
+        redact("db:\n  password: |\n    blue\n    dog\n  user: a")
+        == f"db:\n  password: {MASK}\n\n\n  user: a"
+    )
+
+
+ANY_CHARACTERS = st.text(st.characters(min_codepoint=33, max_codepoint=126), max_size=6)
+
+
+@settings(max_examples=300)
+@given(ANY_CHARACTERS, ANY_CHARACTERS, st.sampled_from(["", '"', "'", "`"]))
+def test_a_value_may_hold_any_character(first, second, quote):
+    # Without quotes of its own, a value cannot be told from the end of the string that it stands in.
+    value = "".join(each for each in f"{first}x7{second}q" if each not in (quote or "`'\"") + "\\")
+    for form in ("DB_PASSWORD=VALUE", "  password: VALUE"):
+        assert_only_the_value_goes(form.replace("VALUE", f"{quote}VALUE{quote}"), "", value)

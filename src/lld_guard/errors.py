@@ -2,6 +2,8 @@
 
 from enum import IntEnum
 
+from lld_guard.redact import redact
+
 
 class ExitCode(IntEnum):
     PASS = 0
@@ -15,6 +17,9 @@ class GuardError(Exception):
     """An expected failure. Its message names the cause and is shown to the user."""
 
     exit_code = ExitCode.COULD_NOT_CHECK
+
+    def __str__(self) -> str:
+        return redact(super().__str__())
 
 
 class UsageError(GuardError):

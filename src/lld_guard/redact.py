@@ -1,10 +1,13 @@
 """Removes secrets from text that is about to be shown or published."""
 
 import re
+from dataclasses import fields, is_dataclass
+from typing import Any, TypeVar, cast
 
 from lld_guard.named_secrets import named_secrets
 
 MASK = "[redacted]"
+Value = TypeVar("Value")
 
 _TOKEN = (
     r"(?<![A-Za-z0-9])(?P<secret>"
@@ -46,10 +49,7 @@ _URL = (
     r"|(?!(?:\d{2,5}|\$\w+|\$?\{[^/]*\}|port)/)[^\s\"'<>]{1,2000})@(?=[\w\[])"
 )
 _URL_USER = r"://(?P<secret>[\w-]{32,2000})@"
-_QUERY = (
-    r"(?i)[?&](?:sig|signature|x-amz-signature|x-amz-security-token|x-goog-signature|(?:\w+_)?token"
-    r"|api[_-]?key|client_secret|password)=(?P<secret>(?![$<{*[])[^\s&\"'<>`)\]]{6,})"
-)
+_QUERY = r"(?i)[?&](?:sig|(?:x-amz-|x-goog-)?signature)=(?P<secret>(?![$<{*[])[^\s&\"'<>`)\]]{6,})"
 _WEBHOOK = r"(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/(?P<secret>[\w/-]{20,})"
 _TELEGRAM_BOT = r"(?:/bot|\b(?=\d+:AA))(?P<secret>\d{5,12}(?::|%3A)[\w-]{20,})"
 # After a scheme that is not a usual one, or none, only a value with a digit or in mixed case counts.
@@ -61,16 +61,6 @@ _HEADER = (
 )
 _BEARER = r"\bBearer (?P<secret>(?=[\w+/=.~-]{0,60}\d)[\w+/=.~-]{16,})"
 _COOKIE = r"(?i)\bcookie[\"']?: {0,9}[\"']?(?P<secret>[\w.-]{1,80}=[^\n\"'`]{8,})"
-_NAMES = (
-    r"(?:password|passwd|secret|token|_auth|"
-    r"(?:api|access|account|secret|private|signing)[_-]?key)"
-)
-# Code is full of `token = next_token()`, so a value counts only if it mixes letters and digits, and is
-# neither a call nor the name of a file.
-_ASSIGNED = (
-    rf"(?i){_NAMES}\\?[\"']?[ \t]{{0,9}}[:=][ \t]{{0,9}}\\?[\"']?"
-    r"(?P<secret>(?=[\w+/=~-]{0,80}\d)(?=[\w+/=~-]{0,80}[a-z])[\w+/=~-]{12,}+)(?![(\[]|\.\w)"
-)
 
 # A pattern is compiled and run only for text that holds one of its clues, in lower case.
 _RULES = tuple(
@@ -80,13 +70,12 @@ _RULES = tuple(
         (_TOKEN_CLUES, _TOKEN),
         ("://", _URL),
         ("://", _URL_USER),
-        ("? &", _QUERY),
+        ("sig", _QUERY),
         ("hooks", _WEBHOOK),
         ("/bot :aa", _TELEGRAM_BOT),
         ("authorization", _HEADER),
         ("bearer", _BEARER),
         ("cookie", _COOKIE),
-        ("passw secret token _auth key", _ASSIGNED),
     )
 )
 
@@ -95,25 +84,28 @@ def redact(text: str) -> str:
     """Mask tokens, private keys and credentials. Line breaks stay, so line numbers keep their meaning."""
     if len(text) < 8:
         return text
-    lowered = text.lower()
+    lowered, spans = text.lower(), list(named_secrets(text))
     for clues, pattern in _RULES:
-        for clue in clues:
-            if clue in lowered:
-                text = re.sub(pattern, _mask, text)
-                break
-    return _without_named_secrets(text)
-
-
-def _without_named_secrets(text: str) -> str:
+        if any(clue in lowered for clue in clues):
+            spans += (match.span("secret") for match in re.finditer(pattern, text))
     pieces, done = [], 0
-    for start, end in sorted(named_secrets(text)):
+    for start, end in sorted(spans):
         if start >= done:
             pieces += [text[done:start], MASK]
+        pieces.append("\n" * text.count("\n", max(start, done), end))
         done = max(done, end)
     return "".join(pieces) + text[done:]
 
 
-def _mask(match: re.Match[str]) -> str:
-    start, end = match.span("secret")
-    breaks = "\n" * match["secret"].count("\n")
-    return match.string[match.start() : start] + MASK + breaks + match.string[end : match.end()]
+def redacted(value: Value) -> Value:
+    """A copy in which every text is redacted, at any depth, so that no field can be forgotten."""
+    copy: Any = value
+    if type(value) is str:
+        copy = redact(copy)
+    elif isinstance(value, tuple | list):
+        copy = getattr(value, "_make", type(value))(map(redacted, value))
+    elif isinstance(value, dict):
+        copy = dict(map(redacted, value.items()))
+    elif is_dataclass(value) and not isinstance(value, type):
+        copy = type(value)(**{each.name: redacted(getattr(value, each.name)) for each in fields(value)})
+    return cast(Value, copy)

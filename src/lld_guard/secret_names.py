@@ -30,7 +30,7 @@ _IDENTIFIER = regex(r"[A-Za-z]+(?:_[A-Za-z]+\d?)+")
 _MIXED = regex(r"\d{4}|[A-Za-z][\d!@#$%^&*+]|[\d!@#$%^&*+][A-Za-z]")
 # A number or a date, an amount with its unit, an error's code, an address, or a file.
 _ORDINARY = regex(
-    r"[\d_.,:TZ+-]+|(?:\d+[a-zA-Z]{1,7}){1,2}(?<!.{10})|[A-Z]{1,3}\d{3,5}|0x[0-9a-f]{1,16}"
+    r"[\d_.,:TZ+*/-]+|(?:\d+[a-zA-Z]{1,7}){1,2}(?<!.{10})|[A-Z]{1,3}\d{3,5}|0x[0-9a-f]{1,16}"
     r"|\w+://.*|(?:~|\.\.?)?/[\w.-]+/[\w./-]*|[\w./\\-]+\.[a-z]{1,4}(?::\d+)*"
 )
 _UUID = regex(r"(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")

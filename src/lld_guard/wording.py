@@ -4,13 +4,18 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 
 from lld_guard.findings import quote
+from lld_guard.redact import redact
 
 # Comparing takes quadratic time, and no name that we know is longer.
 _LONGEST_WORD = 300
+_LONGEST_SECRET = 4000
 
 
 def shorten(text: str, limit: int = 80) -> str:
     """At most `limit` characters, ending in an ellipsis if any were cut."""
+    if len(text) > limit:
+        # Half a secret would no longer be recognised as one.
+        text = redact(text[: limit + _LONGEST_SECRET])
     return text if len(text) <= limit else text[: limit - 1] + "…"
 
 

@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from lld_guard import __version__
 from lld_guard.cli.entry import INTERRUPTED
 from lld_guard.errors import ExitCode, GuardError
+from lld_guard.redact import redact
 from lld_guard.report.escape import terminal
 
 # Each is a module of this package, with `configure(parser)`, `run(arguments)` and `EXAMPLES`.
@@ -99,5 +100,5 @@ def _end_quietly() -> int:
 
 
 def _fail(message: str, code: ExitCode) -> int:
-    print(terminal(f"lld-guard: {message}"), file=sys.stderr)
+    print(terminal(f"lld-guard: {redact(message)}"), file=sys.stderr)
     return code

@@ -3,6 +3,7 @@
 import argparse
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from lld_guard.cli import output
@@ -14,6 +15,7 @@ from lld_guard.findings import plural, quote
 from lld_guard.git import commands as git
 from lld_guard.hosts.local import LocalHost
 from lld_guard.lld.select.profiles import check_settings
+from lld_guard.redact import redact
 from lld_guard.report import escape, json_format
 from lld_guard.report.formats import Style, render
 from lld_guard.report.model import Status
@@ -47,7 +49,7 @@ def run(arguments: argparse.Namespace) -> int:
     pushes = []
     with output.progress(len(commits), "commit") as show:
         for push in replay(host, commits, settings):
-            pushes.append(push)
+            pushes.append(replace(push, subject=redact(push.subject)))
             show(len(pushes))
 
     if arguments.format == "json":

@@ -12,6 +12,7 @@ from pathlib import Path
 from lld_guard.cli import output
 from lld_guard.errors import ExitCode
 from lld_guard.git.worktree import open_worktree
+from lld_guard.redact import redacted
 from lld_guard.repo.tree import Tree
 from lld_guard.report import escape, json_format
 from lld_guard.stats import markdown, text
@@ -61,7 +62,7 @@ def run(arguments: argparse.Namespace) -> int:
     if since:
         lineage.flakes = [flake for flake in lineage.flakes if flake.day >= since.isoformat()]
         notes = [f"Only records since {since} are counted.", *notes]
-    figures = count(lineage, [source.name for source in sources], notes)
+    figures = redacted(count(lineage, [source.name for source in sources], notes))
 
     if arguments.hints:
         _print_hints(figures, here, arguments)

@@ -104,7 +104,7 @@ def _unexplained(
     explained = any(reading.has_errors for reading in readings)
     unreadable = next((reading for reading in readings if reading.unreadable), None)
     if unreadable and not failed and not explained:
-        raise CouldNotCheckError(redact(f"cannot read {unreadable.name}: {unreadable.unreadable}"))
+        raise CouldNotCheckError(f"cannot read {unreadable.name}: {unreadable.unreadable}")
     each_failed = failed and not (one_step and explained)
     findings = []
     for reading in readings:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from lld_guard.findings import plural, quote
 from lld_guard.lld.results import Brief
-from lld_guard.redact import redact
 from lld_guard.report.budget import clip
 from lld_guard.wording import shorten
 
@@ -66,11 +65,11 @@ def _lines(brief: Brief) -> Iterator[tuple[str, str]]:
 
 
 def _name(value: str) -> str:
-    return quote(clip(redact(value), 200))
+    return quote(clip(value, 200))
 
 
 def _task(words: str) -> str:
-    return quote(shorten(redact(words), _MAX_TASK))
+    return quote(shorten(words, _MAX_TASK))
 
 
 def _names(values: Sequence[str], most: int = _MAX_NAMED) -> str:

@@ -10,7 +10,7 @@ from lld_guard.errors import ExitCode
 from lld_guard.findings import Category, Finding, Severity, Waiver, distinct
 from lld_guard.lld.results import DesignResult
 from lld_guard.logs.results import LogResult
-from lld_guard.redact import redact
+from lld_guard.redact import redact, redacted
 
 FailOn = Literal["error", "warning", "never"]
 
@@ -85,14 +85,16 @@ class Report:
     def of(
         cls, result: DesignResult | LogResult, waivers: Sequence[Waiver] = (), fail_on: FailOn = "error"
     ) -> "Report":
-        findings = (part for each in map(_redacted, result.findings) for part in _split_by(waivers, each))
+        """Every way out starts here, so this is where the secrets in a result are redacted."""
+        result = redacted(replace(result, findings=tuple(map(_without_secret_fix, result.findings))))
+        findings = (part for each in result.findings for part in _split_by(waivers, each))
         ranked = sorted(findings, key=lambda finding: (_RANK[finding.severity], finding.category is not None))
         pairs = [(f, next((w for w in waivers if w.covers(f)), None)) for f in distinct(ranked)]
         return cls(
             findings=tuple(finding for finding, waiver in pairs if not waiver),
-            design=_redacted_paths(result) if isinstance(result, DesignResult) else None,
+            design=result if isinstance(result, DesignResult) else None,
             log=result if isinstance(result, LogResult) else None,
-            notes=tuple(map(redact, result.notes)),
+            notes=result.notes,
             waivers=tuple(waivers),
             waived=tuple((finding, waiver) for finding, waiver in pairs if waiver),
             fail_on=fail_on,
@@ -141,30 +143,7 @@ def _split_by(waivers: Sequence[Waiver], finding: Finding) -> Sequence[Finding]:
     return (finding,)
 
 
-def _redacted(finding: Finding) -> Finding:
-    return replace(
-        finding,
-        message=redact(finding.message),
-        guidance=redact(finding.guidance),
-        file=finding.file and redact(finding.file),
-        test=finding.test and redact(finding.test),
-        subject=finding.subject and redact(finding.subject),
-        replacement=redact(finding.replacement),
-        detail=redact(finding.detail),
-        jobs=tuple(map(redact, finding.jobs)),
-        parts=tuple(map(_redacted, finding.parts)),
-        excerpt=tuple((number, redact(line)) for number, line in finding.excerpt),
-        # Offered as a suggestion, this fix would either publish the secret or overwrite it.
-        fix=finding.fix if finding.fix and all(redact(line) == line for line in finding.fix.lines) else None,
-    )
-
-
-def _redacted_paths(result: DesignResult) -> DesignResult:
-    documents = tuple(
-        replace(document, rows=tuple(replace(r, path=r.path and redact(r.path)) for r in document.rows))
-        for document in result.documents
-    )
-    plan = tuple(
-        replace(i, path=redact(i.path), instead=i.instead and redact(i.instead)) for i in result.plan
-    )
-    return replace(result, documents=documents, plan=plan)
+def _without_secret_fix(finding: Finding) -> Finding:
+    """Offered as a suggestion, a fix that holds a secret would either publish it or overwrite it."""
+    fix = finding.fix if redacted(finding.fix) == finding.fix else None
+    return replace(finding, fix=fix, parts=tuple(map(_without_secret_fix, finding.parts)))
