@@ -125,6 +125,21 @@ def test_a_job_past_its_limit_is_the_authors_and_shows_the_limit_and_the_last_li
         ("", {"ending": Ending.NEVER_STARTED}, "never started"),
         ("", {"reason": "The hosted runner lost communication with the server."}, "lost communication"),
         ("$ ./ci\nERROR: Job failed (system failure): pod was evicted\n", {}, "evicted"),
+        (
+            "ERROR: Job failed (system failure): prepare environment: waiting for pod running: "
+            "timed out waiting for pod to start\n",
+            {},
+            "waiting for pod",
+        ),
+        (
+            "",
+            {
+                "ending": Ending.TIMED_OUT,
+                "reason": "The job has exceeded the maximum execution time while awaiting a runner for 24h",
+            },
+            "awaiting a runner",
+        ),
+        ("", {"reason": "The hosted runner encountered an error: the request timed out"}, "an error"),
     ],
 )
 def test_a_job_that_was_stopped_from_outside_is_the_infrastructures(log, known, said):

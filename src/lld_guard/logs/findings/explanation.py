@@ -23,6 +23,10 @@ _TIME_LIMIT = regex(
 _NOT_THE_AUTHORS = regex(
     r"(?i)cancel|aborted by|\brunner\b|system failure|hearing from|not started|never started"
 )
+# A runner that fails to start or to answer may time out too, which says nothing of the job's own time.
+_RUNNER_FAILED = regex(
+    r"system failure|hearing from|(?:not|never) started|awaiting a runner|The (?:\S+ )?runner\b"
+)
 _SIGNALS = {"134": "an abort", "137": "a kill, often for lack of memory", "139": "a segmentation fault"}
 # Many tools write these forms, so the parser has probably understood only a part of the failure.
 _ANY_TOOL = ("compiler", "annotations", "python", "node")
@@ -82,7 +86,7 @@ def is_interruption(reason: str) -> bool:
 def _stopped(output: StepOutput, paths: Paths) -> Finding:
     reason = output.step.stopped
     excerpt = Excerpt(output.evidence.text(output.parsed_until), output, paths)
-    if _TIME_LIMIT.search(reason):
+    if _TIME_LIMIT.search(reason) and not _RUNNER_FAILED.search(reason):
         guidance = "Find what hangs or is slow after the last lines. If nothing is, ask for a longer limit."
         return replace(excerpt.titled(reason, TIMED_OUT), guidance=guidance)
     finding = excerpt.titled(reason, INTERRUPTED)
