@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lld_guard.errors import CouldNotCheckError
-from tests.support.logs import brief, errors, result
+from tests.support.logs import brief, errors, fixture, result
 
 PASSED = '<testcase classname="Cart" name="adds"/>'
 FAILED = '<testcase classname="Cart" name="adds"><failure message="no"/></testcase>'
@@ -157,3 +157,57 @@ def test_a_dart_run_fails_by_a_late_error_its_verdict_or_its_missing_end():
     assert levels(dart(done(None))) == [("error", "the test run did not succeed, but no test failed")]
     with pytest.raises(CouldNotCheckError, match="end before the test run"):
         result(dart(TEST))
+
+
+def attempt(status, test, binary="shop"):
+    panic = f"thread '{test}' panicked at src/{binary}.rs:6:9:\nno\n\n" if "FAIL" in status else ""
+    return f"  {status} [   0.004s] {binary} {test}\n{panic}"
+
+
+SUREFIRE = """\
+[ERROR] {flaky} Time elapsed: 0.1 s <<< FAILURE!
+java.lang.AssertionError: late
+[ERROR] shop.CartTest.totals -- Time elapsed: 0.1 s <<< FAILURE!
+java.lang.AssertionError: no
+[INFO] Results:
+[WARNING] Flakes:
+[WARNING] {listed}
+[ERROR]   Run 1: CartTest.settles:12 late
+[INFO]   Run 2: PASS
+[ERROR] Tests run: 2, Failures: 1, Errors: 0, Skipped: 0, Flakes: 1
+"""
+
+
+@pytest.mark.parametrize("failed", [None, True])
+@pytest.mark.parametrize(
+    "log",
+    [
+        fixture("nextest-retry"),
+        attempt("TRY 1 FAIL", "settles") + attempt("TRY 2 PASS", "settles") + attempt("FAIL", "totals"),
+        fixture("gotestsum-pkgname"),
+        fixture("gotestsum-standard-verbose"),
+        SUREFIRE.format(flaky="shop.CartTest.settles --", listed="shop.CartTest.settles"),
+        SUREFIRE.format(flaky="settles(shop.CartTest) ", listed="shop.CartTest.settles(shop.CartTest)"),
+    ],
+    ids=["nextest", "nextest-mixed", "gotestsum", "gotestsum-verbose", "surefire-3", "surefire-2"],
+)
+def test_beside_a_real_failure_a_pass_on_retry_is_no_error(log, failed):
+    found = {(each.severity, "settles" in each.test.lower()) for each in result(log, failed=failed).findings}
+    assert found == {("error", False), ("warning", True)}
+    assert len(errors(log, failed=failed)) == 1
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_namesake_in_another_binary_excuses_nothing(order):
+    first = attempt("TRY 1 FAIL", "t") + attempt("TRY 1 FAIL", "t", "till")
+    last = [attempt("TRY 2 PASS", "t"), attempt("TRY 2 FAIL", "t", "till")][::order]
+    assert "src/till.rs" in {error.file for error in errors(first + "".join(last))}
+
+
+def test_a_failure_after_a_pass_on_retry_stands():
+    assert errors(attempt("TRY 1 FAIL", "t") + attempt("TRY 2 PASS", "t") + attempt("TRY 1 FAIL", "t"))
+
+
+def test_reruns_that_were_given_up_excuse_nothing():
+    aborted = b"ERROR rerun aborted because previous run had a suspected panic\n"
+    assert len(errors(fixture("gotestsum-standard-verbose") + aborted)) == 2

@@ -9,6 +9,7 @@ from lld_guard.findings import Finding, Severity
 from lld_guard.logs.findings.paths import Paths
 from lld_guard.logs.findings.wording import MAX_DETAIL_LINES, MAX_MESSAGE, to_finding
 from lld_guard.logs.input.positions import Positions
+from lld_guard.logs.parsers.shared.retries import flaky
 from lld_guard.logs.scan.parser import Failure, Target
 
 LIMITS = {Severity.ERROR: 10_000, Severity.WARNING: 2_000, Severity.NOTICE: 1_000}
@@ -52,6 +53,12 @@ class Collection:
         self._entries = {
             key: entry for key, entry in self._entries.items() if entry.finding.test not in tests
         }
+
+    def mark_flaky(self, tests: Container[str | None]) -> None:
+        for key, (finding, _) in self._entries.items():
+            if finding.test in tests and finding.severity is Severity.ERROR:
+                self._entries[key] = Kept(flaky(replace(finding, category=None)))
+                self._counts[Severity.ERROR] -= 1
 
     def absorb(self, other: "Collection", *, as_warnings: bool = False, job: str = "") -> None:
         """Take over another's findings. One that several jobs or reports share is kept once."""

@@ -48,6 +48,10 @@ class StepOutput:
         """Remember where in the output a parser saw something."""
         if isinstance(event, Failure) and event.standing in (Standing.CLOSING, Standing.POINTER):
             self.closing, self.closed_at = event, position
+        elif isinstance(event, Failure) and event.standing is Standing.RETRIED:
+            # The failed attempts have printed words of failure, which the retry has undone.
+            self.test_runs.clear()
+            self.test_runs.append(range(position))
         elif isinstance(event, Failure) and event.severity is Severity.ERROR:
             self.parsed_until = position
             self.has_only_logged_errors &= event.standing in (Standing.LOGGED, Standing.DOUBTFUL)

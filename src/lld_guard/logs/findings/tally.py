@@ -24,6 +24,7 @@ class Tally:
         self._echoes = Collection(paths)
         self._stubs = Collection(paths)
         self._doubted = Collection(paths)
+        self._retried: set[str | None] = set()
         self._run = Run.CLOSES
 
     @property
@@ -31,7 +32,10 @@ class Tally:
         return bool(self.found.dropped[Severity.ERROR] or self._doubted.dropped[Severity.ERROR])
 
     def take(self, event: Event, package: Package) -> None:
-        if isinstance(event, Failure):
+        if isinstance(event, Failure) and event.standing is Standing.RETRIED:
+            self._retried.add(event.test)
+        elif isinstance(event, Failure):
+            self._retried.discard(event.test)
             if package.location:
                 event.places = [self._paths.in_package(place, package) for place in event.places]
             if event.standing is not Standing.POINTER:
@@ -51,6 +55,7 @@ class Tally:
             self.found.absorb(self._echoes)
         if not carried_on:
             self.found.absorb(self._held)
+        self.found.mark_flaky(self._retried)
 
     def _enter(self, run: Run) -> None:
         self._run = run

@@ -60,6 +60,8 @@ class Standing(Enum):
     """A build tool's last word. It counts as a logged error does, and the lines before it may say more."""
     POINTER = auto()
     """It says where a command failed but not why, so it only lends its place to the step's own lines."""
+    RETRIED = auto()
+    """It only names a test that has passed on retry, whose failures so far are then warnings."""
 
 
 @dataclass(slots=True)

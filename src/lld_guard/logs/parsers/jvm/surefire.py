@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from lld_guard.logs.parsers.shared import rerun
+from lld_guard.logs.parsers.shared import rerun, retries
 from lld_guard.logs.scan.cursor import Cursor
 from lld_guard.logs.scan.parser import NUMBER, Failure, Parser, Place, Target
 from lld_guard.patterns import regex
@@ -22,12 +22,18 @@ _LIBRARY = regex(
 )
 EXCEPTION = regex(r"(?:[\w$]+\.)+(?P<code>[\w$]+)(?::\s*(?P<message>.*))?$")
 _TEST_CLASS = regex(r"(?:Tests?|IT|Spec)\.\w+$|^Test")
+_FLAKES = regex(r"\[WARNING\] Flakes:$")
+_FLAKE = regex(r"\[WARNING\] (?P<test>[^\s(]+)(?P<parameters>\((?![\w$]+\.[\w$.]+\)$).*)?")
+_TOTALS = regex(r"\[\w+\] Tests run: ")
 
 
 def read(cursor: Cursor) -> Iterator[Failure]:
     if head := cursor.take_if(_HEAD):
         test = f"{head['owner']}.{head['test']}" if head["owner"] else head["test"]
         yield failure("surefire", cursor.take_until(_END), test)
+    elif cursor.take_if(_FLAKES):
+        flakes = filter(None, map(_FLAKE.match, cursor.take_until(_TOTALS)))
+        yield from (retries.passed(flake["test"] + (flake["parameters"] or "")) for flake in flakes)
 
 
 def failure(tool: str, lines: Sequence[str], test: str) -> Failure:
@@ -71,6 +77,7 @@ def command(targets: Sequence[Target]) -> str:
 PARSER = Parser(
     ("surefire", "maven"),
     read,
+    starts=r"\[WARNING\] Flakes:",
     after_colon=r" (?<=Time elapsed: )[^\n]{0,40}<<< ",
     closes=r"\[\w++\] Tests run: ",
     rerun=command,

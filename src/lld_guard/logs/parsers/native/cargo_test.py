@@ -1,11 +1,12 @@
-"""Rust's test harness, and panics outside it."""
+"""Rust's test harness, the retries of nextest, and panics outside a test."""
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import takewhile
 
 from lld_guard.logs.input.lines import cut_line
-from lld_guard.logs.parsers.shared import rerun
+from lld_guard.logs.parsers.shared import rerun, retries
 from lld_guard.logs.scan.cursor import Cursor
 from lld_guard.logs.scan.parser import LOCATION, NUMBER, Failure, Parser, Place, Standing, Target
 from lld_guard.patterns import regex
@@ -20,11 +21,20 @@ _PANIC = regex(rf"thread '.*?'(?: \(\d+\))? panicked at (?:'(?P<message>.*)', )?
 _MESSAGE_END = regex(r"$|note: (?:run with|Some details)|stack backtrace:|FAILED$|test .* \.\.\. ")
 _AT = regex(rf"(?:\s+at|note: test did not panic as expected at| *-->) {LOCATION}$")
 _DOCTEST = regex(rf"(?P<file>.+?\.rs) - .*\(line (?P<line>{NUMBER})\)")
+_STATUS = regex(
+    r" *(?P<retry>TRY \d+ )?(?P<word>(?!SLOW|START|TR?M|TERM)[A-Z][A-Z+-]+) \[ *[\d.]+s\] (?:\(.*?\) )?"
+    r"(?P<binary>\S+) +(?P<test>\S+)$"
+)
+_ATTEMPT_END = regex(r" *(?:[A-Z][A-Z\d/ +-]+|Summary) \[[ >]*[\d.]*s?\] |[─-]{12}$|error: test run failed")
 _LONGEST = 80
 
 
 class _Harness:
     lists_failures = False
+
+    def __init__(self) -> None:
+        self.failing_in: dict[str, set[str]] = {}
+        """For each test that nextest has tried again, the binaries in which its last attempt failed."""
 
 
 def read(cursor: Cursor) -> Iterator[Failure]:
@@ -33,7 +43,9 @@ def read(cursor: Cursor) -> Iterator[Failure]:
     is_rust = (
         harness.lists_failures or "::" in (cursor.peek() or "") or any(map(_PANIC.match, cursor.ahead(3)))
     )
-    if is_rust and (section := cursor.take_if(_SECTION)):
+    if (status := _STATUS.match(cursor.peek() or "")) and (status["retry"] or harness.failing_in):
+        yield from _nextest_attempt(status, cursor, harness.failing_in.setdefault(status["test"], set()))
+    elif is_rust and (section := cursor.take_if(_SECTION)):
         failure = _failure(cursor.take_until(_SECTION_END), section["test"])
         failure.places = failure.places or _uncaptured(cursor, section["test"]).places
         yield failure
@@ -53,6 +65,19 @@ def read(cursor: Cursor) -> Iterator[Failure]:
         failure.standing = Standing.LOGGED
         cursor.skip()
         yield failure
+
+
+def _nextest_attempt(status: re.Match[str], cursor: Cursor, failing_in: set[str]) -> Iterator[Failure]:
+    cursor.skip()
+    lines = [line.removeprefix("    ") for line in cursor.take_until(_ATTEMPT_END)]
+    if status["word"] in ("PASS", "LEAK"):
+        failing_in.discard(status["binary"])
+        yield from () if failing_in else [retries.passed(status["test"])]
+    else:
+        failing_in.add(status["binary"])
+        failure = _failure(lines, status["test"])
+        failure.identity = f"{status['binary']} {status['test']}"
+        yield failure if failure.places else replace(failure, standing=Standing.STUB)
 
 
 def _uncaptured(cursor: Cursor, test: str) -> Failure:
@@ -114,7 +139,8 @@ def command(targets: Sequence[Target]) -> str:
 PARSER = Parser(
     ("cargo-test", "cargo"),
     read,
-    starts=r"---- [^\n]+ stdout|test [^\n]*+(?<=FAILED)|failures:\n|successes:\n|thread '",
+    starts=r"---- [^\n]+ stdout|test [^\n]*+(?<=FAILED)|failures:\n|successes:\n|thread '"
+    r"|TRY \d++ [A-Z]|FAIL \[ *+\d",
     opens=r"running \d+ tests?\n",
     closes=r"test result: ",
     rerun=command,

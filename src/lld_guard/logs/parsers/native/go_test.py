@@ -1,18 +1,19 @@
-"""go test, plain and verbose, and Go's panics."""
+"""go test, plain and verbose, the reruns of gotestsum, and Go's panics."""
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise, takewhile
 
 from lld_guard.logs.input.lines import cut_line
-from lld_guard.logs.parsers.shared import rerun
+from lld_guard.logs.parsers.shared import rerun, retries
 from lld_guard.logs.scan.cursor import Cursor, line_start
 from lld_guard.logs.scan.parser import NUMBER, Failure, Parser, Place, Room, Standing, Target
 from lld_guard.patterns import regex
 
 _FAIL = regex(r"(?P<indent> *)--- FAIL: (?P<test>\S+)(?: \(.*\))?$")
 PANIC = regex(r"(?:panic|fatal error): (?P<message>.*?)(?: \[recovered.*\])?$")
-_NEXT = line_start(r" *--- FAIL: |panic: |fatal error: |FAIL\s|ok  \t")
+_NEXT = line_start(r" *--- FAIL: |panic: |fatal error: |FAIL\s|ok  \t|DONE \d")
 _OUTPUT_END = regex(r" *(?:--- \w+: |=== [A-Z]+ )|FAIL\b|PASS$|ok  \t|panic: |exit status ")
 _STACK_END = regex(r"FAIL\b|exit status |ok  \t|=== RUN")
 _PACKAGE = regex(r"FAIL\s+(?P<package>\S+)\s+[\d.]+s")
@@ -26,6 +27,8 @@ _STANDARD = regex(
 _RUNNING = regex(r"\t\t(?P<test>\S+) \(")
 _COMPLAINT = regex(r"(?i):\d+:(?:$|.*\b(?:want|got|expect|fail|err|mismatch|should))")
 _TESTIFY = regex(r"\s*(?:Error Trace|Test):")
+_RERUNS = regex(r"DONE (?P<runs>\d{1,9}) runs, ")
+_ATTEMPT = regex(r"\n=== FAIL: \S+ (\S+)(?: \(re-run (\d{1,9})\))? \(.*((?:\n(?!=== ).*)*)")
 _LONGEST = 200
 
 
@@ -33,10 +36,26 @@ def read(cursor: Cursor) -> Iterator[Failure]:
     line = cursor.peek() or ""
     if _FAIL.match(line) or line.startswith("panic: test timed out"):
         yield from _package(cursor)
+    elif done := _RERUNS.match(line):
+        yield from _reruns(cursor, int(done["runs"]) - 1)
     elif PANIC.match(line) and any(each.startswith("goroutine ") for each in cursor.ahead(8)):
         failure = _failure(cursor.take_until(_STACK_END), None)
         failure.standing = Standing.LOGGED
         yield failure
+
+
+def _reruns(cursor: Cursor, last_run: int) -> Iterator[Failure]:
+    """gotestsum ends with every failed attempt. A test has passed unless it failed in the last run too."""
+    _, heading, listed = cursor.history().rpartition("\n=== Failed")
+    if not heading or "\nDONE " in listed or cursor.ahead(2)[1].startswith("ERROR rerun aborted"):
+        return
+    cursor.skip()
+    attempts = _ATTEMPT.findall(listed)
+    outputs = {test: list(map(cut_line, output.split("\n"))) for test, _, output in attempts}
+    yield from (replace(failure, standing=Standing.STUB) for failure in failures(outputs, ""))
+    yield from map(
+        retries.passed, outputs.keys() - {test for test, run, _ in attempts if run == str(last_run)}
+    )
 
 
 def _package(cursor: Cursor) -> Iterator[Failure]:
@@ -134,7 +153,7 @@ def command(targets: Sequence[Target]) -> str:
 PARSER = Parser(
     ("go-test", "go"),
     read,
-    starts=r"--- FAIL: |panic: |fatal error: ",
+    starts=r"--- FAIL: |panic: |fatal error: |DONE \d++ runs, ",
     amid=r"=== RUN   ",
     rests=r"PASS\n|FAIL\n|FAIL\t",
     rerun=command,

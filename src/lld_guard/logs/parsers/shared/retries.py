@@ -2,11 +2,11 @@
 
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from lld_guard.findings import Severity
+from lld_guard.findings import Finding, Severity
 from lld_guard.logs.results import FLAKY
-from lld_guard.logs.scan.parser import BrokenReportError, Failure, Room
+from lld_guard.logs.scan.parser import BrokenReportError, Failure, Room, Standing
 
 _ADVICE = "It failed, then passed on retry. Find what makes it unsteady, such as timing or shared state."
 _UNPROVEN = (
@@ -14,6 +14,7 @@ _UNPROVEN = (
     "If it was a retry, give the run's exit code of 0 with `--exit-code` or the input `outcome`."
 )
 _MOST_HELD = 1000
+_Failed = TypeVar("_Failed", Failure, Finding)
 
 
 class Trial(NamedTuple):
@@ -23,7 +24,12 @@ class Trial(NamedTuple):
     """None if it passed."""
 
 
-def flaky(failure: Failure) -> Failure:
+def passed(test: str) -> Failure:
+    """For a runner that prints each failed attempt at once, and says later which tests passed after all."""
+    return Failure("", "", severity=Severity.WARNING, test=test, standing=Standing.RETRIED)
+
+
+def flaky(failure: _Failed) -> _Failed:
     message = f"passed on retry, after: {failure.message}" if failure.message.strip() else "passed on retry"
     return replace(failure, message=message, code=FLAKY, severity=Severity.WARNING, guidance=_ADVICE)
 
