@@ -46,3 +46,7 @@ def test_a_long_excerpt_keeps_its_end():
 
 def test_the_places_of_one_error_are_set_apart():
     assert "`src/a.ts:4:1`, `src/b.ts:4:1`" in comment(TSC + TSC.replace("a.ts", "b.ts"))
+
+
+def test_the_headline_says_that_no_test_ran():
+    assert "Passed, but no test ran" in comment("===== 13 skipped in 0.1s =====\n")

@@ -12,7 +12,7 @@ from lld_guard.cli import log_options, output, process, tracking
 from lld_guard.errors import CouldNotCheckError, ExitCode, GuardError, UsageError
 from lld_guard.findings import fingerprint
 from lld_guard.logs.input.reading import BLOCK
-from lld_guard.logs.results import Source
+from lld_guard.logs.results import NO_TESTS, Source
 from lld_guard.redact import redact
 from lld_guard.report.formats import Style, render
 from lld_guard.report.model import Report, Status
@@ -72,7 +72,7 @@ def run(arguments: argparse.Namespace) -> int:
             if isinstance(error, GuardError):
                 raise
             raise CouldNotCheckError(f"the history of `--track` was not written: {error}") from error
-    if outcome.code or arguments.format != "text":
+    if outcome.code or arguments.format != "text" or any(f.code == NO_TESTS for f in report.findings):
         output.print_report(report, arguments)
     if arguments.state_file:
         _write(arguments.state_file, report)

@@ -15,6 +15,7 @@ OTHER_STEP = "other-step-failed"
 """The code of a warning about a failed step that did not fail the job."""
 FLAKY = "flaky"
 """The code of a warning about a test that failed and then passed in the same run."""
+NO_TESTS = "no-tests"
 TOO_MANY = "too-many-errors"
 UNKNOWN_TOOL = "unknown"
 

@@ -59,6 +59,8 @@ class SourceReading:
     """The best account of a failure that the caller knows of, and the output does not show."""
     failed_steps: list[Step] = field(default_factory=list)
     last_lines: str = ""
+    ran_tests: set[bool | None] = field(default_factory=set)
+    """For each step whether it did, or None if it does not say."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -169,6 +171,7 @@ class SourceReader:
         tally.finish(carried_on=step.passed or bool(step.stopped))
         if not output.found.has_errors:
             output.parsed_until = 0
+            reading.ran_tests.add(None if self.failed else output.ran_tests())
         if not reading.abandoned and not step.passed:
             reading.unreadable = reading.unreadable or tally.unreadable
         return output

@@ -12,13 +12,21 @@ from lld_guard.logs.findings.context import ReadFiles, with_context
 from lld_guard.logs.findings.guidance import guidance
 from lld_guard.logs.findings.paths import Paths
 from lld_guard.logs.parsers import registry
-from lld_guard.logs.results import TOO_MANY, UNKNOWN_TOOL, LogResult, Source
+from lld_guard.logs.results import NO_TESTS, TOO_MANY, UNKNOWN_TOOL, LogResult, Source
 from lld_guard.logs.scan.scanning import Scanner
 from lld_guard.logs.sources import SourceReader, SourceReading
 from lld_guard.redact import redact
 from lld_guard.wording import shorten
 
 _LONGEST_TITLE = 200
+_NO_TEST_RAN = Finding(
+    NO_TESTS,
+    Severity.WARNING,
+    "No test ran: none was found, or all were skipped.",
+    fingerprint(NO_TESTS),
+    guidance="Check the paths, filters and skip conditions that choose the tests.",
+    tool=UNKNOWN_TOOL,
+)
 
 
 def summarize(
@@ -60,6 +68,9 @@ def summarize(
         ]
     else:
         findings += _unexplained(readings, paths, failed, one_step) + _past_the_limit(reader.found)
+    ran_tests = {each for reading in readings for each in reading.ran_tests} - {None}
+    if ran_tests == {False} and not any(f.test or f.severity is Severity.ERROR for f in findings):
+        findings.append(_NO_TEST_RAN)
     findings = [f if f.category else replace(f, guidance=guidance(f, settings.guidance)) for f in findings]
     failed_steps = [] if failed is False else [each for reading in readings for each in reading.failed_steps]
     names = ", ".join(dict.fromkeys(filter(None, (blame.name_of(each, paths) for each in failed_steps))))

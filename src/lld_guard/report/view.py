@@ -8,7 +8,7 @@ from typing import Literal
 from lld_guard.findings import Category, Finding, Severity, Waiver, plural
 from lld_guard.lld.results import PlanItem
 from lld_guard.logs.findings.grouping import group
-from lld_guard.logs.results import OTHER_STEP, UNKNOWN_TOOL
+from lld_guard.logs.results import NO_TESTS, OTHER_STEP, UNKNOWN_TOOL
 from lld_guard.report import causes
 from lld_guard.report.brief import BriefLine, brief_lines
 from lld_guard.report.budget import clip
@@ -204,7 +204,7 @@ def headline(report: Report) -> str:
         whose = f", caused by {causes.named(report.other_causes)}" if report.other_causes else ""
         return _counts(listed) + whose
     if report.log:
-        return "Passed"
+        return "Passed, but no test ran" if any(f.code == NO_TESTS for f in report.findings) else "Passed"
     if report.design is None:
         return "Nothing to check"
     count, tasks = len(report.design.documents), report.design.tasks

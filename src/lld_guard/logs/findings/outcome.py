@@ -1,4 +1,4 @@
-"""Judges by its words whether output that has no exit code is that of a failure."""
+"""Judges by its words how a run went: whether it failed, finished, and ran any test."""
 
 import re
 
@@ -80,6 +80,19 @@ _RUNS = tuple(
 _CUT_OFF = regex(r"(?!\.\.\.$)\.[.sxFE]*$|[>$] (?:jest|mocha|ava|node --test)\b")
 _TICK = regex(r"(?:  +[✔✓] |✔ .*ms\)$)")
 _TOTALS_WITHIN = 10
+# Totals that count no test, or as many skipped tests as tests.
+_NO_TEST_RAN = regex(
+    r"(?m)\b[Nn]o test(?:s| files)\b(?: were| to)? ?(?:ran|run|found|executed|\])|^ok\s.*\[no tests to run"
+    r"|(?<![\w.])0 (?:tests?|specs|examples|runs|passing)\b|(?:[#ℹ] pass |Tests run: |result: ok\. )0\b"
+    r'|(?:\btests="|\bpassed="|"numPassedTests": ?|"passes": ?)0\b|<testcase[^<]*<skipped'
+    r"|^(?:=+ )?\d+ (?:skipped|deselected)\b[^x\n]* in \d|^ *Tests:? +\d+ (?:skipped|todo)\b"
+    r"|(?:DONE |Ran |Tests(?: run)?: |^)(\d+)(?: (?:test|spec|example|run)s?\b|,)"
+    r"(?:.{0,80}(?:Skipped: \1\b|\b\1 (?:skip|pending))|.*\n\nOK \(skipped=\1\))"
+)
+_SOME_TEST_RAN = regex(
+    r"(?m)\b[1-9]\d*%? (?:(?:tests? )?(?:x?pass|xfail)|(?:test|spec|example|run)s?,)|^ok\s|--- PASS|<testcase"
+    r"|(?:Ran |DONE |Executed |OK \(|Tests(?: run)?: |[Pp]ass\w*[ :=\"]{1,9})[1-9]"
+)
 
 
 def shows_failure(text: str) -> bool:
@@ -98,6 +111,12 @@ def shows_failure(text: str) -> bool:
             all_passed |= bool(_ALL_PASSED.search(line))
             succeeded |= bool(_SUCCESS.search(line))
     return False
+
+
+def ran_tests(text: str) -> bool | None:
+    """None if the output holds no totals of a test run."""
+    rest, empty_runs = _NO_TEST_RAN.subn("", text)
+    return True if _SOME_TEST_RAN.search(rest) else False if empty_runs else None
 
 
 def is_fatal(line: str) -> bool:

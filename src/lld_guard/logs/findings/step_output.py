@@ -68,6 +68,12 @@ class StepOutput:
         text = self.evidence.text(self.run_start if self.run is Run.OPENS else 0)
         return not self.is_report and outcome.is_unfinished(text[-CLOSING_TEXT:], self.run)
 
+    def ran_tests(self) -> bool | None:
+        """Totals come last, so a long output is searched whole only if its last ones count no test."""
+        text = self.evidence.text()
+        at_end = outcome.ran_tests(text[-CLOSING_TEXT:])
+        return outcome.ran_tests(text) if at_end is False else at_end
+
     def shows_failure(self) -> bool:
         """For a step whose outcome the runner has not given. A report is the last word on its own."""
         if self.found.has_errors or self.is_report:
