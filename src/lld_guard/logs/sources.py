@@ -30,8 +30,8 @@ _REPORT_SUFFIXES = (".xml", ".sarif", ".json", ".trx")
 _XML_DOCUMENT = regex(r"<\?xml|<[A-Za-z][\w:.-]*(?: +[\w:]+=|/?>\s*(?:<|$))")
 _JSON_DOCUMENT = regex(r'(?:\[\s*)?\{\s*"')
 _MOST_STEPS = 6
-"""Of a job's failed steps, the first and the last few are explained."""
-_MOST_UNEXPLAINED = 20
+"""Of a job's failed steps, the first and the last few are weighed against each other. The rest are blamed."""
+_MOST_UNEXPLAINED = 1000
 _COUNTED_PAST_LIMIT = 4_000_000
 """Characters. Once no more errors can be kept, parsing adds only to a count, and it is the slow part."""
 _ENDINGS = {
@@ -51,6 +51,8 @@ class SourceReading:
     unreadable: str = ""
     abandoned: bool = False
     """Whether the end of a step went unparsed, as it had far more errors than can be kept."""
+    is_skimmed: bool = False
+    """Whether a step was judged by its words, of which not all were kept."""
     is_recognised: bool = False
     """Whether any parser has found something of its own."""
     unexplained: list[Finding] = field(default_factory=list)
@@ -92,7 +94,7 @@ class SourceReader:
                 else:
                     open_steps.append(output)
                 if len(open_steps) > _MOST_STEPS:
-                    self.found.absorb(open_steps.pop(_MOST_STEPS // 2).found, job=output.job)
+                    self._judge_job([open_steps.pop(_MOST_STEPS // 2)], Source("", ()), reading)
             self._judge_job(open_steps, source, reading)
         reading.size = text.size
         if not reading.has_errors:
@@ -111,25 +113,24 @@ class SourceReader:
                 failed = [output for output in outputs if output.step.failed]
         if not failed and not reason and self.failed is not False:
             failed = [output for output in outputs if output.shows_failure()]
+            reading.is_skimmed |= any(not each.is_report and each.evidence.is_cut for each in outputs)
         for output in outputs if not failed else ():
             self.found.absorb(output.found, job=output.job)
         self._blame(failed, source, reading)
 
     def _blame(self, failed: Sequence[StepOutput], source: Source, reading: SourceReading) -> None:
+        if len(reading.unexplained) >= _MOST_UNEXPLAINED:
+            self.found.dropped[Severity.ERROR] += len(failed)
+            return
         explanations = [explain(output, self.paths) for output in failed]
         blamed = blame.blamed(explanations, source.failed_steps)
         for each in blamed:
             self.found.absorb(each.output.found, job=each.output.job)
             reading.has_errors = True
             reading.last_lines = each.last_lines
-        if len(reading.unexplained) < _MOST_UNEXPLAINED:
-            reading.failed_steps = [*reading.failed_steps, *(each.output.step for each in blamed)][
-                :_MOST_STEPS
-            ]
-            reading.unexplained += [
-                each.output.with_job(finding) for each in blamed for finding in each.findings
-            ]
-            reading.unexplained += [blame.as_warning(e, self.paths) for e in explanations if e not in blamed]
+            reading.failed_steps = [*reading.failed_steps, each.output.step][:_MOST_STEPS]
+            reading.unexplained += map(each.output.with_job, each.findings)
+        reading.unexplained += [blame.as_warning(e, self.paths) for e in explanations if e not in blamed]
 
     def _conclude(self, reading: SourceReading, source: Source, likeliest: StepOutput, binary: str) -> None:
         """For a source in which no step has plainly failed."""

@@ -160,6 +160,11 @@ def _notes(readings: Sequence[SourceReading], found: collection.Collection) -> I
             yield f"{quote(reading.name)} could not be read in full: {reading.unreadable}."
         elif not reading.size:
             yield empty_note(reading.name)
+        elif reading.is_skimmed and not (reading.has_errors or reading.suspect):
+            yield (
+                f"Before its last million characters, {quote(reading.name)} was searched only for plain "
+                "failures. Give the exit code to be sure that it passed."
+            )
     if found.dropped:
         counts = " and ".join(plural(count, f"more {kind}") for kind, count in found.dropped.items())
         rest = ", and the rest was not parsed" if any(reading.abandoned for reading in readings) else ""

@@ -134,6 +134,7 @@ def _render(environment: Environment, name: str, view: object) -> str:
         pieces.append(str(piece))
         length += len(piece)
         if length > _MAX_CHARACTERS:
+            pieces.append(f"\n\nCut short at {_MAX_CHARACTERS:,} characters. The JSON report is complete.")
             break
     return _tidy("".join(pieces))
 

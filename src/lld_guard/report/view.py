@@ -18,7 +18,6 @@ _MAX_PLACES = 5
 _MAX_JOBS = 10
 _LINES_AROUND = 20
 _MAX_NOTES = 10
-_MAX_RERUNS = 5
 _MAX_NOT_FIXED = 20
 _EXCERPT_BYTES = 4000
 """Lines chosen from a log are few already, and the last of them matter most."""
@@ -182,7 +181,7 @@ def build_view(
         brief=brief_lines(design.brief) if design and design.brief and report.status == "pass" else (),
         not_fixed=tuple(not_fixed[:_MAX_NOT_FIXED]),
         more_not_fixed=len(not_fixed[_MAX_NOT_FIXED:]),
-        rerun=tuple(clip(command, 1000) for command in log.rerun[:_MAX_RERUNS]) if log else (),
+        rerun=tuple(clip(command, 1000) for command in log.rerun) if log else (),
         command=log.command if log and log.command not in (log.step or "") else "",
         last_lines=_clip_lines(log.last_lines, _EXCERPT_BYTES) if log else "",
         other_steps=_items(other_steps[:_MAX_PLACES], report, context),
@@ -272,14 +271,18 @@ def _items(groups: Sequence[Sequence[Finding]], report: Report, context: Context
                 elsewhere=context.elsewhere.get(first.fingerprint, 0),
                 category=first.category,
                 category_url=first.link,
-                jobs=tuple(clip(job, 100) for job in dict.fromkeys(j for f in findings for j in f.jobs))[
-                    :_MAX_JOBS
-                ],
+                jobs=_jobs(findings),
                 log=_log_lines(first),
                 read_more=_read_more(first, report),
             )
         )
     return tuple(items)
+
+
+def _jobs(findings: Sequence[Finding]) -> tuple[str, ...]:
+    jobs = list(dict.fromkeys(job for finding in findings for job in finding.jobs))
+    more = [f"and {len(jobs) - _MAX_JOBS:,} more"] if jobs[_MAX_JOBS:] else []
+    return (*(clip(job, 100) for job in jobs[:_MAX_JOBS]), *more)
 
 
 def _place(finding: Finding, context: Context, is_one_document: bool) -> PlaceLink:

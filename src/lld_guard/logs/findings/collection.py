@@ -62,7 +62,10 @@ class Collection:
 
     def absorb(self, other: "Collection", *, as_warnings: bool = False, job: str = "") -> None:
         """Take over another's findings. One that several jobs or reports share is kept once."""
-        self.dropped.update(other.dropped)
+        for severity, count in other.dropped.items():
+            self.dropped[Severity.WARNING if as_warnings and severity is Severity.ERROR else severity] += (
+                count
+            )
         for finding, target in other:
             finding = replace(finding, jobs=(job,)) if job else finding
             demoted = as_warnings and finding.severity is Severity.ERROR
@@ -91,7 +94,7 @@ class Collection:
     def _store(self, key: int, entry: Kept) -> None:
         finding = entry.finding
         if finding.detail and self._sizes[finding.severity] > _ROOM[finding.severity] // 2:
-            finding = replace(finding, detail="")
+            finding = replace(finding, detail="… no room for details, among so many failures")
         self._entries[key] = entry._replace(finding=finding)
         self._counts[finding.severity] += 1
         texts = (finding.message, finding.detail, finding.file, finding.test, finding.code)

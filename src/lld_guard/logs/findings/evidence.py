@@ -28,6 +28,10 @@ class Evidence:
         self._first: list[str] = []
         self._last: deque[str] = deque(maxlen=_PASSAGES)
 
+    @property
+    def is_cut(self) -> bool:
+        return self.size > self._recent_size
+
     def add(self, block: str) -> None:
         self.size += len(block)
         self.start = self.start or block.lstrip()[:_BEFORE]

@@ -31,7 +31,7 @@ _VERDICT = regex(
     r"|ERROR.{0,20}failed to solve|\b(?:Failures|Errors|Failed): +[1-9]|\* (?:\d+ )?TESTS? FAILED \*"
     r"|Some tests (?:failed|did not pass)|(?:^\W*+(?:[\w ]{1,20}: +)?|^Test\w*+(?: Files)? +"
     r"|\d [a-z ]{1,20}(?:,| \|) )[1-9]\d*+ (?:tests? )?(?i:failed|failing|failures?|offenses?)(?:$|[,.]"
-    r"| \|| \(| in \d| detected)"
+    r'| \|| \(| in \d| detected)|"Action":"fail"'
 )
 FAILING_TOTALS = regex(r"\n\d+ (?:tests?|examples?|runs), (?:\d+ \w+, )?[1-9]\d* failures?\b")
 # Programs also say these and carry on.

@@ -7,6 +7,7 @@ from lld_guard.logs.scan.parser import NUMBER, Failure, Parser, Place, Standing
 from lld_guard.patterns import regex
 
 _LIST = regex(r".{0,40}(?:Swagger|OpenAPI)(?: schema| spec\w*)? validation failed[.:]? *(?P<message>.*)")
+_REASON = regex(r"[ \t]+(?:- )?(?P<message>\S.*)")
 _FILE = r"(?P<file>\S.{0,300}?\.(?:ya?ml|json))"
 _ONE = regex(rf"{_FILE}(?::(?P<line>{NUMBER}))?: (?:Validation )?Error: (?P<message>.+)")
 _WHERE = regex(r"On instance(?P<path>\[.*\]):$")
@@ -17,8 +18,10 @@ _LONGEST_SCHEMA = 200
 
 def read(cursor: Cursor) -> Iterator[Failure]:
     if head := cursor.take_if(_LIST):
-        for reason in cursor.take_indented() or filter(None, [head["message"]]):
-            yield Failure("openapi", reason.strip().removeprefix("- "))
+        if head["message"] and not cursor.sees(_REASON):
+            yield Failure("openapi", head["message"])
+        while reason := cursor.take_if(_REASON):
+            yield Failure("openapi", reason["message"])
     elif one := cursor.take_if(_ONE):
         where = next(filter(None, map(_WHERE.match, cursor.ahead(_LONGEST_SCHEMA))), None)
         yield Failure(

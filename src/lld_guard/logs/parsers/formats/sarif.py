@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from lld_guard.logs.parsers.shared.json_stream import JsonStream, dig, each, text
 from lld_guard.logs.scan.cursor import Cursor
-from lld_guard.logs.scan.parser import Failure, Parser, Place, Room, number, severity
+from lld_guard.logs.scan.parser import BrokenReportError, Failure, Parser, Place, Room, number, severity
 
 
 def read(cursor: Cursor) -> Iterator[Failure]:
@@ -39,6 +39,9 @@ def _run(stream: JsonStream) -> Iterator[Failure]:
             stream.skip()
     for result in waiting:
         yield from _failure(result, rules or {})
+    levels = {text(rule, "defaultConfiguration", "level") for rule in (rules or {}).values()}
+    if room.left <= 0 and "error" in levels:
+        raise BrokenReportError("too many of its results come before the rules that give their levels")
 
 
 def _rules(tool: Any) -> dict[str, Any]:
