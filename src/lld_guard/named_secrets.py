@@ -82,7 +82,7 @@ def named_secrets(text: str) -> Iterator[Span]:
     """Where the secrets are, in no order. They may overlap."""
     lowered = text.lower()
     for clues, pattern, find in _FORMS:
-        position = 0 if any(clue in lowered for clue in clues) else len(text)
+        position = 0 if any(map(lowered.__contains__, clues)) else len(text)
         while position < len(text) and (match := re.compile(pattern).search(text, position)):
             span, position = find(match), match.end()
             is_named = match.groupdict().get("name")

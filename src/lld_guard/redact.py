@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import fields, is_dataclass
+from functools import lru_cache
 from typing import Any, TypeVar, cast
 
 from lld_guard.named_secrets import named_secrets
@@ -86,7 +87,7 @@ def redact(text: str) -> str:
         return text
     lowered, spans = text.lower(), list(named_secrets(text))
     for clues, pattern in _RULES:
-        if any(clue in lowered for clue in clues):
+        if any(map(lowered.__contains__, clues)):
             spans += (match.span("secret") for match in re.finditer(pattern, text))
     pieces, done = [], 0
     for start, end in sorted(spans):
@@ -97,11 +98,17 @@ def redact(text: str) -> str:
     return "".join(pieces) + text[done:]
 
 
+# Thousands of findings share their code, their tool and their advice.
+_redact_field = lru_cache(maxsize=256)(redact)
+
+
 def redacted(value: Value) -> Value:
     """A copy in which every text is redacted, at any depth, so that no field can be forgotten."""
+    if not value:
+        return value
     copy: Any = value
     if type(value) is str:
-        copy = redact(copy)
+        copy = _redact_field(copy)
     elif isinstance(value, tuple | list):
         copy = getattr(value, "_make", type(value))(map(redacted, value))
     elif isinstance(value, dict):
