@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from lld_guard.config.logs import LogSettings
+from lld_guard.config.settings import LogSettings
 from lld_guard.logs.results import Source
 from lld_guard.logs.summary import summarize
 from tests.support.logs import result

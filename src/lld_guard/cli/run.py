@@ -1,4 +1,4 @@
-"""Run a command, print a summary of its output if it fails, and exit with its code."""
+"""Run a command, print a summary of its output if it fails or runs no test, and exit with its code."""
 
 import argparse
 import re
