@@ -4,9 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lld_guard.stats.figures import Green, Logs, Waived, count
-from lld_guard.stats.guesses import WrongPath
-from lld_guard.stats.histories import assemble
+from lld_guard.stats.figures import Green, Logs, Waived, WrongPath, count
+from lld_guard.stats.records import assemble
 from tests.support.lineage import History, error, figures_of, files_of
 
 

@@ -3,9 +3,8 @@ import re
 
 import pytest
 
-from lld_guard.stats import markdown, text
-from lld_guard.stats.cells import byte_size, rate
-from lld_guard.stats.sections import sections
+from lld_guard.stats import formats
+from lld_guard.stats.sections import byte_size, rate, sections
 from tests.support.lineage import History, error, figures_of
 from tests.support.rendering import Rendered
 
@@ -13,7 +12,7 @@ AWKWARD = '@someone #12 | `x` </table> [a](http://example.com) "]\n```\n::error:
 
 
 def as_text(*histories, show_all=False):
-    return text.render(sections(figures_of(*histories), show_all=show_all), colour=False)
+    return formats.as_text(sections(figures_of(*histories), show_all=show_all), colour=False)
 
 
 def words(*histories, **options):
@@ -21,7 +20,7 @@ def words(*histories, **options):
 
 
 def as_markdown(*histories):
-    return markdown.render(sections(figures_of(*histories), show_all=False))
+    return formats.as_markdown(sections(figures_of(*histories), show_all=False))
 
 
 def awkward_histories():

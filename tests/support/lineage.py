@@ -3,7 +3,7 @@
 import json
 
 from lld_guard.stats.figures import count
-from lld_guard.stats.histories import assemble
+from lld_guard.stats.records import assemble
 
 
 def error(path, code="path-missing", *, near=(), **fields):

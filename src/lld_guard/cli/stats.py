@@ -15,9 +15,9 @@ from lld_guard.git.worktree import open_worktree
 from lld_guard.redact import redacted
 from lld_guard.repo.tree import Tree
 from lld_guard.report import escape, json_format
-from lld_guard.stats import markdown, text
 from lld_guard.stats.figures import Figures, count
-from lld_guard.stats.histories import assemble
+from lld_guard.stats.formats import as_markdown, as_text
+from lld_guard.stats.records import assemble
 from lld_guard.stats.sections import sections, skip_notes
 from lld_guard.stats.sources import File, RecordSource, named_source, usual_sources
 
@@ -69,9 +69,9 @@ def run(arguments: argparse.Namespace) -> int:
     elif arguments.format == "json":
         _print_json(asdict(figures))
     elif arguments.format == "markdown":
-        print(markdown.render(sections(figures, show_all=arguments.all)))
+        print(as_markdown(sections(figures, show_all=arguments.all)))
     else:
-        print(text.render(sections(figures, show_all=arguments.all), colour=output.wants_colour()))
+        print(as_text(sections(figures, show_all=arguments.all), colour=output.wants_colour()))
     return ExitCode.PASS
 
 

@@ -1,13 +1,19 @@
 """The figures as sentences, tables and charts: what the text and the Markdown both say."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
 from lld_guard.findings import plural, quote
-from lld_guard.stats.cells import Chart, StatsSection, as_values, byte_size, rate
+from lld_guard.redact import redact
 from lld_guard.stats.figures import Figures, Mistake
-from lld_guard.stats.parsing import Skip
+from lld_guard.stats.records import Skip
+from lld_guard.wording import shorten
+
+_VALUES_SHOWN = 3
+_MAX_VALUE = 100
+_FEWEST_FOR_PERCENT = 5
+_SIZES = {"GB": 10**9, "MB": 10**6, "kB": 10**3}
 
 SHOWN = 10
 _FEWEST_FOR_HARD = 4
@@ -18,6 +24,56 @@ _SKIPS = {
     Skip.NEWER: "written by a newer lld-guard (upgrade to read)",
     Skip.UNREADABLE: "unreadable, too large or a link",
 }
+
+
+@dataclass(frozen=True, slots=True)
+class Values:
+    """Text from records, which is shown as code."""
+
+    shown: tuple[str, ...]
+    more: int = 0
+
+    def joined(self, mark: Callable[[str], str] = quote) -> str:
+        return ", ".join(map(mark, self.shown)) + f" and {self.more:,} more" * bool(self.more)
+
+
+Cell = int | str | Values
+
+
+@dataclass(frozen=True, slots=True)
+class Chart:
+    unit: str
+    bars: Sequence[tuple[str, int]]
+
+
+@dataclass(frozen=True, slots=True)
+class StatsSection:
+    """In `lead` and `notes`, values are marked by `quote`."""
+
+    title: str
+    lead: str = ""
+    columns: Sequence[str] = ()
+    rows: Sequence[Sequence[Cell]] = ()
+    chart: Chart | None = None
+    notes: list[str] = field(default_factory=list)
+
+
+def rate(part: int, whole: int) -> str:
+    if not whole:
+        return "-"
+    percent = min(max(round(100 * part / whole), part > 0), 100 - (part < whole))
+    return f"{part:,} of {whole:,}" + (f" ({percent:d}%)" if whole >= _FEWEST_FOR_PERCENT else "")
+
+
+def byte_size(size: int) -> str:
+    unit = next((unit for unit, scale in _SIZES.items() if size >= scale), None)
+    return f"{size / _SIZES[unit]:,.1f} {unit}" if unit else plural(size, "byte")
+
+
+def as_values(values: Sequence[str], *, show_all: bool = False) -> Values:
+    shown = [" ".join(redact(value).split()) for value in (values if show_all else values[:_VALUES_SHOWN])]
+    clipped = (shorten(value, _MAX_VALUE) for value in shown)
+    return Values(tuple(clipped), len(values) - len(shown))
 
 
 def sections(figures: Figures, *, show_all: bool) -> Iterator[StatsSection]:
@@ -45,8 +101,7 @@ def sections(figures: Figures, *, show_all: bool) -> Iterator[StatsSection]:
 def skip_notes(figures: Figures, *, show_all: bool) -> Iterator[str]:
     for why, words in _SKIPS.items():
         if paths := [path for path, skip in figures.skipped.items() if skip is why]:
-            values = as_values(paths, show_all=show_all)
-            names = ", ".join(map(quote, values.shown)) + f" and {values.more:,} more" * bool(values.more)
+            names = as_values(paths, show_all=show_all).joined()
             yield f"Skipped {plural(len(paths), 'file')}, {words}: {names}."
 
 
@@ -158,11 +213,8 @@ def _breaker(figures: Figures, show_all: bool) -> StatsSection | None:
     if breaker.pushes_while_open:
         lead += f" {plural(breaker.pushes_while_open, 'more push', 'more pushes')} failed while it was open."
     if figures.open_breakers:
-        names = as_values(
-            [f"#{p}" if isinstance(p, int) else p for p in figures.open_breakers], show_all=show_all
-        )
-        more = f" and {names.more:,} more" * bool(names.more)
-        lead += f" By its last record it is still open on {', '.join(map(quote, names.shown))}{more}."
+        names = [f"#{place}" if isinstance(place, int) else place for place in figures.open_breakers]
+        lead += f" By its last record it is still open on {as_values(names, show_all=show_all).joined()}."
     rows = [(why, n, as_values(breaker.codes[why], show_all=show_all)) for why, n in breaker.reasons.items()]
     return StatsSection("The breaker", lead, ("Reason", "Openings", "What blocked then"), rows)
 

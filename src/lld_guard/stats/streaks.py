@@ -6,8 +6,7 @@ from enum import StrEnum
 
 from lld_guard.breaker.history import Reason
 from lld_guard.lineage.layout import MAX_DRAFTS
-from lld_guard.stats.histories import FailedPush, Lineage, Part, Place, Step
-from lld_guard.stats.parsing import Diagnostic, EventRecord
+from lld_guard.stats.records import Diagnostic, EventRecord, FailedPush, Lineage, Part, Place, Step
 
 # The verdict that follows one of these may take a revision without leaving a record.
 _DECISIONS = ("waive", "unwaive", "profile")
@@ -49,15 +48,15 @@ def streaks(lineage: Lineage) -> Iterator[Streak]:
             shared = [waiver for other, theirs in waivers.items() if other != name for waiver in theirs]
             streak = Streak(place)
             for attempt, events, following in _transitions(steps):
-                sequel = _Sequel(attempt, events, following, standing_waivers(events) + shared, lineage)
-                fates = {key: sequel.fate(*error) for key, error in attempt.errors.items()}
+                aftermath = _Aftermath(attempt, events, following, standing_waivers(events) + shared, lineage)
+                fates = {key: aftermath.fate(*error) for key, error in attempt.errors.items()}
                 _extend(streak, attempt, fates)
                 if isinstance(following, EventRecord):
                     kinds = set(fates.values())
                     streak.ending = next((f for f in (Fate.UNKNOWN, Fate.FIXED) if f in kinds), Fate.EXCUSED)
                     is_decided = shared or any(event.kind in _DECISIONS for event in events) or waivers[name]
                     streak.is_rerun = streak.ending is Fate.EXCUSED and not is_decided
-                if not sequel.continues:
+                if not aftermath.continues:
                     yield streak
                     streak = Streak(place)
 
@@ -108,7 +107,7 @@ def _extend(streak: Streak, attempt: FailedPush, fates: dict[str, Fate]) -> None
     streak.attempts.append(attempt)
 
 
-class _Sequel:
+class _Aftermath:
     """What came after an attempt."""
 
     def __init__(
@@ -128,7 +127,9 @@ class _Sequel:
         )
         errors = following.errors if isinstance(following, FailedPush) and self._is_next else {}
         self._staying = errors.keys()
-        self._new_aims = {_aim(*error) for key, error in errors.items() if key not in attempt.errors}
+        self._newly_intended = {
+            _intended_path(*error) for key, error in errors.items() if key not in attempt.errors
+        }
         # On one machine, a fix needs no commit.
         is_rerun = attempt.record.pull is not None and following is not None and following.sha == attempt.sha
         self._is_excused = is_rerun or any(event.kind == "profile" for event in events)
@@ -141,7 +142,7 @@ class _Sequel:
             return Fate.EXCUSED
         if not self._is_next:
             return Fate.EXCUSED if self._is_excused and not self.continues else Fate.UNKNOWN
-        if error.candidates and _aim(error, part) in self._new_aims:
+        if error.candidates and _intended_path(error, part) in self._newly_intended:
             return Fate.STAYED
         if isinstance(following, FailedPush):
             if error.fingerprint in following.tolerated:
@@ -152,7 +153,7 @@ class _Sequel:
         return Fate.EXCUSED if self._is_excused else Fate.FIXED
 
 
-def _aim(error: Diagnostic, part: Part) -> tuple[str, ...]:
+def _intended_path(error: Diagnostic, part: Part) -> tuple[str, ...]:
     """One wrong guess at a real path in place of another is no fix."""
     return part.folder, error.code, *error.candidates[:1]
 

@@ -4,10 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lld_guard.stats import markdown, text
 from lld_guard.stats.figures import count
-from lld_guard.stats.histories import assemble
-from lld_guard.stats.parsing import Skip, parse
+from lld_guard.stats.formats import as_markdown, as_text
+from lld_guard.stats.records import Skip, assemble, parse
 from lld_guard.stats.sections import sections
 from tests.support.lineage import History
 
@@ -61,4 +60,4 @@ def test_any_record_is_counted_or_skipped(fields):
     lineage = assemble([(PATH, changed(**fields))])
     assert lineage.records + len(lineage.skipped) == 1
     shown = list(sections(count(lineage), show_all=False))
-    assert "Lessons" in text.render(shown, colour=False) and "Lessons" in markdown.render(shown)
+    assert "Lessons" in as_text(shown, colour=False) and "Lessons" in as_markdown(shown)
