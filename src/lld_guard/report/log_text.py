@@ -7,9 +7,7 @@ from collections.abc import Iterator, Sequence
 from lld_guard.findings import Finding, Severity, plural
 from lld_guard.logs.findings.grouping import SHOWN, Group, group, shown_findings
 from lld_guard.logs.results import OTHER_STEP, UNKNOWN_TOOL, LogResult
-from lld_guard.report import causes
-from lld_guard.report.colours import BOLD, DIM, GREEN, RED, paint
-from lld_guard.report.formats import Style
+from lld_guard.report.formats import BOLD, DIM, GREEN, RED, Style, paint
 from lld_guard.report.model import Report, Status
 
 _DETAILED_SIZE = 5000
@@ -43,7 +41,7 @@ def headline(report: Report) -> str:
     counts = [plural(count, severity) for severity in Severity if (count := report.count(severity))]
     title = f"{name} {outcome}" if name else outcome.capitalize()
     if report.other_causes:
-        return f"{title}: {', '.join(counts)}, caused by {causes.named(report.other_causes)}"
+        return f"{title}: {', '.join(counts)}, caused by {report.other_causes_in_words}"
     return f"{title}: {', '.join(counts)}" if counts else title
 
 

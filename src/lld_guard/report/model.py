@@ -19,6 +19,11 @@ _BLOCKING: dict[FailOn, tuple[Severity, ...]] = {
     "warning": (Severity.ERROR, Severity.WARNING),
     "never": (),
 }
+_CAUSES = {
+    Category.INFRASTRUCTURE: "the infrastructure",
+    Category.BASE: "the base branch",
+    Category.FLAKY: "a flaky test",
+}
 _RANK = {severity: rank for rank, severity in enumerate(Severity)}
 
 
@@ -119,6 +124,18 @@ class Report:
         """If something blocks and none of it is the author's: whose it is."""
         categories = {finding.category for finding in self.blocking}
         return [] if None in categories else [category for category in Category if category in categories]
+
+    @property
+    def other_causes_in_words(self) -> str:
+        return " and ".join(_CAUSES[cause] for cause in self.other_causes)
+
+    @property
+    def instruction_if_not_own(self) -> str:
+        """What to do when nothing that blocks is the author's; empty otherwise."""
+        causes = self.other_causes_in_words
+        is_base = Category.BASE in self.other_causes
+        what = "update the branch once the base is green" if is_base else "run it again"
+        return causes and f"The cause is {causes}, not this change. Do not change the code: {what}."
 
     @property
     def status(self) -> Status:

@@ -9,7 +9,6 @@ from lld_guard.findings import Category, Finding, Severity, Waiver, plural
 from lld_guard.lld.results import PlanItem
 from lld_guard.logs.findings.grouping import group
 from lld_guard.logs.results import NO_TESTS, OTHER_STEP, UNKNOWN_TOOL
-from lld_guard.report import causes
 from lld_guard.report.brief import BriefLine, brief_lines
 from lld_guard.report.budget import clip
 from lld_guard.report.model import Report, Resolved
@@ -157,7 +156,7 @@ def build_view(
         is_log=log is not None,
         is_trial=report.fail_on == "never",
         is_infrastructure=report.other_causes == [Category.INFRASTRUCTURE],
-        not_own=causes.instruction(report.other_causes),
+        not_own=report.instruction_if_not_own,
         has_errors=bool(report.blocking or _errors(report)),
         headline=headline(report),
         subject=clip((log.step or "") if log else documents[0].path if len(documents) == 1 else "", 200),
@@ -200,7 +199,7 @@ def headline(report: Report) -> str:
     if report.error is not None:
         return "Could not check"
     if listed := report.blocking or _errors(report):
-        whose = f", caused by {causes.named(report.other_causes)}" if report.other_causes else ""
+        whose = f", caused by {report.other_causes_in_words}" if report.other_causes else ""
         return _counts(listed) + whose
     if report.log:
         return "Passed, but no test ran" if any(f.code == NO_TESTS for f in report.findings) else "Passed"

@@ -8,7 +8,7 @@ from ruamel.yaml.scalarstring import walk_tree
 
 from lld_guard.findings import quote
 from lld_guard.logs.findings.grouping import SHOWN
-from lld_guard.report import causes, log_text
+from lld_guard.report import log_text
 from lld_guard.report.escape import terminal
 from lld_guard.report.formats import Style
 from lld_guard.report.model import Report, Status
@@ -41,7 +41,7 @@ def _prompt(report: Report, style: Style) -> str:
     if report.status is Status.NEEDS_HUMAN:
         return f"{report.advice} {data}"
     if report.other_causes:
-        return f"{causes.instruction(report.other_causes)} {data}"
+        return f"{report.instruction_if_not_own} {data}"
     step = f" of {quote(report.log.step)}" if report.log.step else ""
     advice = dict.fromkeys(finding.guidance for finding in report.blocking[:SHOWN])
     then = "Then run the commands under rerun." if report.log.rerun else "Then run the step again."
