@@ -10,7 +10,7 @@ from lld_guard.lld.markdown import document
 from lld_guard.lld.read import reading
 from lld_guard.lld.resolve import contents, repository
 from lld_guard.logs.findings import collection, wording
-from lld_guard.logs.input import lines
+from lld_guard.logs.input import cleaning
 from lld_guard.logs.scan import patterns
 from lld_guard.report import pages
 from lld_guard.review import decisions
@@ -56,7 +56,7 @@ ACTION = {
 LOGS = {
     "Errors kept; a note counts the rest": collection.LIMITS[Severity.ERROR],
     "Warnings kept": collection.LIMITS[Severity.WARNING],
-    "Characters read of a line": lines.MAX_LINE,
+    "Characters read of a line": cleaning.MAX_LINE,
     "Characters in a message": wording.MAX_MESSAGE,
     "Lines of detail for a failure": wording.MAX_DETAIL_LINES,
     "Seconds that your pattern may backtrack, except on Windows": int(patterns.SECONDS_PER_BLOCK),

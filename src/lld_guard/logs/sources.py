@@ -8,11 +8,10 @@ from itertools import groupby
 from lld_guard.config.settings import LogPattern
 from lld_guard.findings import Finding, Severity
 from lld_guard.logs.findings import blame, explanation
-from lld_guard.logs.findings.collection import Collection
+from lld_guard.logs.findings.collection import Collection, Tally
 from lld_guard.logs.findings.explanation import explain
 from lld_guard.logs.findings.paths import Paths
 from lld_guard.logs.findings.step_output import StepOutput
-from lld_guard.logs.findings.tally import Tally
 from lld_guard.logs.input.cleaning import clean, unindented
 from lld_guard.logs.input.markers import Sign
 from lld_guard.logs.input.packages import Package, by_package

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from lld_guard.findings import Finding, LogLines, Severity, fingerprint
-from lld_guard.logs.findings import headline, infrastructure, ranking, vocabulary
+from lld_guard.logs.findings import infrastructure, ranking, vocabulary
 from lld_guard.logs.findings.collection import Collection
 from lld_guard.logs.findings.fingerprints import steady
 from lld_guard.logs.findings.outcome import THRESHOLD
@@ -14,7 +14,7 @@ from lld_guard.logs.findings.paths import Paths, is_library_frame
 from lld_guard.logs.findings.ranking import ChosenLine
 from lld_guard.logs.findings.step_output import StepOutput
 from lld_guard.logs.findings.wording import MAX_MESSAGE, safe_text
-from lld_guard.logs.input.lines import cut_line
+from lld_guard.logs.input.cleaning import cut_line
 from lld_guard.logs.input.positions import Positions
 from lld_guard.logs.input.steps import Step
 from lld_guard.logs.results import UNEXPLAINED, UNKNOWN_TOOL
@@ -71,7 +71,7 @@ class Excerpt:
         return textwrap.dedent("\n".join(shown))
 
     def finding(self, cause: ChosenLine | None = None) -> Finding:
-        cause = cause or headline.choose(self.chosen, self._lines, self._marked)
+        cause = cause or ranking.headline(self.chosen, self._lines, self._marked)
         if cause is None:
             exited = f"Exited with code {self._step.exit_code}" if self._step.exit_code else "Failed"
             unexplained = self.titled(f"{exited}, and the output does not say why.")

@@ -3,7 +3,7 @@
 import re
 
 from lld_guard.logs.findings import vocabulary
-from lld_guard.logs.input.lines import cut_line
+from lld_guard.logs.input.cleaning import cut_line
 from lld_guard.logs.scan.scanning import Run
 from lld_guard.patterns import regex
 

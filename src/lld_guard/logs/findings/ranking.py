@@ -10,10 +10,10 @@ from bisect import bisect
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
-from lld_guard.logs.findings import outages, vocabulary
+from lld_guard.logs.findings import infrastructure, vocabulary
 from lld_guard.logs.findings.grouping import ABOUT_WARNINGS
 from lld_guard.logs.findings.paths import is_library_frame
 from lld_guard.logs.findings.vocabulary import STRONG, TELLING
@@ -38,6 +38,12 @@ _WRAPPER = regex(r"(?:Caused by: )?(?:\w+\.)+\w+Exception: (?P<message>.{20,100}
 _CONTINUES = regex(
     r"\s*+(?:Caused by|> |[-+] |\d* *\| |= |Failure/Error|(?:note|help|hint|reason|detail)s?:)"
 )
+
+_AS_PLAIN = 0.9
+_BARE_CODE = regex(r"\W*(?:\S{0,8}|[A-Z\d_-]+)\W*")
+_BANNER = regex(r"([-=*#_~!])\1{3}")
+_LINK = regex(r"^ {2,4}\d: ")
+_LABEL = regex(r"(?i)\W*(?:(?:error|fatal|fail\w*|err)\b\W*)*")
 
 
 class ChosenLine(NamedTuple):
@@ -133,7 +139,7 @@ class _Ranking:
         self.weights = {number: weigh(lines[number]) for number in self._candidates}
         fails_on_warnings = any(ABOUT_WARNINGS.search(lines[n]) for n in self.tail[:_BLOCK_LINES])
         for number, weight in self.weights.items():
-            if number in self.tail and outages.reported_by(lines[number]):
+            if number in self.tail and infrastructure.outage_in(lines[number]):
                 self.weights[number] = max(weight, STRONG)
             elif lines[number] in marked and not vocabulary.is_generic(lines[number]):
                 self.weights[number] = max(weight + 0.5, STRONG - 1)
@@ -237,3 +243,57 @@ class _Ranking:
         before = self._lines[number - 1] if number else ""
         frame = before if before.startswith('  File "') and line.startswith("    ") else line
         return not (vocabulary.FRAME.match(vocabulary.unlabelled(frame)) and is_library_frame(frame))
+
+
+def headline(
+    chosen: Sequence[ChosenLine], lines: Sequence[str], marked: Collection[str]
+) -> ChosenLine | None:
+    """Of the `chosen` lines, the one that says what is wrong. The step itself reported the `marked` ones."""
+    specific = [line for line in chosen if not vocabulary.is_generic(line.text)]
+    telling = [line for line in specific if line.weight >= TELLING]
+    if not telling:
+        weighed = [line for line in specific if line.weight]
+        counts = [line for line in chosen if re.search(r"(?i)\d (?:fail|error)|exiting", line.text)]
+        return next(reversed(weighed or counts or specific or chosen), None)
+    stating = [line for line in telling if _states_something(line.text)] or telling
+    own = [line for line in stating if lines[line.number] in marked and not _only_exits(line.text)]
+    best = max(line.score for line in own or stating)
+    # The nearest line scores best, but of several that are as plain, the first leads to the others.
+    first = next(line for line in own or stating if line.score >= _AS_PLAIN * best)
+    like = (line for line in stating if _shape(line.text) == _shape(first.text))
+    return _root_cause(next(like), stating, lines)
+
+
+def _states_something(line: str) -> bool:
+    """A banner, a bare code and a line that opens a block only announce what follows."""
+    said = vocabulary.unlabelled(line).strip()
+    is_bare = _BARE_CODE.fullmatch(_LABEL.sub("", said, count=1))
+    return not is_bare and not _BANNER.match(said) and not said.endswith(("{", "[", "("))
+
+
+def _only_exits(line: str) -> bool:
+    return bool(re.search(r"(?i)\bexit(?:ed)?\b", line))
+
+
+def _shape(line: str) -> str:
+    return re.sub(r"\d+", "", line).strip()
+
+
+def _root_cause(line: ChosenLine, stating: Sequence[ChosenLine], lines: Sequence[str]) -> ChosenLine:
+    """A line that only says what was being done is followed at once by the reason."""
+    following = [text for text in lines[line.number + 1 :][:3] if text.strip()]
+    later = [each for each in stating if each.number > line.number]
+    if following[:1] == ["Caused by:"]:
+        chain = list(takewhile(lambda n: not _ends_chain(lines[n]), range(line.number + 1, len(lines))))
+        # The last link is the root. Numbered links need no word of failure to be one.
+        for number in reversed(chain):
+            if _LINK.match(lines[number]) or vocabulary.weight(lines[number]) >= TELLING:
+                return line._replace(number=number, text=_LINK.sub("", lines[number]))
+    # A reason that the log says again as an error of its own is the one that ended the step.
+    reason = following[0].strip() if following else ""
+    repeated = (each for each in later if each.number > line.number + 1 and each.text.endswith(f": {reason}"))
+    return next(repeated, line) if _states_something(reason) else line
+
+
+def _ends_chain(line: str) -> bool:
+    return bool(line) and not line[0].isspace() and line != "Caused by:"

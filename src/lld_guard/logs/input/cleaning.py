@@ -34,6 +34,8 @@ _INDENT = regex(r"^    ", re.MULTILINE)
 _NOT_INDENTED = regex(r"^ {0,3}[^ \n]", re.MULTILINE)
 _SAMPLE = 4096
 
+MAX_LINE = 4000
+
 
 def clean(block: str) -> str:
     if ("^" in block and "^[[" in block) or "␛" in block:
@@ -77,3 +79,10 @@ def _without_prefixes(block: str) -> str:
     if not _WITHOUT_CLOCK.search(block):
         block = _WITH_CLOCK.sub("\n", block)
     return block[1:]
+
+
+def cut_line(line: str) -> str:
+    """Cut between words, since half a secret would no longer be recognised as one."""
+    if len(line) <= MAX_LINE:
+        return line.rstrip()
+    return line[: line.rfind(" ", 0, MAX_LINE) + 1] + "…"

@@ -4,21 +4,10 @@ import re
 from collections.abc import Sequence
 
 from lld_guard.errors import UsageError
+from lld_guard.logs.parsers import dart_analyze, docker, installs, phpunit, rspec
 from lld_guard.logs.parsers.api import openapi, redocly, spectral
-from lld_guard.logs.parsers.builds import docker, installs
-from lld_guard.logs.parsers.dart import analyzer
 from lld_guard.logs.parsers.dotnet import msbuild, nunit, trx, vstest, xunit
-from lld_guard.logs.parsers.formats import (
-    annotations,
-    checkstyle,
-    dart_json,
-    json_lines,
-    json_lists,
-    json_reports,
-    junit,
-    sarif,
-    tap,
-)
+from lld_guard.logs.parsers.formats import annotations, checkstyle, dart_json, junit, linter_json, sarif, tap
 from lld_guard.logs.parsers.gates import coverage, formatters, pre_commit
 from lld_guard.logs.parsers.javascript import (
     ava,
@@ -37,9 +26,7 @@ from lld_guard.logs.parsers.javascript import (
 )
 from lld_guard.logs.parsers.jvm import ant, gradle, gradle_test, javac, kotlin, maven, surefire
 from lld_guard.logs.parsers.native import cargo, cargo_test, gcc, ginkgo, go, go_json, go_test
-from lld_guard.logs.parsers.php import phpunit
 from lld_guard.logs.parsers.python import flake8, interpreter, mypy, pyright, pytest, ruff, unittest
-from lld_guard.logs.parsers.ruby import rspec
 from lld_guard.logs.scan.parser import Parser
 from lld_guard.wording import did_you_mean
 
@@ -51,13 +38,11 @@ PARSERS = (
     dart_json.PARSER,
     checkstyle.PARSER,
     sarif.PARSER,
-    json_lists.PARSER,
-    json_lines.PARSER,
-    json_reports.PARSER,
+    linter_json.PARSER,
     jest_json.PARSER,
     annotations.PARSER,
     tsc.PARSER,
-    analyzer.PARSER,
+    dart_analyze.PARSER,
     redocly.PARSER,
     spectral.PARSER,
     eslint.PARSER,

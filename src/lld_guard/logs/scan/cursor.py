@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar, cast
 
-from lld_guard.logs.input.lines import MAX_LINE, cut_line
+from lld_guard.logs.input.cleaning import MAX_LINE, cut_line
 
 _HEAD_LINES = 200
 _TAIL_LINES = 200

@@ -1,12 +1,13 @@
 """What a parser is, and what it gives."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
-from lld_guard.findings import Severity
+from lld_guard.findings import Severity, plural
+from lld_guard.logs.results import UNEXPLAINED
 from lld_guard.logs.scan.cursor import Cursor
 
 NUMBER = r"[0-9]{1,9}"
@@ -22,6 +23,10 @@ _SEVERITIES = {
     )
     for word in words.split()
 }
+
+_TOTALS_DISAGREE = (
+    "The counts and the cases of the report disagree. Look for a crash in the tool's own output."
+)
 
 
 def after_file(ending: str) -> str:
@@ -148,3 +153,10 @@ def number(value: object) -> int | None:
 def severity(word: object, default: Severity = Severity.ERROR) -> Severity:
     """What a tool's word for a level means, or `default` if the word is missing or unknown."""
     return _SEVERITIES.get(word.strip().lower(), default) if isinstance(word, str) else default
+
+
+def unlisted_failures(tool: str, counts: Iterable[object]) -> Iterator[Failure]:
+    """For the totals of a report that lists no failure. If they count one, the report never passes."""
+    if total := sum(number(count) or 0 for count in counts):
+        message = f"the report counts {plural(total, 'failure')}, but lists none"
+        yield Failure(tool, message, UNEXPLAINED, guidance=_TOTALS_DISAGREE)

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 from lld_guard.config.settings import LogPattern
 from lld_guard.errors import UsageError
-from lld_guard.logs.input.lines import MAX_LINE, cut_line
+from lld_guard.logs.input.cleaning import MAX_LINE, cut_line
 from lld_guard.logs.scan.parser import Failure, Place, Standing, number, severity
 
 SECONDS_PER_BLOCK = 3.0

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from lld_guard.logs.parsers.dotnet import errors
-from lld_guard.logs.parsers.shared import counts, xml_stream
+from lld_guard.logs.parsers.shared import xml_stream
 from lld_guard.logs.scan.cursor import Cursor
-from lld_guard.logs.scan.parser import Failure, Parser
+from lld_guard.logs.scan.parser import Failure, Parser, unlisted_failures
 
 _FAILED = ("Failed", "Failure", "Error", "Cancelled", "NotRunnable")
 _COUNTS = ("failed", "failures", "errors")
@@ -21,7 +21,7 @@ def read(cursor: Cursor) -> Iterator[Failure]:
         explained.discard(record)
         if is_echo:
             continue
-        if record.parent is None and (unlisted := list(counts.unlisted("nunit", map(said.get, _COUNTS)))):
+        if record.parent is None and (unlisted := list(unlisted_failures("nunit", map(said.get, _COUNTS)))):
             yield from unlisted
         elif _has_failed(record):
             explained.update(record.ancestors())

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from lld_guard.logs.parsers.dotnet import errors
-from lld_guard.logs.parsers.shared import counts, xml_stream
+from lld_guard.logs.parsers.shared import xml_stream
 from lld_guard.logs.results import UNEXPLAINED
 from lld_guard.logs.scan.cursor import Cursor
-from lld_guard.logs.scan.parser import Failure, Parser
+from lld_guard.logs.scan.parser import Failure, Parser, unlisted_failures
 
 _RESULTS = ("UnitTestResult", "TestResult", "TestResultAggregation", "WebTestResult", "GenericTestResult")
 _FAILED = ("Failed", "Error", "Timeout")
@@ -45,7 +45,7 @@ def read(cursor: Cursor) -> Iterator[Failure]:
         first, *rest = reasons or [f"the outcome of the test run is {outcome or 'Aborted'}"]
         yield Failure("trx", first, UNEXPLAINED, detail=[*rest, *aborted])
     elif not has_failures:
-        yield from counts.unlisted("trx", totals)
+        yield from unlisted_failures("trx", totals)
 
 
 PARSER = Parser(("trx",), read, starts=xml_stream.root_trigger("TestRun"), rerun=errors.command)

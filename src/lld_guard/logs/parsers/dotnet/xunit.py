@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from lld_guard.logs.parsers.dotnet import errors
-from lld_guard.logs.parsers.shared import counts, xml_stream
+from lld_guard.logs.parsers.shared import xml_stream
 from lld_guard.logs.scan.cursor import Cursor
-from lld_guard.logs.scan.parser import Failure, Parser
+from lld_guard.logs.scan.parser import Failure, Parser, unlisted_failures
 
 
 def read(cursor: Cursor) -> Iterator[Failure]:
@@ -15,7 +15,7 @@ def read(cursor: Cursor) -> Iterator[Failure]:
     for record in xml_stream.records(cursor, "assembl(?:ies|y)", tags, fields, "xUnit"):
         said = record.attributes
         if record.tag == "assembly":
-            yield from () if has_failures else counts.unlisted("xunit", map(said.get, ("failed", "errors")))
+            yield from () if has_failures else unlisted_failures("xunit", map(said.get, ("failed", "errors")))
             has_failures = False
         elif (
             record.tag == "error"

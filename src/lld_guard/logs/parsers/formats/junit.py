@@ -3,13 +3,12 @@
 import re
 from collections.abc import Hashable, Iterator
 
-from lld_guard.logs.input.cleaning import clean
-from lld_guard.logs.input.lines import cut_line
+from lld_guard.logs.input.cleaning import clean, cut_line
 from lld_guard.logs.parsers.jvm import surefire
-from lld_guard.logs.parsers.shared import counts, js_errors, python_errors, retries, xml_stream
+from lld_guard.logs.parsers.shared import js_errors, python_errors, retries, xml_stream
 from lld_guard.logs.results import UNEXPLAINED
 from lld_guard.logs.scan.cursor import Cursor
-from lld_guard.logs.scan.parser import NUMBER, Failure, Parser, Place, number
+from lld_guard.logs.scan.parser import NUMBER, Failure, Parser, Place, number, unlisted_failures
 from lld_guard.patterns import regex
 
 _PYTHON = regex(r"(?m)^E  |^\S.*\.py:\d+: |^(?: *\+ Exception Group )?Traceback \(")
@@ -32,7 +31,7 @@ def _failsafe_summary(cursor: Cursor) -> Iterator[Failure]:
     """Maven writes this file of totals among its reports."""
     fields = ("failures", "errors", "failureMessage")
     for summary in xml_stream.records(cursor, "failsafe-summary", ("failsafe-summary",), fields, "Failsafe"):
-        yield from counts.unlisted("junit", (summary.fields.get(tag, "").strip() for tag in fields[:2]))
+        yield from unlisted_failures("junit", (summary.fields.get(tag, "").strip() for tag in fields[:2]))
         said = xml_stream.lines(summary, "failureMessage")
         if said or summary.attributes.get("timeout") == "true":
             yield Failure("junit", said[0] if said else "the tests timed out", UNEXPLAINED)
@@ -61,7 +60,7 @@ def _attempts(cursor: Cursor) -> Iterator[retries.Trial]:
             outcomes = []
         elif element not in explained:
             totals = map(element.attributes.get, ("failures", "errors"))
-            trials += (retries.Trial(None, failure) for failure in counts.unlisted("junit", totals))
+            trials += (retries.Trial(None, failure) for failure in unlisted_failures("junit", totals))
         explained.discard(element)
         if any(trial.failure for trial in trials) or element.tag in _FAILED:
             explained.update(each for each in element.ancestors() if each.tag != "testcase")

@@ -5,10 +5,10 @@ from contextlib import closing
 from typing import Any
 
 from lld_guard.logs.parsers.javascript import jest
-from lld_guard.logs.parsers.shared import counts, js_errors
+from lld_guard.logs.parsers.shared import js_errors
 from lld_guard.logs.parsers.shared.json_stream import JsonStream, each, lines, text
 from lld_guard.logs.scan.cursor import Cursor
-from lld_guard.logs.scan.parser import Failure, Parser
+from lld_guard.logs.scan.parser import Failure, Parser, unlisted_failures
 
 
 def read(cursor: Cursor) -> Iterator[Failure]:
@@ -32,7 +32,7 @@ def read(cursor: Cursor) -> Iterator[Failure]:
                 stream.skip()
     if not has_failures:
         count = totals.get("numFailedTests") or totals.get("numFailedTestSuites")
-        yield from counts.unlisted(tool, [count or int(totals.get("success") is False)])
+        yield from unlisted_failures(tool, [count or int(totals.get("success") is False)])
 
 
 def _suite(tool: str, suite: Any) -> Iterator[Failure]:

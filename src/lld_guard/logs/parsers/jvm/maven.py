@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from lld_guard.logs.input.lines import cut_line
+from lld_guard.logs.input.cleaning import cut_line
 from lld_guard.logs.parsers.gates import coverage
 from lld_guard.logs.parsers.jvm import verdicts
 from lld_guard.logs.scan.cursor import Cursor

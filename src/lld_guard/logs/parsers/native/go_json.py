@@ -4,7 +4,7 @@ import json
 from collections import defaultdict, deque
 from collections.abc import Iterator
 
-from lld_guard.logs.input.lines import cut_line
+from lld_guard.logs.input.cleaning import cut_line
 from lld_guard.logs.parsers.native import go, go_test
 from lld_guard.logs.parsers.shared.json_stream import text
 from lld_guard.logs.scan.cursor import Cursor

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise, takewhile
 
-from lld_guard.logs.input.lines import cut_line
+from lld_guard.logs.input.cleaning import cut_line
 from lld_guard.logs.parsers.shared import rerun, retries
 from lld_guard.logs.scan.cursor import Cursor, line_start
 from lld_guard.logs.scan.parser import NUMBER, Failure, Parser, Place, Room, Standing, Target

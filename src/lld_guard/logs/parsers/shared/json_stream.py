@@ -4,8 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from lld_guard.logs.input.cleaning import clean
-from lld_guard.logs.input.lines import cut_line
+from lld_guard.logs.input.cleaning import clean, cut_line
 from lld_guard.logs.scan.cursor import Cursor
 from lld_guard.logs.scan.parser import BrokenReportError, number
 from lld_guard.patterns import regex

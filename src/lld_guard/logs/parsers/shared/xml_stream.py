@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from xml.parsers import expat
 
-from lld_guard.logs.input.cleaning import clean
-from lld_guard.logs.input.lines import cut_line
+from lld_guard.logs.input.cleaning import clean, cut_line
 from lld_guard.logs.scan.cursor import Cursor
 from lld_guard.logs.scan.parser import BrokenReportError
 from lld_guard.patterns import regex

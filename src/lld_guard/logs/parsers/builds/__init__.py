@@ -1,1 +1,0 @@
-"""Package managers and image builders."""

@@ -1,1 +1,0 @@
-"""Dart and Flutter."""
