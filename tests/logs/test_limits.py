@@ -27,7 +27,7 @@ def test_a_flood_in_a_step_that_passed_is_no_error(monkeypatch):
 
 
 def test_details_that_there_is_no_room_for_are_said_to_be_left_out(monkeypatch):
-    monkeypatch.setitem(collection._ROOM, Severity.ERROR, 400)
+    monkeypatch.setitem(collection._MOST_CHARACTERS, Severity.ERROR, 400)
     first, *_, last = errors(tsc(15))
     assert (first.detail, last.detail) == ("because", "… no room for details, among so many failures")
 

@@ -16,7 +16,7 @@ from lld_guard.logs.scan.scanning import Event, Run
 
 LIMITS = {Severity.ERROR: 10_000, Severity.WARNING: 2_000, Severity.NOTICE: 1_000}
 # Counted in characters, which take up to four bytes each and are copied for every output.
-_ROOM = {severity: 160 * limit for severity, limit in LIMITS.items()}
+_MOST_CHARACTERS = {severity: 160 * limit for severity, limit in LIMITS.items()}
 
 
 class Kept(NamedTuple):
@@ -85,17 +85,19 @@ class Collection:
         finding = to_finding(failure, self._paths)
         if positions and failure.severity is Severity.ERROR:
             words = [failure.message, *filter(str.strip, failure.detail[:MAX_DETAIL_LINES])]
-            finding = replace(finding, log=positions.of_report(failure.woken_by, words))
+            finding = replace(finding, log=positions.of_report(failure.trigger_line, words))
         suite = self._paths.for_command(failure.suite)
         target = Target(suite, finding.test) if (suite or finding.test) and len(suite) < MAX_MESSAGE else None
         return Kept(finding, target)
 
     def _is_full(self, severity: Severity) -> bool:
-        return self._counts[severity] >= LIMITS[severity] or self._sizes[severity] > _ROOM[severity]
+        return (
+            self._counts[severity] >= LIMITS[severity] or self._sizes[severity] > _MOST_CHARACTERS[severity]
+        )
 
     def _store(self, key: int, entry: Kept) -> None:
         finding = entry.finding
-        if finding.detail and self._sizes[finding.severity] > _ROOM[finding.severity] // 2:
+        if finding.detail and self._sizes[finding.severity] > _MOST_CHARACTERS[finding.severity] // 2:
             finding = replace(finding, detail="… no room for details, among so many failures")
         self._entries[key] = entry._replace(finding=finding)
         self._counts[finding.severity] += 1
@@ -165,14 +167,14 @@ class Tally:
 
     def _enter(self, run: Run) -> None:
         self._run = run
-        if run is Run.AMID:
+        if run is Run.RUNNING:
             return
         # The start of this run was inferred, so what its tests seem to have printed is kept in sight.
         self.found.absorb(self._doubted, as_warnings=run is not Run.OPENS)
         self._doubted = Collection(self._paths)
         if run is Run.OPENS:
             self.found.absorb(self._held)
-        if run is not Run.RESTS:
+        if run is not Run.GROUP_ENDS:
             self._held = Collection(self._paths)
 
     def _collection_for(self, failure: Failure) -> Collection:
@@ -186,4 +188,6 @@ class Tally:
             return self.found
         if self._run is Run.OPENS:
             return self._held
-        return self._doubted if self._run is Run.AMID or failure.standing is Standing.DOUBTFUL else self.found
+        return (
+            self._doubted if self._run is Run.RUNNING or failure.standing is Standing.DOUBTFUL else self.found
+        )

@@ -29,7 +29,7 @@ _RUNNER_FAILED = regex(
 )
 _SIGNALS = {"134": "an abort", "137": "a kill, often for lack of memory", "139": "a segmentation fault"}
 # Many tools write these forms, so the parser has probably understood only a part of the failure.
-_ANY_TOOL = ("compiler", "annotations", "python", "node")
+_GENERIC_TOOLS = ("compiler", "annotations", "python", "node")
 _CLOSING_BYTES = 300
 _CLOSING_ADVICE = 2000
 """More characters than this after a build tool's last word, and the step has carried on."""
@@ -108,7 +108,7 @@ def _around_closing(output: StepOutput, closing: Failure, paths: Paths) -> Expla
         rest = Excerpt(
             lines, output, paths, 2 * _CLOSING_BYTES, lambda line: is_known(line) or line[-30:] in said
         )
-        return Explanation(output, last_lines=rest.beside(is_known))
+        return Explanation(output, last_lines=rest.unreported_lines(is_known))
     output.found = Collection(paths)
     if not finding.file and (places := paths.choose(closing.places)):
         finding = replace(finding, file=safe_text(places[0].file, paths), line=places[0].line)
@@ -128,7 +128,7 @@ def _after_parsed(output: StepOutput, paths: Paths) -> Explanation:
     parsed = Explanation(output).errors
     if all(error.category for error in parsed):
         excerpt = Excerpt(later, output, paths)
-        if infrastructure.goes_on([line for line in excerpt.ending if not is_known(line)]):
+        if infrastructure.survived_outage([line for line in excerpt.ending if not is_known(line)]):
             return Explanation(output, (excerpt.finding(),))
     last = [line for line in later[-CLOSING_TEXT:].split("\n") if line.strip()]
     # Further up, a runner's tests may have printed any words.
@@ -143,13 +143,15 @@ def _after_parsed(output: StepOutput, paths: Paths) -> Explanation:
         return Explanation(output, (excerpt.titled(f"The step ended with {signal}."),))
     if not step.failed:
         return Explanation(output)
-    if all(error.tool in _ANY_TOOL for error in parsed):
+    if all(error.tool in _GENERIC_TOOLS for error in parsed):
         excerpt = Excerpt(output.evidence.text(), output, paths, 2 * _CLOSING_BYTES)
-        return Explanation(output, last_lines=excerpt.beside(is_known))
+        return Explanation(output, last_lines=excerpt.unreported_lines(is_known))
     end = "\n".join(output.evidence.text()[-CLOSING_TEXT:].split("\n")[-_CLOSING_LINES:])
     # The more output follows the parsed errors, the likelier it is that the step died of something else.
     budget = _CLOSING_BYTES * (2 if len(later) > len(end) else 1)
-    return Explanation(output, last_lines=Excerpt(end, output, paths, budget, is_known).beside(is_known))
+    return Explanation(
+        output, last_lines=Excerpt(end, output, paths, budget, is_known).unreported_lines(is_known)
+    )
 
 
 def _exit(step: Step) -> str:

@@ -47,7 +47,7 @@ class Excerpt:
         self._marked = {safe_text(line, paths) for line in self._step.marked}
         self.chosen, self.ending = ranking.choose(self._lines, self._marked, budget, is_known)
 
-    def beside(self, is_known: Callable[[str], bool]) -> str:
+    def unreported_lines(self, is_known: Callable[[str], bool]) -> str:
         """The chosen lines that add to what a parser has reported; nothing if they are only its context."""
         new = [
             line for line in self.chosen if not is_known(line.text) and not vocabulary.is_filler(line.text)

@@ -169,12 +169,12 @@ def of_ending(finding: Finding, ending: Sequence[str], shown: Sequence[str], con
         vocabulary.weight(line) >= vocabulary.STRONG and len(line.split()) >= _SENTENCE
         for line in filter(_is_unrelated, ending[:last])
     )
-    if has_failed_before or goes_on(ending[last + 1 :]):
+    if has_failed_before or survived_outage(ending[last + 1 :]):
         return finding
     return _marked(finding, outage, context)
 
 
-def goes_on(lines: Sequence[str]) -> bool:
+def survived_outage(lines: Sequence[str]) -> bool:
     """Whether these lines, which follow an outage, show that the step has survived it."""
     unrelated = list(filter(_is_unrelated, lines))
     has_failed = any(vocabulary.weight(line) >= vocabulary.TELLING for line in unrelated)

@@ -104,7 +104,7 @@ def shows_failure(text: str) -> bool:
             continue
         is_complaint = not all_passed and _COMPLAINT.search(line)
         is_verdict = _VERDICT.search(line) or _CRASH.search(line) or THRESHOLD.search(line)
-        if (is_complaint or is_verdict) and _is_meant(line):
+        if (is_complaint or is_verdict) and _is_own_statement(line):
             if is_verdict or not succeeded or _GAVE_UP.match(line):
                 return True
         elif not vocabulary.FRAME.match(line):
@@ -124,10 +124,12 @@ def is_fatal(line: str) -> bool:
     line = cut_line(line)
     # A linter's score only sums up the errors that it has listed.
     misses_threshold = THRESHOLD.search(line) and "rated at" not in line
-    return bool(_CRASH.search(line) or _LAST_WORDS.match(line) or misses_threshold) and _is_meant(line)
+    return bool(_CRASH.search(line) or _LAST_WORDS.match(line) or misses_threshold) and _is_own_statement(
+        line
+    )
 
 
-def _is_meant(line: str) -> bool:
+def _is_own_statement(line: str) -> bool:
     """A passing test's name, an echoed command or a warning may hold any words."""
     if line.startswith(("> ", "+ ", "$ ")) or vocabulary.FRAME.match(line):
         return False
@@ -142,7 +144,7 @@ def is_unfinished(text: str, run: Run) -> bool:
     last = [line for line in text[-4000:].split("\n") if line.strip()][-_TOTALS_WITHIN:] or [""]
     if run is Run.OPENS:
         return not any(re.search(r"(?i)\d+ (?:passed|tests? collected)|no test", line) for line in last)
-    if _CUT_OFF.match(last[-1]) or (run is Run.AMID and _TICK.match(last[-1])):
+    if _CUT_OFF.match(last[-1]) or (run is Run.RUNNING and _TICK.match(last[-1])):
         return True
     started = ((under_way.match(text), ended) for under_way, ended in _RUNS)
     return any(match and not ended.search(text, match.end()) for match, ended in started)

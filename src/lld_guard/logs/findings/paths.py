@@ -17,7 +17,7 @@ _WORKSPACE = (
     r"|/github/workspace|/(?:home|Users)/travis/build/[\w.-]+/[\w.-]+|/home/circleci/(?:project|repo)"
 )
 _IN_WORKSPACE = regex(rf"(?:{_WORKSPACE})(?:/|$)")
-_IDLE_START = regex(r"^/(?=[A-Za-z]:)|^/private(?=/(?:var|tmp)/)")
+_NEEDLESS_START = regex(r"^/(?=[A-Za-z]:)|^/private(?=/(?:var|tmp)/)")
 _ABSOLUTE = regex(r"/|[A-Za-z]:/")
 _LIBRARY = regex(
     r"(?:^|/)(?:node_modules|site-packages|dist-packages|\.venv|\.tox|hostedtoolcache|\.rustup|\.yarn)/"
@@ -43,7 +43,7 @@ def is_library_frame(line: str) -> bool:
 def _plain(path: str) -> str:
     if path.startswith("file:"):
         path = unquote(path.removeprefix("file:").removeprefix("//").partition("?")[0])
-    path = _IDLE_START.sub("", path.replace("\\", "/"))
+    path = _NEEDLESS_START.sub("", path.replace("\\", "/"))
     return path[0].upper() + path[1:] if path[1:2] == ":" else path
 
 

@@ -128,7 +128,7 @@ class _Ranking:
     ) -> None:
         self._lines = lines
         self._is_known = is_known
-        self._is_meaningful = cache(self._judge)
+        self._is_meaningful = cache(self._is_worth_showing)
         self.tail = list(islice(self._from_the_end(), _TAIL))
         """The last meaningful lines, the last one first."""
         clues = [number for number, line in enumerate(lines) if vocabulary.CLUE.search(line.lower())]
@@ -235,7 +235,7 @@ class _Ranking:
             if shapes[shape] <= _LAST_LINES:
                 yield number
 
-    def _judge(self, number: int) -> bool:
+    def _is_worth_showing(self, number: int) -> bool:
         line = self._lines[number]
         if vocabulary.is_noise(line) or self._is_known(line):
             return False

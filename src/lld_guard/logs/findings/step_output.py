@@ -122,9 +122,9 @@ class StepOutput:
             self.parsed_until = position
             self.has_only_logged_errors &= event.standing in (Standing.LOGGED, Standing.DOUBTFUL)
         elif isinstance(event, Run):
-            if event is Run.CLOSES and self.run in (Run.OPENS, Run.AMID):
+            if event is Run.CLOSES and self.run in (Run.OPENS, Run.RUNNING):
                 self.test_runs.append(range(self.run_start, position))
-            self.has_inferred_run |= event is Run.AMID
+            self.has_inferred_run |= event is Run.RUNNING
             self.run, self.run_start = event, position
 
     def with_job(self, finding: Finding) -> Finding:

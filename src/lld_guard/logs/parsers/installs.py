@@ -48,7 +48,7 @@ _REFUSALS = (
 _LABEL = regex(rf"^(?:{_NPM}(?: notarget)?|\W*ERR_PNPM_\w+\W*|(?:ERROR|error|E):?|×|➤ YN\d+:)(?: |$|(?<=\s))")
 # The versions on offer change with every release, and the registry's address with the machine.
 _VOLATILE = regex(r" \(from versions: (?!none).*|(?<=GET )\S+?//[^/]+/")
-_IDLE = regex(r"\s*(?:node_modules/|Note that in CI)")
+_BOILERPLATE = regex(r"\s*(?:node_modules/|Note that in CI)")
 
 
 def read(cursor: Cursor) -> Iterator[Failure]:
@@ -57,7 +57,7 @@ def read(cursor: Cursor) -> Iterator[Failure]:
         cursor.skip()
         lines = [line, *cursor.take_while(re.compile(refusal.more).match)]
         first, *rest = (_VOLATILE.sub("", _LABEL.sub("", each)) for each in lines)
-        detail = [each for each in rest if each.strip() and not _IDLE.match(each)]
+        detail = [each for each in rest if each.strip() and not _BOILERPLATE.match(each)]
         # Every conflict opens with the same words, so the message takes in the packages.
         if refusal.code == _CONFLICT and refusal.tool != "pip":
             telling = [each for each in detail if re.search(r"Found: |^peer|Because| requires ", each)][:2]

@@ -13,7 +13,7 @@ _FRAME = regex(rf"\s*# (?P<file>\S.*?):(?P<line>{NUMBER})(?::in |$)")
 _SOURCE = regex(r"\s*(?:\d+\.\d+\) )?Failure/Error:")
 _EXCEPTION = regex(r"\s*(?P<code>[A-Z]\w*(?:::\w+)*):$")
 _GEM = regex(r"/gems/|/lib/ruby/|^<internal")
-_IDLE = regex(r"\s*(?:$|\(compared using|Diff:$|@@ )")
+_BOILERPLATE = regex(r"\s*(?:$|\(compared using|Diff:$|@@ )")
 
 
 def read(cursor: Cursor) -> Iterator[Failure]:
@@ -40,7 +40,7 @@ def _failure(lines: Sequence[str], test: str | None) -> Failure:
         # The failing source comes first. If it spans lines, an empty one ends it.
         is_long = lines[start].endswith("Error:") and "" in lines[start:]
         lines = lines[lines.index("", start) if is_long else start + 1 :]
-    words = [line for line in lines if not _FRAME.match(line) and not _IDLE.match(line)] or [""]
+    words = [line for line in lines if not _FRAME.match(line) and not _BOILERPLATE.match(line)] or [""]
     typed = _EXCEPTION.match(words[0]) if len(words) > 1 else None
     message, *detail = words[1:] if typed else words
     if detail and detail[0].lstrip().startswith("got: "):

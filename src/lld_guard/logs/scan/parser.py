@@ -90,7 +90,7 @@ class Failure:
     """How to fix it, where the parser knows better than the tables. Agents obey it: never quote the log."""
     shortfall: float | None = None
     """How far a figure is from its threshold. The numbers in `message` then stay out of the fingerprint."""
-    woken_by: str = ""
+    trigger_line: str = ""
     """The line at which its parser began. The scanner sets it."""
 
 
@@ -124,16 +124,16 @@ class Parser:
     """How the first line of a test run starts. What tests print during a run is not a failure."""
     closes: str = ""
     """How the line with a test run's totals starts."""
-    amid: str = ""
+    running: str = ""
     """For a runner that does not announce its start: how a line starts that shows it to be running."""
-    rests: str = ""
+    group_ends: str = ""
     """For such a runner, if it has no totals: how the line starts that ends a group of its tests."""
     rerun: Callable[[Sequence[Target]], str] | None = None
     only_for: str = ""
     """For lines that any program might print: the parser runs only if the step's name matches this."""
 
 
-class Room:
+class MemoryBudget:
     """Bounds what a parser holds back while it waits for a later line."""
 
     def __init__(self) -> None:

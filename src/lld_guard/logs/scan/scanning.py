@@ -24,8 +24,8 @@ class Run(Enum):
 
     OPENS = "opens"
     CLOSES = "closes"
-    AMID = "amid"
-    RESTS = "rests"
+    RUNNING = "running"
+    GROUP_ENDS = "group_ends"
 
 
 Event = Failure | Run | BrokenReportError
@@ -38,22 +38,22 @@ class Scanner:
         self._after_colon = _searches(
             _COLON, {name: each.after_colon for name, each in self._parsers.items()}
         )
-        self._outside_run = self._triggers(Run.AMID)
+        self._outside_run = self._triggers(Run.RUNNING)
 
     def events(self, cursor: Cursor) -> Iterator[Event]:
         run = Run.CLOSES
-        while hit := cursor.seek(self._inside_run if run in (Run.OPENS, Run.AMID) else self._outside_run):
+        while hit := cursor.seek(self._inside_run if run in (Run.OPENS, Run.RUNNING) else self._outside_run):
             name = _owner(hit)
             start, line = cursor.offset, cursor.peek() or ""
             if name not in self._parsers:
-                if Run(name) is not Run.RESTS or run is Run.AMID:
+                if Run(name) is not Run.GROUP_ENDS or run is Run.RUNNING:
                     yield (run := Run(name))
-            elif run not in (Run.OPENS, Run.AMID) and cursor.sees(_BEFORE_TICK):
-                yield (run := Run.AMID)
+            elif run not in (Run.OPENS, Run.RUNNING) and cursor.sees(_BEFORE_TICK):
+                yield (run := Run.RUNNING)
             for parser in self._candidates(name, cursor):
                 try:
                     for failure in parser.read(cursor):
-                        failure.woken_by = line
+                        failure.trigger_line = line
                         yield failure
                 except BrokenReportError as error:
                     yield error
@@ -66,7 +66,7 @@ class Scanner:
     @cached_property
     def _inside_run(self) -> list[re.Pattern[str]]:
         """Signs of a run are on most of its lines, so only the first is looked for."""
-        return self._triggers(Run.RESTS)
+        return self._triggers(Run.GROUP_ENDS)
 
     def _triggers(self, awaited: Run) -> list[re.Pattern[str]]:
         parsers = self._parsers.values()

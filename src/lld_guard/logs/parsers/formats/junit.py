@@ -24,7 +24,7 @@ _MOST_OUTCOMES = 10
 
 def read(cursor: Cursor) -> Iterator[Failure]:
     yield from _failsafe_summary(cursor)
-    yield from retries.settled(_attempts(cursor), cursor.has_passed)
+    yield from retries.final_failures(_attempts(cursor), cursor.has_passed)
 
 
 def _failsafe_summary(cursor: Cursor) -> Iterator[Failure]:
@@ -37,42 +37,42 @@ def _failsafe_summary(cursor: Cursor) -> Iterator[Failure]:
             yield Failure("junit", said[0] if said else "the tests timed out", UNEXPLAINED)
 
 
-def _attempts(cursor: Cursor) -> Iterator[retries.Trial]:
+def _attempts(cursor: Cursor) -> Iterator[retries.Attempt]:
     stack = None
     outcomes: list[xml_stream.Element] = []
     explained = set[xml_stream.Element]()
     wanted = ("testsuites", "testsuite", "testcase", "stackTrace", *_OUTCOMES)
     for element in xml_stream.elements(cursor, "testsuites?", wanted, "JUnit"):
-        trials: list[retries.Trial] = []
+        attempts: list[retries.Attempt] = []
         if element.tag == "stackTrace":
             stack = element
         elif element.tag in _OUTCOMES:
             if stack and stack.parent is element:
                 element.text = stack.text
             if element.parent and element.parent.tag != "testcase":
-                trials += _attempt(element.parent, [element])
+                attempts += _attempt(element.parent, [element])
             elif len(outcomes) < _MOST_OUTCOMES or _weight(element) > max(map(_weight, outcomes)):
                 outcomes.append(element)
         elif element.tag == "testcase":
             # A test case counts once, by its weightiest outcomes.
             weightiest = [each for each in outcomes if _weight(each) == max(map(_weight, outcomes))]
-            trials += _attempt(element, weightiest) if outcomes else _by_status(element)
+            attempts += _attempt(element, weightiest) if outcomes else _by_status(element)
             outcomes = []
         elif element not in explained:
             totals = map(element.attributes.get, ("failures", "errors"))
-            trials += (retries.Trial(None, failure) for failure in unlisted_failures("junit", totals))
+            attempts += (retries.Attempt(None, failure) for failure in unlisted_failures("junit", totals))
         explained.discard(element)
-        if any(trial.failure for trial in trials) or element.tag in _FAILED:
+        if any(attempt.failure for attempt in attempts) or element.tag in _FAILED:
             explained.update(each for each in element.ancestors() if each.tag != "testcase")
-        yield from trials
+        yield from attempts
 
 
-def _by_status(case: xml_stream.Element) -> Iterator[retries.Trial]:
+def _by_status(case: xml_stream.Element) -> Iterator[retries.Attempt]:
     status = case.attributes.get("status", "").lower()
     if status in ("fail", "failed", "failure", "error"):
         yield from _attempt(case, [case])
     elif status not in ("notrun", "disabled", "skipped"):
-        yield retries.Trial(_key(case), None)
+        yield retries.Attempt(_key(case), None)
 
 
 def _weight(outcome: xml_stream.Element) -> int:
@@ -86,7 +86,7 @@ def _key(case: xml_stream.Element) -> Hashable:
     return (case.parent, name, owner, file, line) if name and not _NUMBERED.match(name) else None
 
 
-def _attempt(case: xml_stream.Element, problems: list[xml_stream.Element]) -> Iterator[retries.Trial]:
+def _attempt(case: xml_stream.Element, problems: list[xml_stream.Element]) -> Iterator[retries.Attempt]:
     problem = problems[0]
     if problem.tag == "skipped" or problem.attributes.get("type") in ("todo", "subtestsFailed"):
         return
@@ -94,7 +94,7 @@ def _attempt(case: xml_stream.Element, problems: list[xml_stream.Element]) -> It
     failure, *others = (_failure(suite, case.attributes, p.attributes, clean(p.text)) for p in problems)
     also = dict.fromkeys(f"also: {other.message}" for other in others if other.message != failure.message)
     failure.detail = [*also, *failure.detail]
-    yield retries.Trial(_key(case), retries.flaky(failure) if problem.tag.startswith("flaky") else failure)
+    yield retries.Attempt(_key(case), retries.flaky(failure) if problem.tag.startswith("flaky") else failure)
 
 
 def _failure(suite: dict[str, str], case: dict[str, str], problem: dict[str, str], text: str) -> Failure:

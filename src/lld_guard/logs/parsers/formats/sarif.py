@@ -8,7 +8,15 @@ from urllib.parse import unquote
 
 from lld_guard.logs.parsers.shared.json_stream import JsonStream, dig, each, text
 from lld_guard.logs.scan.cursor import Cursor
-from lld_guard.logs.scan.parser import BrokenReportError, Failure, Parser, Place, Room, number, severity
+from lld_guard.logs.scan.parser import (
+    BrokenReportError,
+    Failure,
+    MemoryBudget,
+    Parser,
+    Place,
+    number,
+    severity,
+)
 
 
 def read(cursor: Cursor) -> Iterator[Failure]:
@@ -25,13 +33,13 @@ def _run(stream: JsonStream) -> Iterator[Failure]:
     """A result without a level takes its rule's, and the rules may come after the results."""
     rules: dict[str, Any] | None = None
     waiting: list[Any] = []
-    room = Room()
+    budget = MemoryBudget()
     for key in stream.members():
         if key == "tool":
             rules = _rules(stream.value())
         elif key == "results":
             for result in stream.values():
-                if rules is None and not dig(result, "level") and room.admits(repr(result)):
+                if rules is None and not dig(result, "level") and budget.admits(repr(result)):
                     waiting.append(result)
                 else:
                     yield from _failure(result, rules or {})
@@ -40,7 +48,7 @@ def _run(stream: JsonStream) -> Iterator[Failure]:
     for result in waiting:
         yield from _failure(result, rules or {})
     levels = {text(rule, "defaultConfiguration", "level") for rule in (rules or {}).values()}
-    if room.left <= 0 and "error" in levels:
+    if budget.left <= 0 and "error" in levels:
         raise BrokenReportError("too many of its results come before the rules that give their levels")
 
 

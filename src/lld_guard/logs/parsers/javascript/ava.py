@@ -71,6 +71,6 @@ PARSER = Parser(
     read,
     starts=r"✘ \[fail|✖ \[fail|× \[fail|─\n|Uncaught exception in |Unhandled rejection in ",
     closes=r"\d++ tests? (?:passed|failed)\n",
-    amid=r"> ava\s|\$ ava\s|✔(?<=  ✔) ",
+    running=r"> ava\s|\$ ava\s|✔(?<=  ✔) ",
     rerun=command,
 )

@@ -27,7 +27,7 @@ _PLACES = tuple(
 )
 _TYPED = regex(r"\s*(?P<code>TS\d+): ")
 _LEAD = regex(r"^(?:(?:Rollup)?Error: )?(?:\[vite[\w:-]*\]:? )?(?:\S+ \(\d+:\d+\): )?")
-_IDLE = regex(
+_BOILERPLATE = regex(
     r"\s*+(?:$|[>|│╵^@] ?|\d+ ?[|│:]|file: |https?://\S+$|Module build failed|You may need an|File was p"
     r"|\S+\.\w+(?: \(?[\d:-]+\)?|:[\d:]+)?$|This is most likely|If you do want to|`build\.roll)"
 )
@@ -66,7 +66,7 @@ def _places(match: re.Match[str] | None) -> list[Place]:
 
 
 def failure(tool: str, lines: Sequence[str], places: Sequence[Place]) -> Failure:
-    words = [line for line in lines if not _IDLE.match(line) and not js_errors.STACK_LINE.match(line)]
+    words = [line for line in lines if not _BOILERPLATE.match(line) and not js_errors.STACK_LINE.match(line)]
     first, *detail = words or [""]
     typed = _TYPED.match(first)
     message = first[typed.end() :] if typed else _LEAD.sub("", first)

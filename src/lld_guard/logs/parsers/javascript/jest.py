@@ -82,7 +82,7 @@ PARSER = Parser(
     read,
     starts=r"FAIL |● |::group::Errors thrown|Tests: ++\d++ failed",
     closes=r"Test Suites: ",
-    amid=r"> jest\s|\$ jest\s|PASS [^\n]*\.[cm]?[jt]sx?\b|FAIL [^\n]*\.[cm]?[jt]sx?\b"
+    running=r"> jest\s|\$ jest\s|PASS [^\n]*\.[cm]?[jt]sx?\b|FAIL [^\n]*\.[cm]?[jt]sx?\b"
     r"|console\.(?:log|info|warn|error|debug)\n",
     rerun=command,
 )

@@ -52,6 +52,6 @@ PARSER = Parser(
     read,
     starts=r"\d++ failing",
     closes=r"\d++ passing \(",
-    amid=r"> mocha\s|\$ mocha\s|✔(?<=  ✔) ",
+    running=r"> mocha\s|\$ mocha\s|✔(?<=  ✔) ",
     rerun=command,
 )

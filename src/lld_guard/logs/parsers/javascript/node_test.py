@@ -63,6 +63,6 @@ PARSER = Parser(
     read,
     starts="✖ ",
     closes=r"ℹ tests \d",
-    amid=r"> node --test\s|\$ node --test\s|✔ [^\n]*\.\d+ms\)\n",
+    running=r"> node --test\s|\$ node --test\s|✔ [^\n]*\.\d+ms\)\n",
     rerun=command,
 )

@@ -10,7 +10,7 @@ from lld_guard.logs.parsers.javascript import node_crash
 from lld_guard.logs.parsers.shared import js_errors, rerun
 from lld_guard.logs.results import FLAKY
 from lld_guard.logs.scan.cursor import Cursor
-from lld_guard.logs.scan.parser import LOCATION, Failure, Parser, Place, Room, Standing, Target
+from lld_guard.logs.scan.parser import LOCATION, Failure, MemoryBudget, Parser, Place, Standing, Target
 from lld_guard.patterns import regex
 
 _TITLE = rf"(?P<key>(?P<project>\[[^\]]+\] › )?{LOCATION}) › (?P<test>.*?)(?: ─+)?$"
@@ -27,7 +27,7 @@ class _Waiting(defaultdict[str, list[Failure]]):
 
     def __init__(self) -> None:
         super().__init__(list)
-        self.room = Room()
+        self.budget = MemoryBudget()
 
 
 def read(cursor: Cursor) -> Iterator[Failure]:
@@ -36,7 +36,7 @@ def read(cursor: Cursor) -> Iterator[Failure]:
         body = cursor.take_indented(2, blanks=True)
         end = next((index for index, line in enumerate(body) if _AFTERWORD.match(line)), None)
         failure = _failure(head, body[:end])
-        if waiting.room.admits(head[0], failure.message, *failure.detail):
+        if waiting.budget.admits(head[0], failure.message, *failure.detail):
             waiting[head["key"]].append(failure)
             failure = replace(failure, standing=Standing.STUB)
         yield failure

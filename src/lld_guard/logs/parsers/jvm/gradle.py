@@ -13,7 +13,7 @@ _WHERE = regex(rf"(?:Build file|Settings file|Script) '(?P<file>.+)' line: (?P<l
 _END = regex(r"\* (?:Try|Get more|Exception is)|BUILD FAILED|={20}|##\[")
 _TASK = regex(r"Execution failed for task '(?P<task>[^']+)'")
 # Gradle writes this to standard error, so lines of standard output may fall among it.
-_IDLE = regex(
+_BOILERPLATE = regex(
     r"\s*$|> Task :|\d+ actionable task|Deprecated Gradle|You can use '--warning-mode|For more on this"
     r"|See https://docs\.gradle|\s*> A failure occurred while executing"
 )
@@ -26,7 +26,7 @@ def read(cursor: Cursor) -> Iterator[Failure]:
     places = [Place.of(match) for match in map(_WHERE.match, cursor.behind(3)) if match]
     is_one_of_several = any("Task failed with an exception" in line for line in cursor.behind(5))
     cursor.skip()
-    lines = [line for line in cursor.take_until(_END) if not _IDLE.match(line)]
+    lines = [line for line in cursor.take_until(_END) if not _BOILERPLATE.match(line)]
     if not lines:
         return
     # Each cause is nested under the one before, and the last is the root.

@@ -32,7 +32,7 @@ _FRAME = regex(r" *\d* \|| *\+\+\+ \|")
 _CARET = regex(r"[ ~]*\^[ ~^]*$")
 _EXCERPT = regex(r" *\d* \||.*\n[ ~]*\^")
 _REQUIRED = regex(rf"{LOCATION}: +required from here")
-_IDLE = ("each undeclared identifier",)
+_BOILERPLATE = ("each undeclared identifier",)
 _C_FILE = regex(r"\.(?:[ch](?:pp|xx|\+\+)?|cc|hh|mm?|cu|tcc|inl)$")
 _MOST_NOTES = 2
 
@@ -52,7 +52,7 @@ def read(cursor: Cursor) -> Iterator[Failure]:
     detail = [
         f"{note['file']}:{note['line']}: {note['message'].strip()}"
         for note in notes
-        if not note["message"].startswith(_IDLE)
+        if not note["message"].startswith(_BOILERPLATE)
     ]
     code = (head["code"] or "").removeprefix("-Werror,")
     tool = "compiler" if head["file"] and not _C_FILE.search(head["file"]) else "gcc"

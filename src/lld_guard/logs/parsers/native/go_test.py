@@ -8,7 +8,7 @@ from itertools import pairwise, takewhile
 from lld_guard.logs.input.cleaning import cut_line
 from lld_guard.logs.parsers.shared import rerun, retries
 from lld_guard.logs.scan.cursor import Cursor, line_start
-from lld_guard.logs.scan.parser import NUMBER, Failure, Parser, Place, Room, Standing, Target
+from lld_guard.logs.scan.parser import NUMBER, Failure, MemoryBudget, Parser, Place, Standing, Target
 from lld_guard.patterns import regex
 
 _FAIL = regex(r"(?P<indent> *)--- FAIL: (?P<test>\S+)(?: \(.*\))?$")
@@ -61,12 +61,12 @@ def _reruns(cursor: Cursor, last_run: int) -> Iterator[Failure]:
 def _package(cursor: Cursor) -> Iterator[Failure]:
     """A package is named only after its failures."""
     outputs: dict[str, list[str]] = {}
-    latest, room = "", Room()
+    latest, budget = "", MemoryBudget()
     while cursor.seek([_NEXT]):
         if head := cursor.take_if(_FAIL):
             latest = head["test"]
             lines = [*_printed_earlier(cursor.history(), latest), *cursor.take_until(_OUTPUT_END)]
-            if room.admits(latest, *lines):
+            if budget.admits(latest, *lines):
                 outputs[latest] = lines
             else:
                 yield _failure(lines, latest)
@@ -154,7 +154,7 @@ PARSER = Parser(
     ("go-test", "go"),
     read,
     starts=r"--- FAIL: |panic: |fatal error: |DONE \d++ runs, ",
-    amid=r"=== RUN   ",
-    rests=r"PASS\n|FAIL\n|FAIL\t",
+    running=r"=== RUN   ",
+    group_ends=r"PASS\n|FAIL\n|FAIL\t",
     rerun=command,
 )

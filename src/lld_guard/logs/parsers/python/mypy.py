@@ -12,7 +12,7 @@ _HEAD = regex(rf"{_PLACE}: (?P<severity>error|warning):(?P<message>.*)")
 _NOTE = regex(rf"{_PLACE}: note: ?(?P<message>.*)")
 _CODE = regex(r"(?:^|\s)\[(?P<code>[a-z]+(?:-[a-z]+)*)\]$")
 _CARET = regex(r"    \s*\^~*(?:\.\.\.)?$")
-_IDLE = regex(r"\s*(?:See https://|\(or run \"mypy|In (?:function|member|class) |At top level)")
+_BOILERPLATE = regex(r"\s*(?:See https://|\(or run \"mypy|In (?:function|member|class) |At top level)")
 _LONGEST_WRAP = 12
 
 
@@ -24,7 +24,7 @@ def read(cursor: Cursor) -> Iterator[Failure]:
     notes = cursor.take_while(
         lambda line: (note := _NOTE.match(line)) and note.group("file", "line") == head.group("file", "line")
     )
-    detail = [text for line in notes if not _IDLE.match(text := line.partition(": note: ")[2])]
+    detail = [text for line in notes if not _BOILERPLATE.match(text := line.partition(": note: ")[2])]
     yield Failure(
         "mypy",
         message[: code.start()] if code else message,

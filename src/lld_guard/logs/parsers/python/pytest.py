@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from lld_guard.findings import plural
 from lld_guard.logs.parsers.shared import python_errors, rerun, retries
 from lld_guard.logs.scan.cursor import Cursor, line_start
-from lld_guard.logs.scan.parser import LOCATION, Failure, Parser, Place, Room, Standing, Target
+from lld_guard.logs.scan.parser import LOCATION, Failure, MemoryBudget, Parser, Place, Standing, Target
 from lld_guard.patterns import regex
 
 _TOTALS = r"(?:\d++ (?:passed|failed|errors?|skipped|deselected|x\w+|warnings?)\b[^\n]*|no tests ran) in \d"
@@ -49,7 +49,7 @@ class _Reports:
 
     def __init__(self) -> None:
         self.by_title: dict[_Key, deque[Failure]] = defaultdict(deque)
-        self.room = Room()
+        self.budget = MemoryBudget()
 
 
 def read(cursor: Cursor) -> Iterator[Failure]:
@@ -80,19 +80,19 @@ def _parts(cursor: Cursor) -> Iterator[Failure]:
         if banner["part"] in ("FAILURES", "ERRORS"):
             for key, failure in _reports(cursor):
                 failure.detail = failure.detail[:40]
-                if reports.room.admits(
+                if reports.budget.admits(
                     failure.message, *failure.detail, *(place.file for place in failure.places)
                 ):
                     reports.by_title[key].append(failure)
                 else:
-                    yield _guessed(failure)
+                    yield _with_guessed_file(failure)
         elif banner["part"] == "short test summary info":
             yield from _listed(cursor, reports)
             break
         cursor.seek([_NEXT_PART])
     for waiting in reports.by_title.values():
         for failure in waiting:
-            yield _guessed(failure)
+            yield _with_guessed_file(failure)
 
 
 def _reports(cursor: Cursor) -> Iterator[tuple[_Key, Failure]]:
@@ -127,14 +127,14 @@ def _listed(cursor: Cursor, reports: _Reports) -> Iterator[Failure]:
         waiting = waiting or reports.by_title.get((False, listed["suite"]))
         said = python_errors.from_words("pytest", [listed["message"] or ""])
         untitled = reports.by_title.get(_UNTITLED)
-        if not waiting and untitled and _agree(untitled[0], listed):
+        if not waiting and untitled and _is_same_failure(untitled[0], listed):
             waiting = untitled
         # Once there was no more room, a line without a waiting report has been counted already.
-        if waiting or reports.room.left > 0:
+        if waiting or reports.budget.left > 0:
             yield _identified(waiting.popleft() if waiting else said, listed)
 
 
-def _agree(crash: Failure, listed: re.Match[str]) -> bool:
+def _is_same_failure(crash: Failure, listed: re.Match[str]) -> bool:
     """The closing list cuts its message to the terminal's width, even inside the exception's name."""
     start = (listed["message"] or "").removesuffix("...")
     name = re.sub(r"^(?:[a-z_]\w*(?:\.|$))+", "", start)
@@ -148,7 +148,7 @@ def _identified(failure: Failure, node: re.Match[str]) -> Failure:
     return failure
 
 
-def _guessed(failure: Failure) -> Failure:
+def _with_guessed_file(failure: Failure) -> Failure:
     """Without the closing list, the outermost frame is the best sign of a test's file."""
     outermost = failure.places[-1].file if failure.places else ""
     if failure.test and re.search(r"(?:^|[/\\])test\w*\.py$|_tests?\.py$", outermost):
@@ -179,6 +179,6 @@ PARSER = Parser(
     r"|(?!PASSED)[^\]\n]{0,300}+\] (?:FAILED|ERROR))",
     opens=r"==*+ test session starts",
     closes=rf"==*+ {_TOTALS}|\d++ (?:passed|failed|errors?)\b[^\n]* in \d",
-    amid=r"\.(?<=\n\.)(?!\.\.\n)[.sxFE]*+\n",
+    running=r"\.(?<=\n\.)(?!\.\.\n)[.sxFE]*+\n",
     rerun=command,
 )

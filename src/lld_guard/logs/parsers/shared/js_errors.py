@@ -15,7 +15,7 @@ STACK_LINE = regex(r"\s+at (?:\S.*[\d)>](?: \{)?|<Jasmine>)$|\s*[❯›] \S.*\d\
 _CODE_FRAME = regex(r"\s*+(?:>\s*+)?(?:\d+\s*+)?\|")
 _TYPE = regex(r"(?:Uncaught )?(?P<code>(?:[A-Z]\w*)?(?:Error|Exception))(?: \[\w+\])?(?:: |:?$)")
 _CAUSE = regex(r"\s*(?:Caused by|\[cause\]): ")
-_IDLE = regex(
+_BOILERPLATE = regex(
     r"\s*+(?:(?:Object |Array )?[\[\]{}(),]*$|(?:Error Context|Serialized Error|Plugin|File): "
     r"|Snapshot name: |Require stack:"
     r"|(?:› )?- (?:/|[A-Z]:\\)\S+\.[cm]?[jt]sx?$|If this is a long-running test|Add a timeout value|⎯|.* ───"
@@ -99,6 +99,6 @@ def _tidy(lines: Sequence[str]) -> list[str]:
         legend = _LEGEND.match(line)
         if legend and kept and _LEGEND.match(kept[-1]):
             kept[-1] += f" {legend[1]}"
-        elif not _IDLE.match(line):
+        elif not _BOILERPLATE.match(line):
             kept.append(line[: legend.end(1)] if legend else _ASIDE.sub("", line))
     return kept

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from lld_guard.logs.scan.parser import NUMBER, Failure, Room
+from lld_guard.logs.scan.parser import NUMBER, Failure, MemoryBudget
 from lld_guard.patterns import regex
 
 _DECLARATION = regex(rf"\s*+(?:> *)?(?P<line>{NUMBER}) ?\|\s*+(?:it|test)[.(]")
@@ -21,7 +21,7 @@ class Namesakes:
         self._reports: Counter[str] = Counter()
         self._tests: set[str] = set()
         self._joined: dict[str, Failure] = {}
-        self._room = Room()
+        self._budget = MemoryBudget()
 
     def start_file(self) -> None:
         """Jest lists a file again in its closing summary."""
@@ -31,7 +31,7 @@ class Namesakes:
     def identify(self, failure: Failure, title: str, body: Sequence[str], *, apart: bool = False) -> None:
         """`apart` says that this is known to be another test than the last one with its title."""
         failure.identity = title
-        if not self._room.admits(title):
+        if not self._budget.admits(title):
             return
         self._reports[title] += 1
         report = self._reports[title]
@@ -42,7 +42,7 @@ class Namesakes:
         self._latest[title] = first, line
         failure.identity = title if first == 1 else f"{title}\n{first}"
         self._tests.add(failure.identity)
-        if first != report and self._room.admits(failure.message, *failure.detail):
+        if first != report and self._budget.admits(failure.message, *failure.detail):
             self._joined[f"{title}\n{report}"] = failure
 
     def settle(self, failed: int) -> Iterator[Failure]:

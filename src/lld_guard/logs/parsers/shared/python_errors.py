@@ -14,7 +14,7 @@ _PYTEST_FRAME = regex(
 _EXCEPTION = regex(r"(?:[\w.<>]+\.)?(?P<code>[A-Z]\w*|error|timeout|gaierror)(?:: (?P<message>.*)|:?$)")
 _GROUP = regex(r" *\+ Exception Group Traceback ")
 _MEMBER = regex(r" {2}\| (\w[\w.]*(?:: .*)?)$")
-_IDLE = regex(
+_BOILERPLATE = regex(
     r"\s*(?:Use -v+ to get|Omitting \d+ identical|Full diff:|\? |\+ +(?:where|and) +<|\.\.\.Full output|$)"
 )
 
@@ -46,7 +46,7 @@ def _ungrouped(lines: Sequence[str]) -> tuple[Sequence[str], list[str]]:
 def from_words(tool: str, words: Sequence[str]) -> Failure:
     """From the exception's own lines, the first of which may begin with its type."""
     first = words[0].strip() if words else ""
-    detail = [line for line in words[1:] if not _IDLE.match(line)]
+    detail = [line for line in words[1:] if not _BOILERPLATE.match(line)]
     if typed := _EXCEPTION.match(first):
         message = typed["message"] or (detail.pop(0) if detail else typed["code"])
         return Failure(tool, message, typed["code"], detail=detail)

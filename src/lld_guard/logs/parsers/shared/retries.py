@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from lld_guard.findings import Finding, Severity
 from lld_guard.logs.results import FLAKY
-from lld_guard.logs.scan.parser import BrokenReportError, Failure, Room, Standing
+from lld_guard.logs.scan.parser import BrokenReportError, Failure, MemoryBudget, Standing
 
 _ADVICE = "It failed, then passed on retry. Find what makes it unsteady, such as timing or shared state."
 _UNPROVEN = (
@@ -17,7 +17,7 @@ _MOST_HELD = 1000
 _Failed = TypeVar("_Failed", Failure, Finding)
 
 
-class Trial(NamedTuple):
+class Attempt(NamedTuple):
     test: Hashable
     """The same for every attempt of one test; None where the report does not tell tests apart."""
     failure: Failure | None
@@ -34,7 +34,7 @@ def flaky(failure: _Failed) -> _Failed:
     return replace(failure, message=message, code=FLAKY, severity=Severity.WARNING, guidance=_ADVICE)
 
 
-def settled(attempts: Iterable[Trial], has_passed: bool) -> Iterator[Failure]:
+def final_failures(attempts: Iterable[Attempt], has_passed: bool) -> Iterator[Failure]:
     """The failures of a report that may list every attempt. One that recurs in the same place counts once.
 
     Cases of one name may as well be rows of a table test. So a later pass excuses a failure only if it is
@@ -42,7 +42,7 @@ def settled(attempts: Iterable[Trial], has_passed: bool) -> Iterator[Failure]:
     """
     held: list[Failure] = []
     unsettled: dict[Hashable, dict[Hashable, int]] = {}
-    room = Room()
+    budget = MemoryBudget()
     try:
         for test, failure in attempts:
             if failure is None:
@@ -50,7 +50,7 @@ def settled(attempts: Iterable[Trial], has_passed: bool) -> Iterator[Failure]:
                     held[index] = (
                         flaky(held[index]) if has_passed else replace(held[index], guidance=_UNPROVEN)
                     )
-            elif len(held) >= _MOST_HELD or not room.admits(failure.message, *failure.detail):
+            elif len(held) >= _MOST_HELD or not budget.admits(failure.message, *failure.detail):
                 yield from held
                 held, unsettled = [], {}
                 yield failure
