@@ -1,12 +1,15 @@
 """What the first release stored, as it wrote it: a design that looped on two errors, one of them waived."""
 
 import json
+from datetime import date
 from pathlib import Path
 
 import pytest
 
+from lld_guard.blame import ledger
 from lld_guard.lineage.layout import LINEAGE_BRANCH
 from tests.support.bot import Bot, missing, ours, shown, sticky
+from tests.support.ci import CHANGE, TESTS, categories, ci, failing, red_base
 from tests.support.designs import LLD, SHOP, lld, row
 
 SAMPLES = Path(__file__).parent / "released"
@@ -88,3 +91,25 @@ def test_the_second_releases_records_and_local_state_open(cli, repo):
     assert "4 failed pushes" in cli("stats").out
     repo.write(missing("a"))
     assert json.loads(cli("check", "--track", "--format", "json").out)["breaker"]["attempt"] == 2
+
+
+THIRD = json.loads((SAMPLES / "third.json").read_text("utf-8"))
+"""From the third release: `test_total` has flaked, the base fails `test_empty`, and a head failed both."""
+
+
+@pytest.fixture
+def known_failures(bot, monkeypatch):
+    monkeypatch.setattr(
+        "lld_guard.review.load.blame.today", lambda: date.fromisoformat(THIRD["known"]["flakes"][0]["day"])
+    )
+    bot.github.commit({"tests/test_cart.py": TESTS})
+    bot.github.commit({ledger.PATH: json.dumps(THIRD["known"])}, LINEAGE_BRANCH)
+    red_base(bot, failing("test_empty"), id=107)
+
+
+def test_the_third_releases_known_failures_still_match_and_are_kept(bot, known_failures):
+    result = ci(bot, bot.github.open_pull(CHANGE), failing("test_total", "test_empty"))
+    assert categories(result) == ["flaky", "base"]
+    assert [each["fingerprint"] for each in result.report["diagnostics"]] == THIRD["fingerprints"]
+    now = json.loads(bot.github.files(LINEAGE_BRANCH)[ledger.PATH])
+    assert all(THIRD["known"][part][0].items() <= now[part][0].items() for part in ("flakes", "red_bases"))
