@@ -1,6 +1,6 @@
 """The limits that the manual lists, each with its value from the code."""
 
-from lld_guard.action import merged_lines
+from lld_guard.action import log_sources, merged_lines
 from lld_guard.findings import Severity
 from lld_guard.hosts.github import neighbours, retries, runs
 from lld_guard.lld import judge
@@ -38,6 +38,7 @@ ACTION = {
     "Changed files read of each": neighbours.MAX_FILES,
     "Designs read of them all": proposal.MAX_DESIGNS,
     "Those whose renamed files' old names are looked up": proposal.MAX_RENAMING_PULLS,
+    "Days for which an ancestor's failed run excuses an error": log_sources.MAX_ANCESTOR_DAYS,
     "Changed files searched for a removed or skipped test": blame.MAX_FILES_COMPARED,
     "Errors of designs in the comment": pages.DESIGN_ERRORS_SHOWN,
     "Errors of tool output in the comment": pages.LOG_ERRORS_SHOWN,

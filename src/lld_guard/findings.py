@@ -79,6 +79,8 @@ class Finding:
 
     The figure is no part of the fingerprint, so the breaker compares this to see progress.
     """
+    logged_line: int | None = None
+    """The line as the tool gave it, if it tested a merge and `line` is that of the pull request's head."""
     log: LogLines | None = field(default=None, compare=False)
     jobs: tuple[str, ...] = ()
     """The jobs of a matrix that have this error."""

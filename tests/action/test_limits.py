@@ -251,7 +251,7 @@ def test_more_stopped_jobs_than_are_explained_are_named(bot):
     for number in range(11):
         run.add_job(f"test ({number})", conclusion="cancelled")
     result = bot.run(bot.github.events.workflow_run(run), name="ci")
-    assert ("only for the 10 longest" in notes(result), len(bot.github.sent("annotations"))) == (True, 10)
+    assert ("Only the 10 longest" in notes(result), len(bot.github.sent("annotations"))) == (True, 10)
 
 
 def test_errors_of_the_base_past_the_limit_are_the_authors(bot, monkeypatch):

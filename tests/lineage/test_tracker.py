@@ -108,3 +108,11 @@ def test_it_needs_git(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     result = cli("check", "--track")
     assert (result.code, "no git repository" in result.err) == (2, True)
+
+
+def test_a_local_outage_spends_the_budget_at_each_run(repo, cli):
+    repo.commit({SETTINGS: "breaker: {budget: 3}"})
+    outage = b"npm ERR! code ECONNRESET\nnpm ERR! network read ECONNRESET\n"
+    results = [cli("summarize", "--track", stdin=outage) for _ in range(3)]
+    assert [each.code for each in results] == [1, 1, 3]
+    assert "caused by the infrastructure" in results[-1].out

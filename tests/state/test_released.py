@@ -113,3 +113,10 @@ def test_the_third_releases_known_failures_still_match_and_are_kept(bot, known_f
     assert [each["fingerprint"] for each in result.report["diagnostics"]] == THIRD["fingerprints"]
     now = json.loads(bot.github.files(LINEAGE_BRANCH)[ledger.PATH])
     assert all(THIRD["known"][part][0].items() <= now[part][0].items() for part in ("flakes", "red_bases"))
+
+
+def test_a_flake_that_the_third_release_excused_is_the_authors_on_the_next_head(bot, known_failures):
+    pull = bot.github.open_pull(CHANGE)
+    pull.comment(THIRD["comment"], bot.github.login)
+    pull.push()
+    assert categories(ci(bot, pull, failing("test_total", "test_empty"))) == [None, "base"]

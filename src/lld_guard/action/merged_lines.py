@@ -17,8 +17,10 @@ ReadTested = Callable[[str], bytes | None]
 # Reading one may cost a request, and comparing takes quadratic time at worst.
 MAX_FILES = 5
 MAX_BYTES = 1 << 18
-_CHECKOUT = re.compile(rb"HEAD is now at ([0-9a-f]{7,64})(?: Merge ([0-9a-f]{40,64}) into |\s)")
-_CHECKOUT_BYTES = 200
+_CHECKOUT = re.compile(
+    rb"HEAD is now at ([0-9a-f]{7,64})(?: Merge ([0-9a-f]{40,64}) into ([0-9a-f]{40,64})\s|\s)"
+)
+_CHECKOUT_BYTES = 300
 
 
 def relocated(findings: list[Finding], proposal: HostedProposal, read_tested: ReadTested) -> list[Finding]:
@@ -47,7 +49,7 @@ def _same_lines(tested: bytes, head: bytes) -> dict[int, int]:
 
 
 def _moved(finding: Finding, line: int | None) -> Finding:
-    return replace(finding, line=line, column=finding.column if line else None)
+    return replace(finding, line=line, logged_line=finding.line, column=finding.column if line else None)
 
 
 class CheckoutWatcher:
@@ -57,12 +59,14 @@ class CheckoutWatcher:
         self._head = head.encode()
         self.commit: str | None = None
         """Abbreviated: the head itself, or a merge of it."""
+        self.merged_into = ""
 
     def watch(self, chunks: Iterable[bytes]) -> Iterator[bytes]:
         end = b""
         for chunk in chunks:
             if self.commit is None:
-                found = _CHECKOUT.finditer(text := end + chunk)
-                ours = (m[1].decode() for m in found if m[2] == self._head or self._head.startswith(m[1]))
-                self.commit, end = next(ours, None), text[-_CHECKOUT_BYTES:]
+                found, head = _CHECKOUT.finditer(text := end + chunk), self._head
+                if ours := next((m for m in found if m[2] == head or head.startswith(m[1])), None):
+                    self.commit, self.merged_into = ours[1].decode(), (ours[3] or b"").decode()
+                end = text[-_CHECKOUT_BYTES:]
             yield chunk

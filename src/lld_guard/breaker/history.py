@@ -69,6 +69,14 @@ class History:
     """The failing commit last seen, so that a re-run of it is no attempt."""
     digest: str = ""
     """Of that commit's errors."""
+    excused_heads: int = 0
+    """How many more commits have failed, only with errors that were not their author's."""
+    last_excused: str = ""
+
+    @property
+    def failures(self) -> int:
+        """How many commits in a row have failed, whoever was at fault."""
+        return self.excused_heads + (self.attempts[-1].number if self.attempts else 0)
 
     @property
     def is_open(self) -> bool:
@@ -76,7 +84,7 @@ class History:
 
     def reset(self) -> "History":
         """Keeps the head: the next push is attempt 1, and a re-run is not."""
-        return History(head=self.head, digest=self.digest)
+        return History(head=self.head, digest=self.digest, last_excused=self.last_excused)
 
 
 def marks_of(findings: Sequence[Finding]) -> tuple[tuple[Mark, ...], bool]:

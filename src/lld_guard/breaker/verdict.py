@@ -16,7 +16,7 @@ _EXPLANATIONS = {
     Reason.OSCILLATION: "errors that were gone came back, so the attempts go in a circle",
     Reason.CONFLICT: "two rules undo each other's fix",
     Reason.STALL: "the errors keep changing, but never get fewer",
-    Reason.BUDGET: "the budget of failed attempts is spent",
+    Reason.BUDGET: "the budget of failures is spent",
 }
 
 
@@ -53,9 +53,11 @@ class Verdict:
     def advice(self) -> str:
         """What an agent must know beyond the findings; empty if nothing."""
         if self.reason:
+            failures = self.history.failures
+            when = f"at attempt {failures}" if failures == self.attempt else f"after {failures} failures"
             return (
-                f"Stop and ask a person what to do; do not try again. The breaker is open at attempt "
-                f"{self.attempt} ({self.reason}): {self.explanation}."
+                f"Stop and ask a person what to do; do not try again. The breaker is open {when} "
+                f"({self.reason}): {self.explanation}."
             )
         if self.strikes_left:
             return (
@@ -84,8 +86,10 @@ def judge(
         return Verdict(History())
     is_all_own = not any(error.category for error in errors)
     if not (errors := [error for error in errors if not error.category]):
-        # It says nothing of the change, so a later run of the same commit can still be an attempt.
-        return Verdict(history)
+        # It is no attempt, so a later run of the same commit can still be one. But it spends the budget.
+        if counts and sha not in (history.head, history.last_excused):
+            history = replace(history, excused_heads=history.excused_heads + 1, last_excused=sha)
+        return Verdict(_open_if_budget_is_spent(history, settings))
     counted = counts and sha != history.head
     attempts, reason = history.attempts, history.reason
     count, digest = len({error.fingerprint for error in errors}), digest_of(errors)
@@ -101,9 +105,17 @@ def judge(
         # A waiver or a moved base changed the result: the next push is measured against this one.
         found = replace(found, number=last.number, sha=last.sha, fixed=last.fixed, record=last.record)
         attempts = (*attempts[:-1], found)
+    # A commit that was excused, and is now an attempt, must not count twice.
+    excused = max(0, history.excused_heads - (counted and sha == history.last_excused))
+    history = _open_if_budget_is_spent(History(attempts, reason, sha, digest, excused), settings)
     run = fruitless_run(attempts)
-    strikes_left = max(1, settings.repetition - run) if run > 1 and not reason else None
-    return Verdict(History(attempts, reason, sha, digest), counted, strikes_left)
+    strikes_left = max(1, settings.repetition - run) if run > 1 and not history.is_open else None
+    return Verdict(history, counted, strikes_left)
+
+
+def _open_if_budget_is_spent(history: History, settings: BreakerSettings) -> History:
+    is_spent = not history.is_open and history.failures >= settings.budget
+    return replace(history, reason=Reason.BUDGET) if is_spent else history
 
 
 def _fixed(previous: Attempt, errors: Sequence[Finding]) -> int:
@@ -144,7 +156,7 @@ def find_reason(attempts: Sequence[Attempt], settings: BreakerSettings) -> Reaso
         >= settings.stall
     ):
         return Reason.STALL
-    return Reason.BUDGET if attempts[-1].number >= settings.budget else None
+    return None
 
 
 def fruitless_run(attempts: Sequence[Attempt]) -> int:

@@ -34,7 +34,7 @@ class BreakerSettings(SettingsSection):
     stall: int = setting(
         "Failures in a row, none with fewer errors than the one before.", 5, ge=2, le=MAX_ATTEMPTS_KEPT
     )
-    budget: int = setting("Failures in a row of any kind.", 20, ge=1)
+    budget: int = setting("Failures in a row, whoever is at fault.", 20, ge=1)
     label: str = setting("The label of an open breaker.", "needs-human", min_length=1, max_length=50)
     notify: tuple[Handle, ...] = setting("The users and teams that the hand-off mentions.", (), max_length=50)
 

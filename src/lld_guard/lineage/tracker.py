@@ -66,7 +66,7 @@ class Tracker:
             )
         if report.log:
             report, state = self._with_flaky_tests(report, report.log, state)
-        history = state.history if report.other_causes else replace(state.history, head=None)
+        history = replace(state.history, head=None, last_excused="")
         if reset:
             state, verdict = state.reset("", "`--reset`", self._sha), Verdict(History())
         else:

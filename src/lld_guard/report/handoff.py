@@ -31,6 +31,8 @@ class AttemptRow:
 class Handoff:
     report: View
     mentions: tuple[str, ...]
+    failures: int
+    """How many commits in a row have failed. Those that were not the author's fault have no row."""
     attempts: tuple[AttemptRow, ...]
     earlier: int
     """How many attempts come before the first row."""
@@ -66,6 +68,7 @@ def build_handoff(
     return Handoff(
         report=build_view(report, context, shown),
         mentions=tuple(dict.fromkeys(f"@{handle.removeprefix('@')}" for handle in notify)),
+        failures=history.failures,
         attempts=rows,
         earlier=rows[0].number - 1 if rows else 0,
         conflict=_conflict(history),

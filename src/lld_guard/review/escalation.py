@@ -56,7 +56,7 @@ def _store(snapshot: Snapshot, sticky: Sticky, state: State) -> StoreState:
         return StoreState(name, pages.notice(Notice("unwaived", name=name)), False, state)
     if before.history.head and not state.history.head:
         return StoreState(name, pages.notice(Notice("waived", name=name)), True, state)
-    is_reset = before.history.attempts and not state.history.attempts
+    is_reset = before.history.failures and not state.history.failures
     return StoreState(
         name, pages.notice(Notice("reset", name=name)) if is_reset else sticky.text, None, state
     )

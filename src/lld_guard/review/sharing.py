@@ -25,7 +25,7 @@ def check_writes(snapshot: Snapshot, report: Report, state: State) -> list[Write
 def is_history_of_another_job(snapshot: Snapshot, state: State, head: str) -> bool:
     """Jobs that share a name use the first failing job's history, until that job passes."""
     job, history = snapshot.job, state.history
-    if not job.is_for_logs or not (history.attempts or history.head == head):
+    if not job.is_for_logs or not (history.failures or history.head == head):
         return False
     # A failure from the same source that this run does not replace is that of a job that only looks the same.
     own = job.reporter

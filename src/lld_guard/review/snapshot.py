@@ -117,8 +117,8 @@ class Snapshot:
 
     @property
     def trial(self) -> Trial | None:
-        by = self.job.reporter
-        return Trial(self.head, f"{by.source}-{by.run_id}", by.attempt) if by and self.head else None
+        by, job = self.job.reporter, self.job.source
+        return Trial(self.head, f"{by.source}-{by.run_id}", by.attempt, job) if by and self.head else None
 
     @property
     def lacks_logs(self) -> bool:

@@ -59,7 +59,7 @@ def decode(text: str) -> State:
 
 def _is_plausible(state: State) -> bool:
     attempts = state.history.attempts
-    numbers = [state.revision, state.decisions.resets, *state.drafts.values()]
+    numbers = [state.revision, state.decisions.resets, state.history.excused_heads, *state.drafts.values()]
     numbers += [
         number for attempt in attempts for number in (attempt.number - 1, attempt.count, attempt.fixed)
     ]

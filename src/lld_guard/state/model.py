@@ -20,6 +20,8 @@ class Trial:
     """The commit, or a hash of the work tree."""
     run: str
     attempt: int
+    job: str = ""
+    """The job that reports it, for a log that names none."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +31,7 @@ class FailedTest:
     job: str
     trial: Trial
     was_spared: bool = False
-    """Whether it was taken for flaky. A second failure on the same code is then the author's."""
+    """Whether it was taken for flaky. It stays so if this trial is reported again."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +44,8 @@ class Flake:
     pull: int | None
     """None on one machine."""
     run: str
+    job: str = ""
+    """Empty on one machine, and in what earlier releases stored."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -173,7 +177,7 @@ class State:
         if history == self.history:
             return self
         state = replace(self, history=history, handed_off=self.handed_off and history.is_open)
-        has_passed = history.head is None
+        has_passed = history == History()
         return (
             state.with_event(Event("pass"), sha) if has_passed else replace(state, revision=self.revision + 1)
         )

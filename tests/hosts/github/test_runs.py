@@ -1,5 +1,3 @@
-from datetime import UTC, datetime
-
 import pytest
 
 from lld_guard.hosts.github import runs
@@ -19,17 +17,20 @@ def failed_jobs(host, run_id, attempt):
     return [job for job in host.ended_jobs(run_id, attempt) if job.has_failed]
 
 
-def test_the_newest_run_that_tested_the_branch_itself(github, host):
+def test_the_runs_that_tested_the_branch_itself(github, host):
     github.add_base_run("success")
     failed = github.add_base_run()
     github.add_base_run("cancelled")
     github.add_base_run("success", event="pull_request")
     github.add_base_run("success", branch="main", path=".github/workflows/other.yml")
-    before = datetime.fromtimestamp(github.tick(), UTC)
-    github.tick()
-    github.add_base_run("success")
-    assert host.newest_run(".github/workflows/ci.yml", "main", before=before).id == failed.id
-    assert host.newest_run(".github/workflows/new.yml", "main", before=None) is None
+    newest, oldest = host.finished_runs(".github/workflows/ci.yml", "main")
+    assert (newest.id, newest.sha, newest.has_failed, oldest.has_failed) == (
+        failed.id,
+        github.tip("main"),
+        True,
+        False,
+    )
+    assert host.finished_runs(".github/workflows/new.yml", "main") == []
 
 
 def test_failed_jobs_of_one_attempt(host, run):

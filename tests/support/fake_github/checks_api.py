@@ -114,7 +114,7 @@ def get_run(github, request, run_id):
 @route("GET", "actions/workflows/([^/]+)/runs", "actions")
 def list_runs(github, request, workflow):
     def render(run):
-        shown = ("run_attempt", "conclusion", "event", "created_at", "head_branch", "status")
+        shown = ("run_attempt", "conclusion", "event", "created_at", "head_branch", "head_sha", "status")
         return {"id": run.id, "html_url": f"{github.web_url}/actions/runs/{run.id}"} | {
             key: run.fields[key] for key in shown
         }

@@ -70,8 +70,8 @@ class FakeGitHub:
     def web_url(self):
         return f"{self.server_url}/{self.repository}"
 
-    def tick(self):
-        self._time += 1
+    def tick(self, days=0):
+        self._time += 1 + days * 86_400
         return self._time
 
     def next_id(self):

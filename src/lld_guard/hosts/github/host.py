@@ -40,7 +40,7 @@ class GitHubHost(Client):
     open_pulls = neighbours.open_pulls
     texts = objects.read_texts
     ended_jobs = runs.ended_jobs
-    newest_run = runs.newest_run
+    finished_runs = runs.finished_runs
     job_log = runs.job_log
     rerun_failed_jobs = runs.rerun_failed_jobs
 

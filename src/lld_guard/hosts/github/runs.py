@@ -39,31 +39,29 @@ MAX_LOG_SECONDS = 600
 class FinishedRun(NamedTuple):
     id: int
     attempt: int
-    conclusion: str
+    has_failed: bool
     url: str
+    sha: str
+    created_at: datetime
 
 
-def newest_run(client: Client, workflow: str, branch: str, *, before: datetime | None) -> FinishedRun | None:
-    """Among the last hundred that finished: the newest that passed or failed, and was started by `before`."""
+def finished_runs(client: Client, workflow: str, branch: str) -> list[FinishedRun]:
+    """Of the last hundred that finished, those that passed or failed on the branch itself, newest first."""
 
     def finished(run: WorkflowRun) -> FinishedRun | None:
-        is_in_time = before is None or run.created_at <= before
-        if run.event in _ON_THE_BRANCH and run.conclusion in ("success", *FAILED) and is_in_time:
-            return FinishedRun(run.id, run.run_attempt, run.conclusion, run.html_url)
-        return None
+        if run.event not in _ON_THE_BRANCH or run.conclusion not in ("success", *FAILED):
+            return None
+        return FinishedRun(
+            run.id, run.run_attempt, run.conclusion in FAILED, run.html_url, run.head_sha, run.created_at
+        )
 
-    listing = client.repo.get_workflow(name_in(workflow.partition("@")[0])).get_runs(
-        branch=branch, status="completed"
-    )
+    listing = client.repo.get_workflow(name_in(workflow)).get_runs(branch=branch, status="completed")
     # The pull request may be the one that adds the workflow.
     with ignoring(404):
-        return next(
-            filter(
-                None, next(client.pages("list the runs on the base branch", "actions", listing, finished))
-            ),
-            None,
+        return list(
+            filter(None, next(client.pages("list the runs on the base branch", "actions", listing, finished)))
         )
-    return None
+    return []
 
 
 @dataclass(frozen=True, slots=True)

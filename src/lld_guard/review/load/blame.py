@@ -38,13 +38,13 @@ def with_blame(snapshot: Snapshot, proposal: HostedProposal, summarizer: Summari
     findings, notes, run = log.findings, proposal.notes, None
     try:
         if summarizer.find_red_base and snapshot.pull and any(map(base.is_comparable, errors)):
-            run = summarizer.find_red_base(snapshot.pull.base_branch, snapshot.policy.settings.logs)
+            run = summarizer.find_red_base(snapshot.policy.settings.logs, proposal, snapshot.pull)
         if run or has_tests:
             snapshot = replace(snapshot, ledger=_read_ledger(proposal.objects.host, snapshot))
         if run:
             cached = (each for each in (snapshot.ledger or ledger.Ledger()).red_bases if each.key == run.key)
-            red = next(cached, None) or base.RedBase(run.key, run.url, base.marks_of(run.read(proposal)))
-            findings = tuple(base.excuse(findings, red, snapshot.edits))
+            red = next(cached, None) or run.read()
+            findings = tuple(base.excuse(findings, red, snapshot.edits, log.passed_jobs))
             snapshot = replace(snapshot, red_base=red)
             if len(red.errors) == base.MAX_ERRORS:
                 notes.append(f"Only the first {base.MAX_ERRORS:,} errors of the base branch were compared.")

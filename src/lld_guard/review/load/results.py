@@ -1,18 +1,19 @@
 """Running the rules on a commit's designs, and what a run for tool output is given in their place."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
+from lld_guard.blame.base import RedBase
 from lld_guard.config.settings import LogSettings, Settings
-from lld_guard.findings import Finding
 from lld_guard.lld.check import check_design
 from lld_guard.lld.results import DesignResult
 from lld_guard.lld.select.selection import is_lld
 from lld_guard.logs.results import LogResult
 from lld_guard.repo.owners import owners_file
 from lld_guard.repo.proposal import Neighbourhood
+from lld_guard.repo.pull import Pull
 from lld_guard.review.commands import first_word, pending_commands
 from lld_guard.review.load.policy import policy_findings
 from lld_guard.review.load.proposal import HostedProposal
@@ -25,14 +26,12 @@ class BaseRun(NamedTuple):
     """A failed run on the base branch, whose logs are read only if no other pull request has done so."""
 
     key: str
-    url: str
-    read: Callable[[HostedProposal], Sequence[Finding]]
+    read: Callable[[], RedBase]
 
 
 class Summarizer(NamedTuple):
     run: Callable[[LogSettings, HostedProposal], LogResult]
-    find_red_base: Callable[[str, LogSettings], BaseRun | None] | None = None
-    """It is given the base branch."""
+    find_red_base: Callable[[LogSettings, HostedProposal, Pull], BaseRun | None] | None = None
 
 
 def with_designs(snapshot: Snapshot, proposal: HostedProposal) -> Snapshot:
