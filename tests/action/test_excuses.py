@@ -347,7 +347,10 @@ def test_a_person_is_called_at_the_budget_although_every_head_is_excused(bot, go
     assert "The breaker is open after 21 failures (budget)" in results[-1].outputs["agent-prompt"]
     (handoff,) = ours(pull, "handoff")
     assert shown(handoff) == golden
-    assert (push(bot, pull, None).verdict, pull.labels) == (("pass", 0, ""), [])
+    bot.say(pull, "/lld-guard waive AssertionError tests/test_cart.py accepted as it is")
+    waived = ci(bot, pull, again=results[-1])
+    assert (waived.verdict, pull.labels) == (("pass", 0, ""), [])
+    assert [each["path"] for each in waived.report["waivers"]] == ["tests/test_cart.py"]
 
 
 def test_each_head_spends_the_budget_once_whoever_is_at_fault(bot):

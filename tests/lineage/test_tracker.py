@@ -1,6 +1,7 @@
 """`check --track`: the breaker before the push."""
 
 import json
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -112,7 +113,7 @@ def test_it_needs_git(cli, tmp_path, monkeypatch):
 
 def test_a_local_outage_spends_the_budget_at_each_run(repo, cli):
     repo.commit({SETTINGS: "breaker: {budget: 3}"})
-    outage = b"npm ERR! code ECONNRESET\nnpm ERR! network read ECONNRESET\n"
-    results = [cli("summarize", "--track", stdin=outage) for _ in range(3)]
+    outage = "print('npm ERR! code ECONNRESET\\nnpm ERR! network read ECONNRESET'); raise SystemExit(1)"
+    results = [cli("run", "--track", "--", sys.executable, "-c", outage) for _ in range(3)]
     assert [each.code for each in results] == [1, 1, 3]
     assert "caused by the infrastructure" in results[-1].out

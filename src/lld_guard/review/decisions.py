@@ -87,8 +87,10 @@ def apply_commands(snapshot: Snapshot) -> tuple[State, list[Write], list[str]]:
 
 
 def _vocabulary(snapshot: Snapshot) -> Vocabulary:
-    histories = [state.history for state in snapshot.memory.states(snapshot.memory.state)]
-    marks = [mark for history in histories for attempt in history.attempts for mark in attempt.marks]
+    states = snapshot.memory.states(snapshot.memory.state)
+    marks = [mark for state in states for attempt in state.history.attempts for mark in attempt.marks]
+    # An error that is not the author's is in no attempt, yet a hand-off offers to waive it.
+    past = [error for state in states if state.history.excused_heads for error in state.past.errors]
     logged = snapshot.log.findings if snapshot.log else ()
 
     def places(state: State) -> set[str]:
@@ -96,9 +98,11 @@ def _vocabulary(snapshot: Snapshot) -> Vocabulary:
         found = (
             place for each in findings for part in (each, *each.parts) for place in (part.subject, part.file)
         )
-        return {place for place in (*found, *(mark.place for mark in marks)) if place}
+        return {
+            place for place in (*found, *(mark.place for mark in marks), *(e.file for e in past)) if place
+        }
 
-    codes = {*RULES, *(finding.code for finding in logged), *(mark.code for mark in marks)}
+    codes = {*RULES, *(each.code for group in (logged, marks, past) for each in group)}
     return Vocabulary(codes, snapshot.policy.profiles, places)
 
 
