@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.agents import edit, refusal, stop
+from tests.support.agents import captured, edit, refusal, stop
 from tests.support.repo import Repo
 
 PLAN = "docs/plans/sync.md"
@@ -24,7 +24,7 @@ class Talk:
         return self._hook("claude", payload | self._id)
 
     def start(self, source="startup"):
-        assert self.send(stop("claude") | {"hook_event_name": "SessionStart", "source": source}) == {}
+        assert self.send(captured("claude", "start") | {"source": source}) == {}
         return self
 
     def write(self, path, text, **fields):
@@ -35,8 +35,7 @@ class Talk:
         return refusal("claude", self.send(stop("claude") | fields)) or ""
 
     def propose(self, text):
-        call = {"hook_event_name": "PreToolUse", "tool_name": "ExitPlanMode", "tool_input": {"plan": text}}
-        return self.send(stop("claude") | call)
+        return self.send(captured("claude", "plan", text=text))
 
 
 @pytest.fixture

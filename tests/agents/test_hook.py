@@ -1,5 +1,6 @@
-"""Each agent's hook, with payloads written from its documentation."""
+"""Each agent's hook, with the payloads that it really sends."""
 
+import errno
 import json
 import os
 import subprocess
@@ -9,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from lld_guard.agents.hook import AGENTS
-from tests.support.agents import edit, feedback, patch, refusal, stop
+from tests.support.agents import captured, edit, feedback, patch, refusal, stop
 from tests.support.designs import SECTIONS
 from tests.support.repo import Repo
 
@@ -51,26 +52,62 @@ def test_a_stop_is_refused_until_the_design_passes(project, hook, agent):
 @every_agent
 def test_the_breaker_ends_the_refusals(project, hook, cli, agent):
     project.commit({LLD: BAD})
-    replies = [hook(agent, stop(agent)) for _ in range(5)]
+    replies, logged = zip(*((hook(agent, stop(agent)), hook.err) for _ in range(5)), strict=True)
     assert "Stop and ask a person" in json.dumps(replies[2])
     assert [refusal(agent, reply) for reply in replies[3:]] == [None, None]
-    assert "could not fix 1 error" in hook.err
+    assert ["could not fix 1 error" in each for each in logged] == [False, False, False, True, False]
+    assert replies[4] == {}
     assert project.git("status", "--porcelain", "--ignored") == ""
     cli("check", "--reset")
     assert project.git("status", "--porcelain", "--ignored") == ""
     assert refusal(agent, hook(agent, stop(agent)))
 
 
+def test_the_person_is_told_again_of_a_new_error_or_a_new_loop(project, hook, cli):
+    def told(stops):
+        return ["systemMessage" in hook("claude", stop("claude")) for _ in range(stops)]
+
+    project.write({LLD: BAD})
+    assert told(5) == [False, False, False, True, False]
+    project.write({LLD: design("tools/sinc.py", "tools/ghost.py")})
+    assert told(2) == [True, False]
+    cli("check", "--reset")
+    assert told(5) == [False, False, False, True, False]
+
+
+@pytest.mark.parametrize("code", [errno.EROFS, errno.EPERM])
+def test_a_reset_in_a_sandbox_says_that_a_person_must_run_it(project, cli, monkeypatch, code):
+    def refuse(folder):
+        raise OSError(code, os.strerror(code))
+
+    monkeypatch.setattr("lld_guard.lineage.tracker.locked", refuse)
+    result = cli("check", "--reset")
+    assert (result.code, "A person must run this command" in result.err) == (4, True)
+
+
+@every_agent
+def test_no_text_is_offered_for_pasting_where_it_would_arrive_escaped(project, hook, agent):
+    project.write({"docs/plans/a.md": "# Plan\n\n- Modify: `tools/sinc.py` to return `List<Price>`\n"})
+    told = {
+        "edit": feedback(agent, hook(agent, edit(agent, "docs/plans/a.md"))),
+        "stop": refusal(agent, hook(agent, stop(agent))),
+    }
+    for event, text in told.items():
+        is_escaped = (agent, event) in (("codex", "stop"), ("gemini", "edit"))
+        assert ("List<Price>" not in text, "XML entities" in text) == (is_escaped, is_escaped)
+        assert "Did you mean `tools/sync.py`?" in text
+
+
 def test_claude_is_told_to_ask_without_being_blocked(project, hook):
     project.write({LLD: BAD})
     *_, last = (hook("claude", stop("claude")) for _ in range(3))
-    assert sorted(last) == ["hookSpecificOutput", "systemMessage"]
+    assert sorted(last) == ["hookSpecificOutput"]
 
 
 def test_a_history_that_cannot_be_kept_refuses_nothing(project, hook):
     project.write({LLD: BAD})
     hook("codex", stop("codex"))
-    (history,) = Path(".git/lld-guard").glob("*.json")
+    (history,) = Path(".git/lld-guard").rglob("*.attempts")
     history.write_text(json.dumps({"state": "v999:abc"}))
     assert list(hook("codex", stop("codex"))) == ["systemMessage"]
 
@@ -232,20 +269,6 @@ def test_a_running_shell_does_not_switch_the_check_off(project, hook):
     assert refusal("claude", hook("claude", stop("claude") | {"background_tasks": [{"type": "shell"}]}))
 
 
-@pytest.mark.parametrize(("mode", "is_sent_back"), [("plan", False), ("default", True), (None, True)])
-def test_codex_in_plan_mode_is_not_sent_back(project, hook, tmp_path, mode, is_sent_back):
-    project.write({LLD: BAD})
-    turns = [
-        {"type": "task_started", "turn_id": turn, "collaboration_mode_kind": kind}
-        for turn, kind in (("s", "plan"), ("t", mode))
-    ]
-    transcript = tmp_path / "rollout.jsonl"
-    transcript.write_text(
-        "".join(json.dumps({"type": "event_msg", "payload": turn}) + "\n" for turn in turns)
-    )
-    assert bool(hook("codex", stop("codex") | {"transcript_path": str(transcript)})) == is_sent_back
-
-
 def test_copilot_in_vs_code_gets_nested_replies(project, hook):
     project.write({LLD: BAD})
     common = {"timestamp": "2026-01-02T00:00:00Z", "cwd": str(project.path)}
@@ -263,23 +286,18 @@ def test_copilot_in_vs_code_gets_nested_replies(project, hook):
     )
 
 
-@pytest.mark.parametrize("user", [[], ["--user"]])
-@pytest.mark.parametrize("agent", ["cursor", "copilot"])
-def test_claudes_hooks_serve_an_agent_that_has_none_of_ours(project, hook, cli, agent, user):
+@pytest.mark.parametrize("payload", [("cursor", "stop"), ("copilot", "stop_through_claude")])
+def test_claudes_hooks_serve_the_agents_that_run_them(project, hook, payload):
     project.write({LLD: BAD})
-    payload = (
-        stop(agent) if agent == "cursor" else stop("claude") | {"timestamp": "now", "stop_reason": "end_turn"}
-    )
-    assert refusal("claude", hook("claude", payload))
-    cli("init", "--agent", agent, *user)
-    assert hook("claude", payload) == {}
+    assert refusal("claude", hook("claude", captured(*payload)))
 
 
-def test_a_persons_hook_serves_a_subfolder_and_leaves_the_root_to_the_projects(project, hook, cli):
-    cli("init", "--agent", "claude")
+def test_copilots_autopilot_is_sent_back_when_it_says_that_it_is_done(project, hook):
     project.write({LLD: BAD})
-    assert hook("claude", stop("claude"), "--user") == {}
-    assert refusal("claude", hook("claude", stop("claude") | {"cwd": str(project.path / "tools")}, "--user"))
+    reply = hook("copilot", captured("copilot", "done"))
+    assert (reply["permissionDecision"], "sinc.py" in reply["permissionDecisionReason"]) == ("deny", True)
+    project.write({LLD: GOOD})
+    assert hook("copilot", captured("copilot", "done")) == {}
 
 
 def test_a_repository_without_designs_hears_nothing(project, hook):

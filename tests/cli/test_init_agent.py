@@ -129,6 +129,8 @@ def test_where_it_is_not_installed_every_command_succeeds(repo, cli, name):
     (command,) = set(re.findall(r'"(lld-guard hook[^"]*)"', Path(AGENTS[name].hooks_file).read_text()))
     done = subprocess.run(["/bin/sh", "-c", command], env={"PATH": "/nowhere"}, capture_output=True)
     assert (done.returncode, done.stdout) == (0, b"")
+    # Only Gemini shows the person what a hook that succeeds writes to standard error.
+    assert name != "gemini" or done.stderr == b""
 
 
 def test_the_entries_of_an_earlier_release_are_upgraded_and_nothing_else(repo, cli):

@@ -1,6 +1,24 @@
-"""Each agent's payloads, written from its documentation, and where it looks in a reply."""
+"""Each agent's payloads, and where it looks in a reply.
 
+They were captured from the real agents, except for Cursor's, which are written from its documentation.
+"""
+
+import json
+import os
 from pathlib import Path
+
+PAYLOADS = Path(__file__).parents[1] / "agents/payloads"
+# What the agents wrote, and where.
+_PLAN = "$REPO/specs/001-coupons/plan.md"
+_TEXT = "# Plan: Coupons at checkout\n\n- [ ] Create: `shop/coupons.py`\n- [ ] Modify: `shop/pricelist.py`\n"
+
+
+def captured(agent, name, path=_PLAN, text=_TEXT):
+    """As if it came from the current folder and home, about this `path` or `text`."""
+    stored = json.dumps(json.loads((PAYLOADS / f"{agent}.json").read_text("utf-8"))[name])
+    for old, new in ((_PLAN, path), ("$REPO", Path.cwd()), ("$HOME", os.environ["HOME"]), (_TEXT, text)):
+        stored = stored.replace(json.dumps(old)[1:-1], json.dumps(str(new))[1:-1])
+    return json.loads(stored)
 
 
 def patch(name):
@@ -9,47 +27,42 @@ def patch(name):
 
 
 def edit(agent, name):
-    cwd, path = str(Path.cwd()), str(Path(name).absolute())
-    written = {"tool_name": "Write", "tool_input": {"file_path": path, "content": "x"}, "cwd": cwd}
-    return {
-        "claude": {"hook_event_name": "PostToolUse", **written},
-        "cursor": {
-            "hook_event_name": "postToolUse",
-            "cursor_version": "3",
-            "workspace_roots": [cwd],
-            **written,
-        },
-        "codex": {
-            "hook_event_name": "PostToolUse",
-            "cwd": cwd,
-            "tool_name": "apply_patch",
-            "tool_input": {"command": patch(name)},
-        },
-        "gemini": {**written, "hook_event_name": "AfterTool", "tool_name": "write_file", "timestamp": "now"},
-        "copilot": {
-            "timestamp": 1,
-            "cwd": cwd,
-            "toolName": "create",
-            "toolArgs": {"path": path},
-            "toolResult": {"resultType": "success"},
-        },
-    }[agent]
+    return captured(agent, "edit", Path(name).absolute())
 
 
 def stop(agent):
-    cwd = str(Path.cwd())
-    return {
-        "claude": {"hook_event_name": "Stop", "cwd": cwd, "stop_hook_active": True},
-        "cursor": {
-            "hook_event_name": "stop",
-            "cursor_version": "3",
-            "workspace_roots": [cwd],
-            "status": "completed",
-        },
-        "codex": {"hook_event_name": "Stop", "cwd": cwd, "turn_id": "t", "stop_hook_active": False},
-        "gemini": {"hook_event_name": "AfterAgent", "cwd": cwd, "timestamp": "now"},
-        "copilot": {"timestamp": 1, "cwd": cwd, "stopReason": "end_turn"},
-    }[agent]
+    return captured(agent, "stop")
+
+
+def save(path, text):
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    Path(path).write_text(text, "utf-8")
+
+
+def in_plan_mode(agent, payload, text=None):
+    """Writes the transcript of a turn in plan mode, in which Codex has proposed this `text`."""
+    records = captured(agent, "plan_records", text=text)[: 2 if text else 1]
+    path = payload.get("transcript_path") or payload["transcriptPath"]
+    save(path, "".join(json.dumps(record) + "\n" for record in records))
+    return payload
+
+
+def proposal(agent, text, monkeypatch):
+    """The payload that comes before the dialog, with the plan in the place where this agent keeps it."""
+    payload, home = captured(agent, "plan", text=text), Path(os.environ["HOME"])
+    if agent == "gemini":
+        monkeypatch.setenv("GEMINI_PLANS_DIR", str(home / "plans"))
+        save(home / "plans/a.md", text)
+    if agent == "copilot":
+        save(home / ".copilot/session-state" / payload["sessionId"] / "plan.md", text)
+    return in_plan_mode(agent, payload, text) if agent == "codex" else payload
+
+
+def denial(agent, reply):
+    if agent in ("claude", "copilot"):
+        fields = reply.get("hookSpecificOutput", {}) if agent == "claude" else reply
+        return fields["permissionDecisionReason"] if fields.get("permissionDecision") == "deny" else None
+    return refusal(agent, reply)
 
 
 def feedback(agent, reply):

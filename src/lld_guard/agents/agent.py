@@ -1,5 +1,6 @@
 """What every agent's module provides, and the moments at which an agent calls us."""
 
+import json
 import os
 import sys
 from abc import ABC, abstractmethod
@@ -21,8 +22,9 @@ class Start:
 class Edit:
     """The agent has written these files. A relative path starts at `folder`."""
 
-    def __init__(self, folder: str, paths: list[str]) -> None:
-        self.folder, self.paths = folder, paths
+    def __init__(self, folder: str, paths: list[str], *, is_draft: bool = False) -> None:
+        """`is_draft` says that the file is the plan which the agent will ask its user to approve."""
+        self.folder, self.paths, self.is_draft = folder, paths, is_draft
         self.folders = [folder]
 
 
@@ -58,6 +60,8 @@ class Agent(ABC):
     """What its user must still do or know."""
     never_fails = "; exit 0"
     """Ends a command so that it succeeds where lld-guard is not installed, in `sh` and in PowerShell."""
+    escapes_at: tuple[type[Event], ...] = ()
+    """The events at which its model gets our reply with `<` turned into `&lt;`."""
 
     @abstractmethod
     def hooks(self, command: str, budget: int) -> dict[str, Json]:
@@ -67,15 +71,12 @@ class Agent(ABC):
         """Other keys without which the agent ignores `hooks_file`."""
         return {}
 
-    def user_hooks_path(self) -> str:
+    def home(self) -> str:
         variable, folder = self.user_folder
-        return os.path.join(
-            os.environ.get(variable) or os.path.expanduser(f"~/{folder}"), self.user_hooks_file
-        )
+        return os.environ.get(variable) or os.path.expanduser(f"~/{folder}")
 
-    def project_of(self, folder: str, checkout: str) -> str:
-        """The folder from which it loads `hooks_file`."""
-        return checkout
+    def user_hooks_path(self) -> str:
+        return os.path.join(self.home(), self.user_hooks_file)
 
     @abstractmethod
     def read(self, payload: Json) -> Event | None:
@@ -93,11 +94,13 @@ class Agent(ABC):
         """Has the agent ask its user. Most agents hear nothing at a stop unless they get one more turn."""
         return self.send_back(prompt)
 
-    def deny_plan(self, prompt: str) -> Json:
-        return nested("PreToolUse", permissionDecision="deny", permissionDecisionReason=prompt)
+    def deny_plan(self, prompt: str, warning: str) -> Json:
+        """`warning` is for the person, who is asked to approve this same plan if the breaker opens."""
+        return self.send_back(prompt)
 
     def remark_on_plan(self, prompt: str) -> Json:
-        return nested("PreToolUse", additionalContext=prompt)
+        """Empty if the agent can hear nothing about a plan unless it is denied."""
+        return {}
 
     def show(self, message: str) -> Json:
         """Empty if the agent has no way to show a message without acting on it."""
@@ -108,12 +111,16 @@ def nested(event: str, **fields: object) -> Json:
     return {"hookSpecificOutput": {"hookEventName": event, **fields}}
 
 
-def text_at(payload: object, *keys: str) -> str:
-    """The string under these nested keys, which must be there."""
-    value = payload
+def any_text_at(value: object, *keys: str) -> str:
+    """The string under these nested keys, or else an empty one."""
     for key in keys:
         value = value.get(key) if isinstance(value, dict) else None
-    if not isinstance(value, str) or not value:
+    return value if isinstance(value, str) else ""
+
+
+def text_at(payload: object, *keys: str) -> str:
+    """The string under these nested keys, which must be there."""
+    if not (value := any_text_at(payload, *keys)):
         raise PayloadError(f"`{'.'.join(keys)}` is missing, or is not text")
     return value
 
@@ -136,6 +143,17 @@ def is_from_a_sub_agent(payload: Json) -> bool:
 def start_in(payload: Json, folders: list[str]) -> Start | None:
     """A conversation that is resumed, forked or compacted has a past that we may not have seen."""
     return Start(folders) if payload.get("source") in (None, "startup", "new", "clear") else None
+
+
+def transcript_records(path: object, *kinds: str) -> list[object]:
+    """Its lines of JSON that name one of the `kinds`. This is no stable interface, so a fault gives none."""
+    marks = [f'"{kind}"'.encode() for kind in kinds]
+    try:
+        with open(str(path), "rb") as transcript:
+            whole = (line for line in transcript if line.rstrip().endswith(b"}"))
+            return [json.loads(line) for line in whole if any(mark in line for mark in marks)]
+    except (OSError, ValueError):
+        return []
 
 
 def patched_files(patch: str) -> list[str]:

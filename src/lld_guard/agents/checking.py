@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from lld_guard.agents import sieve
-from lld_guard.agents.agent import Agent, Json, Plan, tell_user
+from lld_guard.agents.agent import Agent, Edit, Event, Json, Plan, Stop, tell_user
 from lld_guard.agents.conversations import Conversation, Conversations
 from lld_guard.agents.designs import Checkout
 from lld_guard.errors import UsageError
@@ -17,7 +17,12 @@ from lld_guard.report.model import Report
 # Codex shows about 2,500 tokens of a reply, and the others 10,000 characters.
 _REPLY_BYTES = 8_000
 _FACTS_SHOWN = 3
-_PLAN_AGAIN = "ExitPlanMode"
+_PLAN_AGAIN = {"prompt.txt.j2": "{% block recheck %}Then present the plan again.{% endblock %}"}
+_ESCAPED = (
+    "Your tools turn the angle brackets and ampersands of this message into XML entities. "
+    "In a file, write the characters themselves."
+)
+_GAVE_UP = "gave up on "
 # Agents tick a task, and list a file, before they write the code.
 _UNDONE, _UNMADE = "task-undone", "change-unmade"
 
@@ -26,6 +31,10 @@ class Hook:
     def __init__(self, agent: Agent, conversation_id: str, folders: Sequence[str], base: str | None) -> None:
         self._agent, self._id, self._folders, self._base = agent, conversation_id, folders, base
         self._roots = list(dict.fromkeys(filter(None, map(sieve.find_checkout, folders))))
+
+    def home(self) -> str | None:
+        """A checkout that the conversation works in."""
+        return next(self._all_roots(), None)
 
     def at_start(self) -> Json:
         for root in self._roots if self._id else ():
@@ -42,7 +51,7 @@ class Hook:
             for root, files in edited.items()
             if (report := self._after_edit(Checkout(root, self._base), files, is_delegated))
         ]
-        prompts = [_prompt(report, _REPLY_BYTES // len(reports)) for report in reports]
+        prompts = [self._prompt(report, Edit, _REPLY_BYTES // len(reports)) for report in reports]
         has_errors = any(report.count(Severity.ERROR) for report in reports)
         text = "\n".join(["lld-guard checked the saved edit.", *prompts])
         return self._agent.after_edit(text, has_errors=has_errors) if reports else {}
@@ -71,10 +80,9 @@ class Hook:
 
     def at_stop(self) -> Json:
         messages: list[str] = []
-        for root in dict.fromkeys(self._all_roots()):
-            if reply := self._at_stop(Checkout(root, self._base), messages):
-                return reply
-        return tell_user(self._agent, "\n".join(messages)) if messages else {}
+        checkouts = (Checkout(root, self._base) for root in dict.fromkeys(self._all_roots()))
+        refusal: Json = next(filter(None, (self._at_stop(each, messages) for each in checkouts)), {})
+        return refusal | self._tell("\n".join(messages))
 
     def _all_roots(self) -> Iterator[str]:
         # An agent may be started in a folder that only holds checkouts.
@@ -96,19 +104,24 @@ class Hook:
         )
         report, was_open = self._count_attempt(checkout, checkout.report(found), "stop")
         if report.blocking and was_open:
-            messages.append(_still_failing(report))
+            with conversations.changing() as conversation:
+                if conversation.hear(_GAVE_UP + _key(each) for each in report.blocking):
+                    messages.append(_still_failing(report))
         elif report.blocking and not report.verdict:
             # With no count of the attempts, nothing would end a loop.
             messages.append(f"a design fails, as `{report.recheck}` shows. {report.notes[-1]}")
         elif report.verdict and report.verdict.reason:
-            return self._agent.hand_over(_prompt(report)) | tell_user(self._agent, _still_failing(report))
+            # The person is told at the next stop, which ends the turn, even if the breaker was open before.
+            with conversations.changing() as conversation:
+                conversation.heard = [key for key in conversation.heard if not key.startswith(_GAVE_UP)]
+            return self._agent.hand_over(self._prompt(report, Stop))
         elif report.blocking:
-            return self._agent.send_back(_prompt(report))
+            return self._agent.send_back(self._prompt(report, Stop))
         elif undone := [each for each in found if each.code == _UNDONE]:
             with conversations.changing() as conversation:
                 undone = _new_warnings(undone, conversation)
             if undone:
-                return self._agent.send_back(_prompt(checkout.report(undone, "warning")))
+                return self._agent.send_back(self._prompt(checkout.report(undone, "warning"), Stop))
         elif checkout.may_hide_designs and not edited:
             messages.append(f"committed designs were not checked, since {checkout.worktree.why_base_unknown}")
         if checkout.notes:
@@ -116,27 +129,46 @@ class Hook:
                 messages += conversation.hear(checkout.notes)
         return {}
 
+    def after_draft(self, path: str) -> Json:
+        """This is the last moment at which Claude Code shows the person a message before its dialog."""
+        if not self._roots:
+            return {}
+        checkout = Checkout(self._roots[0], self._base)
+        report = checkout.report(checkout.check_plan(_saved(Path(path))), "warning")
+        return self._tell(_warning(report, checkout.notes))
+
     def before_approval(self, plan: Plan) -> Json:
         text = plan.text.encode(errors="replace") or _saved(Path(plan.path))
         if plan.path and not text:
-            return tell_user(self._agent, f"nothing was checked: there is no plan in {quote(plan.path)}.")
+            return self._tell(f"nothing was checked: there is no plan in {quote(plan.path)}.")
         if not (self._roots and text):
             return {}
         checkout = Checkout(self._roots[0], self._base)
         found = [replace(each, file=plan.path or each.file) for each in checkout.check_plan(text)]
         report, _ = self._count_attempt(checkout, checkout.report(found), "plan")
-        told = replace(report, fail_on="warning", recheck=_PLAN_AGAIN)
+        told = replace(report, fail_on="warning")
+        warning = _warning(told, checkout.notes)
         if report.blocking and report.verdict and not report.verdict.reason:
-            return self._agent.deny_plan(_prompt(told))
-        if not told.blocking:
-            return tell_user(self._agent, " ".join(checkout.notes)) if checkout.notes else {}
+            return self._agent.deny_plan(self._prompt(told, Plan), warning)
         # A warning denies nothing, but the person who approves the plan should know of it.
-        lead = "the agent could not fix this plan" if report.blocking else "this plan may be wrong"
-        facts = [each.message for each in told.blocking]
-        if more := facts[_FACTS_SHOWN:]:
-            facts[_FACTS_SHOWN:] = [f"And {len(more):,} more."]
-        reply = tell_user(self._agent, " ".join([f"{lead}. Read it with care:", *facts, *checkout.notes]))
-        return reply if report.blocking else reply | self._agent.remark_on_plan(_prompt(told))
+        has_only_warnings = told.blocking and not report.blocking
+        remark = self._agent.remark_on_plan(self._prompt(told, Plan)) if has_only_warnings else {}
+        return self._tell(warning) | remark
+
+    def _tell(self, message: str) -> Json:
+        return tell_user(self._agent, message) if message else {}
+
+    def _prompt(self, report: Report, event: type[Event], max_bytes: int = _REPLY_BYTES) -> str:
+        from lld_guard.report.pages import Pages
+        from lld_guard.report.view import Context
+
+        pages = Pages(_PLAN_AGAIN) if event is Plan else Pages()
+        texts = (each.message + each.guidance + each.replacement for each in report.blocking)
+        if event not in self._agent.escapes_at or not any(map(_has_markup, texts)):
+            return pages.prompt(report, Context(), max_bytes)
+        # A text that arrives altered must not be offered for pasting.
+        safe = (replace(f, replacement="") if _has_markup(f.replacement) else f for f in report.findings)
+        return f"{_ESCAPED}\n{pages.prompt(replace(report, findings=tuple(safe)), Context(), max_bytes)}"
 
     def _count_attempt(self, checkout: Checkout, report: Report, kind: str) -> tuple[Report, bool]:
         """Also says whether the breaker was open already, and nothing was counted."""
@@ -158,11 +190,13 @@ def _is_error(finding: Finding) -> bool:
     return finding.severity is Severity.ERROR
 
 
+def _key(finding: Finding) -> str:
+    return f"{finding.file} {finding.fingerprint}"
+
+
 def _new_warnings(findings: Sequence[Finding], conversation: Conversation) -> list[Finding]:
     """They count as heard from now on."""
-    warnings = {
-        f"{each.file} {each.fingerprint}": each for each in findings if each.severity is Severity.WARNING
-    }
+    warnings = {_key(each): each for each in findings if each.severity is Severity.WARNING}
     return [warnings[key] for key in conversation.hear(warnings)]
 
 
@@ -173,11 +207,17 @@ def _saved(path: Path) -> bytes:
         return file.read(MAX_BYTES + 1)
 
 
-def _prompt(report: Report, max_bytes: int = _REPLY_BYTES) -> str:
-    from lld_guard.report.pages import Pages
-    from lld_guard.report.view import Context
+def _has_markup(text: str) -> bool:
+    return any(character in text for character in "<>&")
 
-    return Pages().prompt(report, Context(), max_bytes)
+
+def _warning(report: Report, notes: Sequence[str]) -> str:
+    """For the person who is to approve a plan. Empty if it is sound and was checked whole."""
+    facts = [each.message for each in report.blocking]
+    if more := facts[_FACTS_SHOWN:]:
+        facts[_FACTS_SHOWN:] = [f"And {len(more):,} more."]
+    lead = "this plan has errors:" if report.count(Severity.ERROR) else "this plan may be wrong:"
+    return " ".join([lead, *facts, *notes] if facts else notes)
 
 
 def _still_failing(report: Report) -> str:

@@ -2,7 +2,19 @@
 
 import os
 
-from lld_guard.agents.agent import Agent, Edit, Event, Json, Plan, Stop, folder_of, nested, start_in, text_at
+from lld_guard.agents.agent import (
+    Agent,
+    Edit,
+    Event,
+    Json,
+    Plan,
+    Stop,
+    any_text_at,
+    folder_of,
+    nested,
+    start_in,
+    text_at,
+)
 
 _EDIT_TOOLS = ("Write", "Edit", "MultiEdit")
 _PLAN_TOOL = "ExitPlanMode"
@@ -27,19 +39,17 @@ class ClaudeAgent(Agent):
             "Stop": {"hooks": handlers},
         }
 
-    def project_of(self, folder: str, checkout: str) -> str:
-        return os.environ.get("CLAUDE_PROJECT_DIR") or folder
-
     def read(self, payload: Json) -> Event | None:
         event, folder = text_at(payload, "hook_event_name"), folder_of(payload)
+        is_planning = payload.get("permission_mode") == "plan"
         if event == "PostToolUse" and text_at(payload, "tool_name") in _EDIT_TOOLS:
-            return Edit(folder, [text_at(payload, "tool_input", "file_path")])
+            path = text_at(payload, "tool_input", "file_path")
+            return Edit(folder, [path], is_draft=is_planning and _may_be_plan(path, folder))
         if event == "PreToolUse" and text_at(payload, "tool_name") == _PLAN_TOOL:
-            arguments = payload.get("tool_input")
-            given = arguments if isinstance(arguments, dict) else {}
-            return Plan(folder, str(given.get("plan") or ""), str(given.get("planFilePath") or ""))
+            text, path = (any_text_at(payload, "tool_input", key) for key in ("plan", "planFilePath"))
+            return Plan(folder, text, path)
         # In plan mode it may not edit the repository, so sending it back could only loop.
-        if event == "Stop" and payload.get("permission_mode") != "plan" and not _is_waiting(payload):
+        if event == "Stop" and not is_planning and not _is_waiting(payload):
             return Stop([folder])
         return start_in(payload, [folder]) if event == "SessionStart" else None
 
@@ -48,6 +58,20 @@ class ClaudeAgent(Agent):
 
     def hand_over(self, prompt: str) -> Json:
         return nested("Stop", additionalContext=prompt)
+
+    def deny_plan(self, prompt: str, warning: str) -> Json:
+        # A message that comes with the dialog is drawn after it, but up to ten lines of a denial are above.
+        reason = f"{prompt}\nlld-guard: {warning}".replace("\n\n", "\n")
+        return nested("PreToolUse", permissionDecision="deny", permissionDecisionReason=reason)
+
+    def remark_on_plan(self, prompt: str) -> Json:
+        return nested("PreToolUse", additionalContext=prompt)
+
+
+def _may_be_plan(path: str, folder: str) -> bool:
+    """Plans are in `~/.claude/plans` or in the project. Its notes, which it may also write, are not."""
+    project = os.path.join(os.environ.get("CLAUDE_PROJECT_DIR") or folder, "")
+    return path.endswith(".md") and (path.startswith(project) or os.path.dirname(path).endswith("plans"))
 
 
 def _is_waiting(payload: Json) -> bool:

@@ -1,8 +1,23 @@
 """Gemini CLI: `docs/hooks/reference.md` in the package `@google/gemini-cli-core`."""
 
-from lld_guard.agents.agent import Agent, Edit, Event, Json, Stop, folder_of, nested, start_in, text_at
+import os
+
+from lld_guard.agents.agent import (
+    Agent,
+    Edit,
+    Event,
+    Json,
+    Plan,
+    Stop,
+    any_text_at,
+    folder_of,
+    nested,
+    start_in,
+    text_at,
+)
 
 _EDIT_TOOLS = ("write_file", "replace")
+_PLAN_TOOL = "exit_plan_mode"
 
 
 class GeminiAgent(Agent):
@@ -14,22 +29,25 @@ class GeminiAgent(Agent):
     instructions_file = "GEMINI.md"
     signs = (".gemini", "GEMINI.md")
     after_install = "In Gemini CLI, `/hooks` shows that they are loaded."
+    # It shows the person a shell's "command not found". To PowerShell, this variable is the same as `$null`.
+    never_fails = " 2>${null-/dev/null}; exit 0"
+    escapes_at = (Edit,)
 
     def hooks(self, command: str, budget: int) -> dict[str, Json]:
         handlers = [{"name": "lld-guard", "type": "command", "command": command, "timeout": 60_000}]
         return {
             "SessionStart": {"hooks": handlers},
+            "BeforeTool": {"matcher": f"^{_PLAN_TOOL}$", "hooks": handlers},
             "AfterTool": {"matcher": f"^({'|'.join(_EDIT_TOOLS)})$", "hooks": handlers},
             "AfterAgent": {"hooks": handlers},
         }
-
-    def project_of(self, folder: str, checkout: str) -> str:
-        return folder
 
     def read(self, payload: Json) -> Event | None:
         event, folder = text_at(payload, "hook_event_name"), folder_of(payload)
         if event == "AfterTool" and text_at(payload, "tool_name") in _EDIT_TOOLS:
             return Edit(folder, [text_at(payload, "tool_input", "file_path")])
+        if event == "BeforeTool" and text_at(payload, "tool_name") == _PLAN_TOOL:
+            return Plan(folder, "", _plan_path(payload, folder))
         if event == "AfterAgent":
             return Stop([folder])
         return start_in(payload, [folder]) if event == "SessionStart" else None
@@ -39,3 +57,11 @@ class GeminiAgent(Agent):
 
     def send_back(self, prompt: str) -> Json:
         return {"decision": "deny", "reason": prompt}
+
+
+def _plan_path(payload: Json, folder: str) -> str:
+    """The name starts at the project if that leads into the folder of plans, and else at that folder."""
+    name = any_text_at(payload, "tool_input", "plan_path") or text_at(payload, "tool_input", "plan_filename")
+    plans = os.path.join(os.environ.get("GEMINI_PLANS_DIR", folder), "")
+    in_project = os.path.normpath(os.path.join(folder, name))
+    return in_project if in_project.startswith(plans) else os.path.join(plans, name)

@@ -2,7 +2,9 @@
 
 import json
 import os
+import re
 import sys
+import time
 
 from lld_guard.agents import sieve
 from lld_guard.agents.agent import (
@@ -33,13 +35,15 @@ def answer(name: str, base: str | None = None, *, is_users: bool = False) -> int
 
     `is_users` says that the hook is installed for one person, in every repository.
     """
+    began = time.time()
+    # A plugin's command is the same as a person's, but its environment is not.
+    installation = f"{name} {is_users} {os.environ.get('CLAUDE_PLUGIN_ROOT')}"
     named = agent = AGENTS[name]
     try:
         payload = _read_payload()
         agent = _sender_of(payload, named)
         event = agent.read(payload)
-        is_ours = event and not _is_served_elsewhere(agent, named, event.folders[0], is_users=is_users)
-        reply = _reply(agent, event, payload, base) if event and is_ours else {}
+        reply = _reply(agent, event, payload, base, installation, began) if event else {}
     except Exception as error:
         reply = tell_user(agent, f"nothing was checked: {_cause_of(error, agent)}")
     # Cursor takes a reply to one of Claude's hooks in Claude's form.
@@ -84,34 +88,42 @@ def _cause_of(error: Exception, agent: Agent) -> str:
     return f"unexpected {type(error).__name__}: {error}. This is a bug; LLD_GUARD_DEBUG=1 shows where."
 
 
-def _is_served_elsewhere(sender: Agent, named: Agent, folder: str, *, is_users: bool) -> bool:
-    """An event counts once: an agent's own hook goes before Claude's, a project's before a person's."""
-    checkout = sieve.find_checkout(folder) or folder
-    files = []
-    if sender is not named:
-        files += [(sender, os.path.join(checkout, sender.hooks_file)), (sender, sender.user_hooks_path())]
-    if is_users:
-        files.append((named, os.path.join(named.project_of(folder, checkout), named.hooks_file)))
-    own = os.path.realpath(named.user_hooks_path()) if is_users else ""
-    return any(
-        f" hook {agent.name}" in sieve.text_of(path) for agent, path in files if os.path.realpath(path) != own
-    )
-
-
-def _reply(agent: Agent, event: Event, payload: Json, base: str | None) -> Json:
+def _reply(
+    agent: Agent, event: Event, payload: Json, base: str | None, installation: str, began: float
+) -> Json:
     edited = _possible_designs(event) if isinstance(event, Edit) else {}
     is_delegated = is_from_a_sub_agent(payload)
-    is_of_no_concern = not edited if isinstance(event, Edit) else is_delegated
+    is_of_no_concern = not (edited or event.is_draft) if isinstance(event, Edit) else is_delegated
     if is_of_no_concern:
         return {}
     from lld_guard.agents.checking import Hook
+    from lld_guard.agents.once import first_call
 
-    hook = Hook(agent, conversation_of(payload), event.folders, base)
-    if isinstance(event, Plan):
-        return hook.before_approval(event)
-    if isinstance(event, Edit):
-        return hook.after_edit(edited, is_delegated=is_delegated)
-    return hook.at_start() if isinstance(event, Start) else hook.at_stop()
+    conversation = conversation_of(payload)
+    hook = Hook(agent, conversation, event.folders, base or _projects_base(agent, event.folders[0]))
+    if not (root := next(iter(edited), None) or hook.home()):
+        return {}
+    # Edits of one file may run side by side, and each is an event of its own.
+    versions = [os.stat(path).st_mtime_ns for paths in edited.values() for path in paths]
+    key = f"{agent.name} {conversation} {type(event).__name__} {edited} {versions}"
+    with first_call(root, key, installation, began) as is_first:
+        if not is_first:
+            return {}
+        if isinstance(event, Edit):
+            draft = hook.after_draft(event.paths[0]) if event.is_draft else {}
+            return hook.after_edit(edited, is_delegated=is_delegated) | draft
+        if isinstance(event, Plan):
+            return hook.before_approval(event)
+        return hook.at_start() if isinstance(event, Start) else hook.at_stop()
+
+
+def _projects_base(agent: Agent, folder: str) -> str | None:
+    """Any of the hooks may be the one that checks, so all follow a `--base` in the project's."""
+    root = sieve.find_checkout(folder) or folder
+    found = re.search(
+        r" hook \w+ --base[ =](\w[\w./@~^-]*)", sieve.text_of(os.path.join(root, agent.hooks_file))
+    )
+    return found[1] if found else None
 
 
 def _possible_designs(edit: Edit) -> dict[str, list[str]]:

@@ -71,7 +71,7 @@ def _upgraded(entry: object, todays: Json, agent: Agent) -> object:
         return entry
     if isinstance(handlers := entry.get("hooks"), list):
         return entry | {"hooks": [_upgraded(each, {}, agent) for each in handlers]}
-    released = rf"(lld-guard hook {agent.name}(?: --user)?)(?:; exit 0| \|\| exit 0)?"
+    released = rf"(lld-guard hook {agent.name}(?: --user)?)(?:; exit 0|{re.escape(agent.never_fails)})?"
     commands = {
         key: found[1] + agent.never_fails
         for key in ("command", "bash", "powershell")

@@ -19,7 +19,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--base", metavar="REV", help="what the change is against (default: the default branch)"
     )
-    parser.add_argument("--user", action="store_true", help="stay silent where the project has our hooks too")
+    parser.add_argument(
+        "--user",
+        action="store_true",
+        help="for a person's hook: if the project has ours too, only one checks",
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:

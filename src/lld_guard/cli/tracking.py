@@ -1,11 +1,12 @@
 """The `--track` and `--reset` flags, which `check` and `run` share."""
 
 import argparse
+import errno
 from dataclasses import replace
 from pathlib import Path
 
 from lld_guard.config.settings import Settings
-from lld_guard.errors import UsageError
+from lld_guard.errors import CouldNotCheckError, UsageError
 from lld_guard.git import commands as git
 from lld_guard.report.model import Report
 
@@ -31,10 +32,18 @@ def track(report: Report, arguments: argparse.Namespace, settings: Settings, nam
     root = git.find_root(Path.cwd())
     if root is None:
         raise UsageError("--track keeps its history in the git directory, and this is no git repository")
-    if arguments.reset and name == "design":
-        from lld_guard.agents.conversations import forget_attempts
-
-        forget_attempts(str(root))
     if not arguments.track:
         settings = replace(settings, lineage="off")
-    return Tracker.of_checkout(root, name).track(report, settings, reset=arguments.reset)
+    try:
+        if arguments.reset and name == "design":
+            from lld_guard.agents.conversations import forget_attempts
+
+            forget_attempts(str(root))
+        return Tracker.of_checkout(root, name).track(report, settings, reset=arguments.reset)
+    except OSError as error:
+        if not arguments.reset or error.errno not in (errno.EROFS, errno.EACCES, errno.EPERM):
+            raise
+        raise CouldNotCheckError(
+            "the breaker was not reset, since the git directory is read-only here, as in an agent's sandbox. "
+            "A person must run this command in their own terminal"
+        ) from error
