@@ -31,7 +31,7 @@ from lld_guard.report.handoff import Handoff
 from lld_guard.report.json_format import dump, to_json
 from lld_guard.report.pages import Notice
 from lld_guard.report.view import Item, PlaceLink, View
-from scripts import limits, settings_schema
+from scripts import limits, plugin, settings_schema
 
 ROOT = Path(__file__).parents[1]
 GENERATED = re.compile(r"(<!-- generated: ([\w-]+) -->\n).*?(<!-- end -->)", re.DOTALL)
@@ -246,14 +246,15 @@ PARTS: dict[str, Callable[[], str]] = {
 
 
 def current_files() -> dict[Path, str]:
-    """Each file of the manual as it should be."""
+    """Each file of the manual and of the plugin, as it should be."""
     files = {
         page: GENERATED.sub(lambda m: f"{m[1]}\n{PARTS[m[2]]()}\n{m[3]}", page.read_text("utf-8"))
         for page in sorted(ROOT.glob("docs/**/*.md"))
     }
-    return files | {settings_schema.PATH: settings_schema.schema_text()}
+    return files | {settings_schema.PATH: settings_schema.schema_text()} | plugin.current_files()
 
 
 if __name__ == "__main__":
     for path, text in current_files().items():
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text, "utf-8", newline="\n")
