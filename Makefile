@@ -6,10 +6,13 @@ READY := .venv/.synced
 EXPORT := $(UV) export --quiet --frozen --no-emit-project --no-header --no-annotate
 TEST_TOOLS := cmarkgfm|hypothesis|jsonschema|pytest|pytest-xdist|pyyaml|responses|syrupy
 PINNED_UV := --quiet --disable-pip-version-check --require-hashes --only-binary :all: -r bootstrap/uv.txt
+# The folder that the real agents are installed in, and the versions that the guide names.
+AGENTS ?= .tools/agents
+AGENT_PACKAGES ?= @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.4 @google/gemini-cli@0.72.0 @github/copilot@1.0.102
 # Without bytecode, every process that a test starts compiles all of its libraries again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: help install demo test test-floors lint format docs lock lint-workflows act check-api check-install pictures clean
+.PHONY: help install demo test test-floors test-agents lint format docs lock lint-workflows act check-api check-install pictures clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-16s%s\n", $$1, $$2 }' Makefile
@@ -28,6 +31,10 @@ test-floors: $(UV) ## Run the tests with the oldest version of each dependency t
 	$(UV) pip install --quiet --python .tools/floors --resolution lowest-direct -e . -r .tools/floors/tools.txt
 	.tools/floors/bin/pytest $(or $(ARGS),-n auto)
 
+test-agents: $(READY) ## Run the hooks in the real agents (needs Linux, root, npm and tmux); ARGS goes to pytest
+	npm install --silent --ignore-scripts --prefix $(AGENTS) $(AGENT_PACKAGES)
+	tests/real_agents/isolated.sh $(AGENTS) $(ARGS)
+
 lint: $(READY) ## Check style, types and the direction of imports
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -38,7 +45,7 @@ format: $(READY) ## Format the code and apply ruff's safe fixes
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
 
-docs: $(READY) ## Write the parts of the manual that come from the code
+docs: $(READY) ## Write the parts of the manual and of the plugin that come from the code
 	$(BIN)/python -m scripts.reference
 
 # The action leaves out cryptography: PyGithub needs it only to sign in as an App, and Intel Macs get no wheel.
