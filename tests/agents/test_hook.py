@@ -312,3 +312,14 @@ def test_the_index_is_never_rewritten(project, hook, cli):
     index = Path(".git/index").read_bytes()
     assert hook("claude", edit("claude", LLD)) and hook("claude", stop("claude")) and cli("check").code
     assert Path(".git/index").read_bytes() == index
+
+
+def test_a_check_that_the_agent_would_cut_off_says_so_first(project):
+    script = (
+        "import threading; from lld_guard.agents import checking, hook; checking.MAX_SECONDS = 0;"
+        "checking.Hook.at_stop = lambda _: threading.Event().wait(); hook.answer('claude')"
+    )
+    payload = json.dumps(stop("claude"))
+    done = subprocess.run([sys.executable, "-c", script], input=payload, capture_output=True, text=True)
+    assert done.returncode == 0
+    assert "nothing was checked within 0 seconds" in json.loads(done.stdout)["systemMessage"]

@@ -1,6 +1,10 @@
 """What a hook does once a design may be concerned. Each conversation answers for its own designs."""
 
+import json
+import os
+import threading
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,6 +21,8 @@ from lld_guard.report.model import Report
 # Codex shows about 2,500 tokens of a reply, and the others 10,000 characters.
 _REPLY_BYTES = 8_000
 _FACTS_SHOWN = 3
+# An agent ends a hook after a minute, and Claude Code does so without a word.
+MAX_SECONDS = 55
 _PLAN_AGAIN = {"prompt.txt.j2": "{% block recheck %}Then present the plan again.{% endblock %}"}
 _ESCAPED = (
     "Your tools turn the angle brackets and ampersands of this message into XML entities. "
@@ -25,6 +31,21 @@ _ESCAPED = (
 _GAVE_UP = "gave up on "
 # Agents tick a task, and list a file, before they write the code.
 _UNDONE, _UNMADE = "task-undone", "change-unmade"
+
+
+@contextmanager
+def time_limit(agent: Agent) -> Iterator[None]:
+    def give_up() -> None:
+        reply = tell_user(agent, f"nothing was checked within {MAX_SECONDS} seconds. Run `lld-guard check`.")
+        print(json.dumps(reply), flush=True)
+        os._exit(0)
+
+    timer = threading.Timer(MAX_SECONDS, give_up)
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
 
 
 class Hook:

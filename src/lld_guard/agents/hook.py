@@ -96,7 +96,7 @@ def _reply(
     is_of_no_concern = not (edited or event.is_draft) if isinstance(event, Edit) else is_delegated
     if is_of_no_concern:
         return {}
-    from lld_guard.agents.checking import Hook
+    from lld_guard.agents.checking import Hook, time_limit
     from lld_guard.agents.once import first_call
 
     conversation = conversation_of(payload)
@@ -106,7 +106,7 @@ def _reply(
     # Edits of one file may run side by side, and each is an event of its own.
     versions = [os.stat(path).st_mtime_ns for paths in edited.values() for path in paths]
     key = f"{agent.name} {conversation} {type(event).__name__} {edited} {versions}"
-    with first_call(root, key, installation, began) as is_first:
+    with time_limit(agent), first_call(root, key, installation, began) as is_first:
         if not is_first:
             return {}
         if isinstance(event, Edit):
