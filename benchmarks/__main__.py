@@ -98,12 +98,14 @@ def markdownlint(scratch: Path) -> str:
 def lint(scratch: Path, runs: int) -> Iterator[Row]:
     program = markdownlint(scratch)
     root = inputs.repository(scratch / "repository", USUAL_TREE)
-    (root / ".github").mkdir()
-    (root / ".github/lld-guard.yml").write_text("rules: {reference-missing: error}\n")
-    for count, work, goal in ((1, "one 20 KB LLD", 1.0), (150, "150 LLDs", 0.4)):
-        folder = inputs.designs(root, f"docs/lld/{count}", count, USUAL_TREE)
-        reference = Command([program, f"{folder}/*.md"], root, 1, f"Linting: {count} file")
-        ours, theirs = side_by_side([check(root, folder, count), reference], runs)
+    alone, crowded = (inputs.designs(root, f"docs/lld/{count}", count, USUAL_TREE) for count in (1, 150))
+    for work, path, count, goal in (
+        ("one 20 KB LLD", f"{alone}/LLD-001.md", 1, 0.75),
+        ("one LLD beside 149 changed ones", f"{crowded}/LLD-075.md", 1, 1.2),
+        ("150 LLDs", crowded, 150, 0.8),
+    ):
+        reference = Command([program, path + "/*.md" * (count > 1)], root, 1, f"Linting: {count} file")
+        ours, theirs = side_by_side([check(root, path, count), reference], runs)
         yield Row(f"`check`, {work}", ours, "markdownlint-cli2", theirs, goal)
     path = inputs.plan(root, "docs/plans", 100, USUAL_TREE)
     reference = Command([program, path], root, 1, "Linting: 1 file")

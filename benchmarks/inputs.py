@@ -38,7 +38,10 @@ def repository(folder: Path, files: int) -> Path:
 
 
 def designs(root: Path, folder: str, count: int, files: int, missing: int = 1) -> str:
-    """Each names ten of the repository's `files`, and `missing` paths that are near misses or far off."""
+    """Each names ten of the repository's `files`, and `missing` paths that are near misses or far off.
+
+    As real ones do, they also cite each other, and files that several of them speak of and none creates.
+    """
     (root / folder).mkdir(parents=True)
     for issue in range(1, count + 1):
         (root / folder / f"LLD-{issue:03}.md").write_text(_design(issue, files, missing), encoding="utf-8")
@@ -80,7 +83,9 @@ def _design(issue: int, files: int, missing: int) -> str:
     lines += ["", "## 6. Definition of Done", "", *(f"- [ ] `{path}` is reviewed" for path in paths[:10]), ""]
     while sum(map(len, lines)) + len(lines) < LLD_BYTES - 600:
         lines += [f"## Notes on the {words(3)}", "", f"{sentence()} {sentence()}", ""]
-        lines += [*(f"- {words(9)}" for _ in range(4)), "", "| Option | Benefit | Cost |", "|---|---|---|"]
+        cited, other = f"tools/run_{chance.choice(_WORDS)}.py", f"LLD-{chance.randint(1, 150):03}.md"
+        lines += [f"See `{cited}` and [the design]({other}), and update `{cited}` to match.", ""]
+        lines += [*(f"- {words(9)}" for _ in range(4)), "", "| Option | Change | Cost |", "|---|---|---|"]
         lines += [*(f"| {words(2)} | {words(5)} | {words(5)} |" for _ in range(4)), ""]
     return "\n".join(lines)
 

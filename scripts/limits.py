@@ -3,9 +3,8 @@
 from lld_guard.action import log_sources, merged_lines
 from lld_guard.findings import Severity
 from lld_guard.hosts.github import neighbours, retries, runs
-from lld_guard.lld import judge
+from lld_guard.lld import judging
 from lld_guard.lld.code import snippets
-from lld_guard.lld.conformance import drift
 from lld_guard.lld.markdown import document
 from lld_guard.lld.read import reading
 from lld_guard.lld.resolve import contents, repository
@@ -16,6 +15,7 @@ from lld_guard.report import pages
 from lld_guard.review import decisions
 from lld_guard.review.load import blame, proposal, results
 from lld_guard.review.publish import checks, suggestions
+from lld_guard.work import signatures
 
 DESIGNS = {
     "Bytes in a design; a larger one fails": document.MAX_BYTES,
@@ -25,11 +25,11 @@ DESIGNS = {
     "Files that rules read for one design": contents.MAX_FILES_FOR_A_DESIGN,
     "Files that rules read in one run": contents.MAX_FILES_IN_A_RUN,
     "Bytes in such a file": contents.MAX_FILE_BYTES,
-    "Findings of one rule for code, names, commands or collisions": judge.MAX_FINDINGS_OF_A_RULE,
+    "Findings of one rule for code, names, commands or collisions": judging.MAX_FINDINGS_OF_A_RULE,
     "Code blocks read in one design": snippets.MAX_SNIPPETS,
     "Sibling documents read for one design": repository.MAX_SIBLINGS_READ,
     "Missing paths looked up in history in one run": repository.MAX_PATHS_IN_HISTORY,
-    "Python files searched for signatures": drift.MAX_PYTHON_FILES,
+    "Python files searched for signatures": signatures.MAX_PYTHON_FILES,
 }
 
 ACTION = {

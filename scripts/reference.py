@@ -17,15 +17,16 @@ from typing import Any
 from ruamel.yaml import YAML
 
 from lld_guard import api
+from lld_guard.checker import catalogue
+from lld_guard.checker.catalogue import RULES
 from lld_guard.cli.main import COMMANDS
 from lld_guard.config.homes import HOMES
 from lld_guard.config.settings import Settings
 from lld_guard.demo import play
+from lld_guard.lld.profiles import profile_names, resolve
 from lld_guard.lld.read.reading import FORMS
 from lld_guard.lld.resolve.certainty import Case
-from lld_guard.lld.rules import pages
-from lld_guard.lld.rules.registry import RULES
-from lld_guard.lld.select.profiles import DEFAULT, profile_names, resolve
+from lld_guard.lld.resolve.policy import IN_A_FORMAL_LLD, IN_A_PLAN
 from lld_guard.logs.parsers.registry import PARSERS
 from lld_guard.report.handoff import Handoff
 from lld_guard.report.json_format import dump, to_json
@@ -128,9 +129,9 @@ def parsers() -> str:
 
 
 def rules() -> str:
-    rows = ((f"[`{c}`](#{c})", pages.default_of(rule), rule.page.summary) for c, rule in RULES.items())
+    rows = ((f"[`{c}`](#{c})", catalogue.default_of(rule), rule.page.summary) for c, rule in RULES.items())
     index = table("Code | Default | Fires when", rows)
-    return "\n".join([index, f"{pages.SETTING}\n", *map(pages.page, RULES.values())])
+    return "\n".join([index, f"{catalogue.SETTING}\n", *map(catalogue.page, RULES.values())])
 
 
 def homes() -> str:
@@ -147,18 +148,20 @@ def forms() -> str:
 
 
 def certainty() -> str:
-    rows = ((case.when, case.in_plan or "passes", case.in_formal or "passes") for case in Case)
+    rows = (
+        (case.when, *(case.severity(each) or "passes" for each in (IN_A_PLAN, IN_A_FORMAL_LLD)))
+        for case in Case
+    )
     return table("The missing path | In a plan | In a formal LLD", rows)
 
 
 def profiles() -> str:
-    usual = resolve(DEFAULT, Settings()).severities
 
     def row(name: str) -> tuple[str, str, str]:
         profile = resolve(name, Settings())
         changed: dict[str, list[str]] = {}
-        for code in RULES:
-            if (level := profile.severities.get(code)) != usual.get(code):
+        for code, rule in RULES.items():
+            if (level := profile.severity(rule)) != rule.severity:
                 changed.setdefault(level or "off", []).append(code)
         rules = " ".join(f"**{level.capitalize()}:** {spans(codes)}." for level, codes in changed.items())
         return f"`{name}`", ", ".join(profile.sections) or "None", rules or "None"

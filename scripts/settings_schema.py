@@ -7,8 +7,8 @@ from typing import Any
 from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 
+from lld_guard.checker.catalogue import RULES
 from lld_guard.config.settings import Settings
-from lld_guard.lld.rules.registry import RULES
 
 PATH = Path(__file__).parents[1] / "docs/settings.schema.json"
 

@@ -3,9 +3,9 @@
 import pytest
 
 from lld_guard.findings import Finding, Fix, Severity
-from lld_guard.lld.results import DesignResult
 from lld_guard.report.formats import FORMATS
 from lld_guard.report.model import Report
+from lld_guard.results import DesignResult
 from lld_guard.wording import shorten
 
 SOURCE = 'def connect(host: str, password: str = "sunshine99", max_tokens: int = 4096):\n    pass\n'

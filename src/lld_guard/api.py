@@ -7,12 +7,12 @@ from pathlib import Path
 
 from lld_guard.breaker.history import History, Reason
 from lld_guard.breaker.verdict import Verdict, judge
+from lld_guard.checker.check import check_design
+from lld_guard.checker.settings import read_settings
 from lld_guard.config.settings import Settings
 from lld_guard.errors import CouldNotCheckError, GuardError, UsageError
 from lld_guard.findings import Finding, Fix, Severity, quote
-from lld_guard.git.settings import read_settings
 from lld_guard.git.worktree import open_worktree
-from lld_guard.lld.check import check_design
 from lld_guard.logs.results import Source
 from lld_guard.logs.summary import summarize
 from lld_guard.report.formats import LOG_FORMATS, Style

@@ -1,6 +1,6 @@
-"""The one way to cut a text, and the one way to guess what a misspelt word was meant to be."""
+"""The one way to cut a text, to list values, and to guess what a misspelt word was meant to be."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
 from lld_guard.findings import quote
@@ -9,6 +9,7 @@ from lld_guard.redact import redact
 # Comparing takes quadratic time, and no name that we know is longer.
 _LONGEST_WORD = 300
 _LONGEST_SECRET = 4000
+MAX_LISTED = 6
 
 
 def shorten(text: str, limit: int = 80) -> str:
@@ -17,6 +18,18 @@ def shorten(text: str, limit: int = 80) -> str:
         # Half a secret would no longer be recognised as one.
         text = redact(text[: limit + _LONGEST_SECRET])
     return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def show(value: str) -> str:
+    return quote(shorten(value, 200))
+
+
+def listing(values: Sequence[str], joint: str = "and", total: int = 0, limit: int = MAX_LISTED) -> str:
+    """`a`, `b` and `c`. A long list ends with a count of the rest."""
+    shown = [show(value) for value in values[:limit]]
+    if rest := max(total, len(values)) - len(shown):
+        shown.append(f"{rest:,} more")
+    return f" {joint} ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
 
 
 def nearest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:

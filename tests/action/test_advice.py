@@ -67,7 +67,7 @@ def test_the_file_that_defines_the_symbol_is_a_guess(both):
 def test_every_kind_of_lookup_together_stays_within_the_budget(both, history):
     rows = [row("shop/cart.py"), *([row("shop/old.py")] if history else [])]
     findings = both([{".gitignore": "*.log\n"}, *history], {LLD: lld(*rows) + PROSE})
-    assert {each["code"] for each in findings if each["severity"] == "warning"} == {
+    assert {each["code"] for each in findings if each["severity"] != "error"} == {
         "symbol-missing",
         "line-missing",
         "reference-missing",

@@ -63,7 +63,7 @@ def test_two_hundred_designs_take_few_requests(bot):
 def test_more_designs_are_refused_clearly(bot):
     pull, run = bot.open(designs(201))
     assert (run.code, bot.check(pull.head).conclusion) == (4, "failure")
-    assert "201 LLDs" in bot.check(pull.head).summary
+    assert "201 designs" in bot.check(pull.head).summary
 
 
 @pytest.mark.parametrize("count", [0, 50, 51, 120])
@@ -192,7 +192,7 @@ def test_a_head_that_an_old_commits_run_cannot_check_is_named(bot):
     pull = bot.github.open_pull(GOOD)
     old = bot.github.events.pull_request(pull)
     pull.push(designs(201))
-    assert "The newest commit was not checked: This change has 202 LLDs" in bot.run(old).log
+    assert "The newest commit was not checked: This change has 202 designs" in bot.run(old).log
 
 
 def test_a_label_that_rivals_keep_changing_is_named(bot):

@@ -1,4 +1,4 @@
-from lld_guard.lld.rules.registry import RULES
+from lld_guard.checker.catalogue import RULES
 
 
 def test_a_page(cli):

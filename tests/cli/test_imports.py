@@ -29,7 +29,9 @@ def test_a_plain_plan_imports_only_what_it_needs(repo):
         name for name in packages - sys.stdlib_module_names if not re.search("mypyc|cython", name)
     } == PACKAGES
     ours = {name.split(".")[1] for name in modules if name.startswith("lld_guard.")}
-    assert ours.isdisjoint({"action", "agents", "hosts", "lineage", "review", "starter", "state", "stats"})
+    assert ours.isdisjoint(
+        {"action", "agents", "hosts", "lineage", "review", "starter", "state", "stats", "work"}
+    )
 
 
 def test_a_stop_that_sends_the_agent_back_needs_no_pydantic(repo):
@@ -44,3 +46,10 @@ def test_a_stop_that_sends_the_agent_back_needs_no_pydantic(repo):
         True,
         False,
     )
+
+
+def test_a_sound_plan_needs_no_advice(repo):
+    repo.commit({"shop/cart.py": "", "docs/plans/coupons.md": "- Modify: `shop/cart.py`"})
+    command = [sys.executable, "-c", LIST_THEM, "check", "docs/plans"]
+    code, *modules = subprocess.run(command, cwd=repo.path, capture_output=True, text=True).stderr.split()
+    assert (code, [name for name in modules if "advice" in name or "rapidfuzz" in name]) == ("0", [])

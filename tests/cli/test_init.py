@@ -1,9 +1,9 @@
 import pytest
 import yaml
 
+from lld_guard.checker.settings import check_settings
 from lld_guard.config.loading import load_settings
 from lld_guard.config.settings import Settings
-from lld_guard.lld.select.profiles import check_settings
 
 WORKFLOWS = ".github/workflows"
 SETTINGS = ".github/lld-guard.yml"

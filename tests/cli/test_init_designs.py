@@ -4,9 +4,9 @@ import json
 
 import pytest
 
+from lld_guard.checker.settings import check_settings
 from lld_guard.config.loading import load_settings
 from lld_guard.config.settings import Settings
-from lld_guard.lld.select.profiles import check_settings
 from lld_guard.lld.select.selection import is_lld
 
 SETTINGS = ".github/lld-guard.yml"

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lld_guard.checker.settings import check_settings
 from lld_guard.config.loading import MAX_SETTINGS_BYTES, load_settings, parse_settings
 from lld_guard.config.settings import Settings
 from lld_guard.errors import UsageError
-from lld_guard.lld.select.profiles import check_settings
 
 SAMPLE = """\
 # Réglages

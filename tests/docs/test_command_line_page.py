@@ -8,9 +8,9 @@ import yaml
 from lld_guard.cli.main import COMMANDS, build_parser
 from lld_guard.errors import ExitCode
 from lld_guard.findings import Waiver
-from lld_guard.lld.results import PlanItem
 from lld_guard.report.formats import LOG_FORMATS
 from lld_guard.report.model import Resolved
+from lld_guard.results import PlanItem
 from tests.support.manual import blocks, read
 
 PAGE = read("docs/command-line.md")

@@ -5,9 +5,9 @@ import jsonschema
 import pytest
 import yaml
 
+from lld_guard.checker.settings import check_settings
 from lld_guard.config.loading import parse_settings
 from lld_guard.errors import UsageError
-from lld_guard.lld.select.profiles import check_settings
 from lld_guard.starter.files import Starter
 from scripts import settings_schema
 from tests.support.manual import blocks, read

@@ -104,12 +104,15 @@ def test_a_plan_in_tags_is_read():
     plan = (
         "---\nphase: 01\nfiles_modified:\n  - shop/cart.py\n---\n\n<context>\n@docs/lost.md\n</context>\n\n"
         "<task>\n<files>shop/price_list.py</files>\n<read_first>shop/ghost.py, "
-        "RESEARCH.md</read_first>\n</task>\n"
+        "01-RESEARCH.md</read_first>\n</task>\n"
     )
     folder = ".planning/phases/01-cart"
     result = check(plan, path=f"{folder}/01-PLAN-topic.md", tree=[*SHOP, f"{folder}/01-RESEARCH.md"])
     assert [path for path, _ in rows(result)] == ["shop/cart.py", "shop/price_list.py"]
-    assert faults(result) == [("reference-missing", "docs/lost.md"), ("reference-missing", "shop/ghost.py")]
+    assert [f.subject for f in result.findings if f.code == "reference-missing"] == [
+        "docs/lost.md",
+        "shop/ghost.py",
+    ]
 
 
 def test_no_cap_makes_an_error():

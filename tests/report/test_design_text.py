@@ -7,10 +7,10 @@ from lld_guard.breaker.history import History
 from lld_guard.breaker.verdict import judge
 from lld_guard.config.settings import BreakerSettings
 from lld_guard.findings import Fix, Waiver
-from lld_guard.lld.results import DesignResult, PlanItem
 from lld_guard.report.design_text import render
 from lld_guard.report.formats import Style
 from lld_guard.report.model import Report
+from lld_guard.results import DesignResult, PlanItem
 from tests.support.reports import design_report, finding
 
 FULL = finding(

@@ -11,13 +11,13 @@ from lld_guard.breaker.history import History
 from lld_guard.breaker.verdict import judge
 from lld_guard.config.settings import BreakerSettings
 from lld_guard.findings import Waiver, quote
-from lld_guard.lld.results import DesignResult, DocumentResult, PlanItem
 from lld_guard.logs.results import LogResult
 from lld_guard.report import escape
 from lld_guard.report.formats import Style, render
 from lld_guard.report.model import Report
 from lld_guard.report.pages import Pages
 from lld_guard.report.view import Context
+from lld_guard.results import DesignResult, DocumentResult, PlanItem
 from tests.support.bot import read_outputs
 from tests.support.rendering import Rendered
 from tests.support.reports import finding

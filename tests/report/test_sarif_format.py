@@ -3,8 +3,8 @@ from dataclasses import replace
 
 import pytest
 
+from lld_guard.checker.catalogue import RULES
 from lld_guard.findings import Fix, Waiver
-from lld_guard.lld.rules.registry import RULES
 from lld_guard.logs.results import LogResult
 from lld_guard.report.formats import Style
 from lld_guard.report.model import Report

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from lld_guard.findings import Finding, Severity
-from lld_guard.lld.results import DesignResult, DocumentResult
 from lld_guard.repo.pull import Comment, Pull
+from lld_guard.results import DesignResult, DocumentResult
 from lld_guard.review import outcome
 from lld_guard.review.conversation import Conversation
 from lld_guard.review.decide import decide

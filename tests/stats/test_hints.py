@@ -1,6 +1,6 @@
 import pytest
 
-from lld_guard.lld.rules.registry import RULES
+from lld_guard.checker.catalogue import RULES
 from lld_guard.repo.tree import Tree
 from lld_guard.stats import hints
 from tests.support.designs import SHOP

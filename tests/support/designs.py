@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from lld_guard.checker.check import check_design
 from lld_guard.config.settings import Settings
-from lld_guard.lld.check import check_design
 from lld_guard.lld.read.reading import read_design
 from lld_guard.repo.proposal import Change, Entry, Removal, Unread
 

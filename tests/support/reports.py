@@ -1,8 +1,8 @@
 """Reports made by hand, for the tests of formats."""
 
 from lld_guard.findings import Finding, Severity
-from lld_guard.lld.results import DesignResult, DocumentResult
 from lld_guard.report.model import Report
+from lld_guard.results import DesignResult, DocumentResult
 
 LLD = "docs/lld/LLD-012.md"
 

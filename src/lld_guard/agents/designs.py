@@ -9,18 +9,19 @@ from functools import cached_property
 from pathlib import Path
 
 from lld_guard.agents import sieve
+from lld_guard.checker.check import check_design
+from lld_guard.checker.settings import read_settings
 from lld_guard.config.settings import Settings
 from lld_guard.files import write_atomically
 from lld_guard.findings import Finding, fingerprint
 from lld_guard.git import commands as git
-from lld_guard.git.settings import read_settings
 from lld_guard.git.worktree import Worktree, open_worktree
-from lld_guard.lld.check import check_design
+from lld_guard.lld import profiles
 from lld_guard.lld.markdown.document import MAX_BYTES
-from lld_guard.lld.results import DesignResult
-from lld_guard.lld.select import profiles, selection
+from lld_guard.lld.select import selection
 from lld_guard.redact import redact
 from lld_guard.report.model import FailOn, Report
+from lld_guard.results import DesignResult
 
 # A plan that is only shown for approval may be as short and as loose as its author likes.
 _FALSE_FACTS = (

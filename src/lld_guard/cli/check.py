@@ -10,6 +10,8 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+from lld_guard.checker.check import check_design
+from lld_guard.checker.settings import read_settings
 from lld_guard.cli import fixing, output, tracking
 from lld_guard.cli.naming import designs_in, is_directory, nothing_matches, start_of
 from lld_guard.config.settings import DEFAULT_SETTINGS_PATH
@@ -17,14 +19,12 @@ from lld_guard.errors import CouldNotCheckError, UsageError
 from lld_guard.findings import quote
 from lld_guard.git import changes
 from lld_guard.git import commands as git
-from lld_guard.git.settings import read_settings
 from lld_guard.git.worktree import Worktree, open_worktree
-from lld_guard.lld.check import check_design
+from lld_guard.lld import profiles
 from lld_guard.lld.markdown.document import MAX_BYTES
-from lld_guard.lld.results import DesignResult
-from lld_guard.lld.select import profiles
 from lld_guard.report.formats import FORMATS
 from lld_guard.report.model import Report
+from lld_guard.results import DesignResult
 
 EXAMPLES = """\
   lld-guard check                                   the LLDs you changed

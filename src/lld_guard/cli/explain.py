@@ -5,9 +5,9 @@ With no CODE, it lists the rules.
 
 import argparse
 
+from lld_guard.checker import catalogue
+from lld_guard.checker.catalogue import RULES
 from lld_guard.errors import ExitCode
-from lld_guard.lld.rules import pages
-from lld_guard.lld.rules.registry import RULES
 
 EXAMPLES = """\
   lld-guard explain
@@ -20,10 +20,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     if arguments.code is not None:
-        print(pages.explain(arguments.code), end="")
+        print(catalogue.explain(arguments.code), end="")
         return ExitCode.PASS
     width = max(map(len, RULES))
     for code, rule in RULES.items():
-        print(f"{code:{width}}  {pages.default_of(rule):7}  {rule.page.summary}")
+        print(f"{code:{width}}  {catalogue.default_of(rule):7}  {rule.page.summary}")
     print("\n`lld-guard explain CODE` prints a rule's page.")
     return ExitCode.PASS

@@ -10,8 +10,8 @@ from lld_guard.files import write_atomically
 from lld_guard.findings import Finding, plural, quote
 from lld_guard.git import changes
 from lld_guard.git.worktree import Worktree
-from lld_guard.lld.advice.fixes import apply_fixes
-from lld_guard.lld.results import DesignResult
+from lld_guard.lld.fixes.applying import apply_fixes
+from lld_guard.results import DesignResult
 
 Check = Callable[[Worktree], DesignResult]
 MAX_FIX_ROUNDS = 10

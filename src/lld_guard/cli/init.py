@@ -14,14 +14,14 @@ from typing import get_args
 
 from lld_guard.agents.designs import load_and_store_selection
 from lld_guard.agents.hook import AGENTS
+from lld_guard.checker.check import check_design
+from lld_guard.checker.settings import read_settings
 from lld_guard.cli import agent_setup, output
 from lld_guard.config.settings import DEFAULT_PATHS, DEFAULT_SETTINGS_PATH, LineageMode, Settings
 from lld_guard.errors import CouldNotCheckError, ExitCode, UsageError
 from lld_guard.findings import quote
 from lld_guard.git import commands as git
-from lld_guard.git.settings import read_settings
 from lld_guard.git.worktree import Worktree, open_worktree
-from lld_guard.lld.check import check_design
 from lld_guard.lld.markdown.document import MAX_BYTES
 from lld_guard.lld.select.selection import is_lld
 from lld_guard.patterns import regex

@@ -5,15 +5,15 @@ import os
 import re
 from pathlib import Path
 
+from lld_guard.checker.settings import check_settings
 from lld_guard.config.loading import load_settings
 from lld_guard.config.settings import DEFAULT_SETTINGS_PATH
 from lld_guard.errors import ExitCode, UsageError
 from lld_guard.findings import quote
 from lld_guard.git import commands as git
-from lld_guard.lld.select import profiles
+from lld_guard.lld import profiles
 from lld_guard.lld.select.identity import KEY
-from lld_guard.lld.select.profiles import check_settings
-from lld_guard.lld.select.skeleton import skeleton, usual_path
+from lld_guard.lld.skeleton import skeleton, usual_path
 from lld_guard.report.escape import printable, terminal
 
 EXAMPLES = """\

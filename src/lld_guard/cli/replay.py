@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from lld_guard.checker.settings import check_settings
 from lld_guard.cli import output
 from lld_guard.cli.naming import nothing_matches
 from lld_guard.config.loading import load_settings
@@ -14,7 +15,6 @@ from lld_guard.errors import CouldNotCheckError, ExitCode, UsageError
 from lld_guard.findings import plural, quote
 from lld_guard.git import commands as git
 from lld_guard.hosts.local import LocalHost
-from lld_guard.lld.select.profiles import check_settings
 from lld_guard.redact import redact
 from lld_guard.report import escape, json_format
 from lld_guard.report.formats import Style, render

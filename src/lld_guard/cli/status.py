@@ -7,18 +7,18 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
+from lld_guard.checker.check import check_design
+from lld_guard.checker.settings import read_settings
 from lld_guard.cli import output
 from lld_guard.cli.naming import designs_in, nothing_matches, start_of
 from lld_guard.config.settings import DEFAULT_SETTINGS_PATH
 from lld_guard.errors import ExitCode
 from lld_guard.git import commands as git
 from lld_guard.git.removals import why_incomplete
-from lld_guard.git.settings import read_settings
 from lld_guard.git.worktree import open_worktree
-from lld_guard.lld.check import check_design
-from lld_guard.lld.results import DesignResult
 from lld_guard.report import status
 from lld_guard.report.model import Report
+from lld_guard.results import DesignResult
 
 EXAMPLES = """\
   lld-guard status                     every plan

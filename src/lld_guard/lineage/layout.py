@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from lld_guard.config.settings import LINEAGE_FOLDER
 from lld_guard.findings import fingerprint
-from lld_guard.lld.results import DocumentResult
 from lld_guard.lld.select.identity import label_of
+from lld_guard.results import DocumentResult
 
 LINEAGE_BRANCH = "lld-guard/lineage"
 ACTIVE_FOLDER = f"{LINEAGE_FOLDER}/active"

@@ -6,12 +6,12 @@ from typing import Any
 
 from lld_guard.findings import Finding
 from lld_guard.lineage.layout import MAX_DRAFTS, Origin, draft_path
-from lld_guard.lld.results import DesignResult, DocumentResult
 from lld_guard.report.formats import Style, render
 from lld_guard.report.json_format import to_json
 from lld_guard.report.model import Report
 from lld_guard.report.pages import Pages
 from lld_guard.report.view import Context
+from lld_guard.results import DesignResult, DocumentResult
 from lld_guard.state import codec as state_codec
 from lld_guard.state.model import State
 

@@ -1,1 +1,1 @@
-"""Reading a Low-Level Design and checking it against a repository. No I/O."""
+"""Is the design true of the repository?"""

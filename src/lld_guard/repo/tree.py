@@ -59,8 +59,15 @@ class Tree:
                 path = parent
         return dict(children)
 
+    @cached_property
+    def endings(self) -> "Endings":
+        return Endings(chain(self.files, self.directories))
+
+    def is_file(self, path: str) -> bool:
+        return path in self._base or path in self._added
+
     def exists(self, path: str) -> bool:
-        return path in self._base or path in self._added or path == "." or self.is_directory(path)
+        return self.is_file(path) or path == "." or self.is_directory(path)
 
     def is_directory(self, path: str) -> bool:
         return bool(path) and path in self.directories

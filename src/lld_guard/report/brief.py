@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from lld_guard.findings import plural, quote
-from lld_guard.lld.results import Brief
 from lld_guard.report.budget import clip
+from lld_guard.results import Brief
 from lld_guard.wording import shorten
 
 _MAX_NAMED = 6

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from lld_guard.findings import Finding, Severity, plural
-from lld_guard.lld.results import DesignResult, PlanItem
 from lld_guard.report.escape import terminal
 from lld_guard.report.formats import BOLD, CYAN, DIM, GREEN, RED, YELLOW, Style, paint
 from lld_guard.report.model import Report, Status
+from lld_guard.results import DesignResult, PlanItem
 from lld_guard.wording import shorten
 
 SHOWN = 5

@@ -8,9 +8,9 @@ from typing import Literal
 from lld_guard.breaker.verdict import Verdict
 from lld_guard.errors import ExitCode
 from lld_guard.findings import Category, Finding, Severity, Waiver, distinct
-from lld_guard.lld.results import DesignResult
 from lld_guard.logs.results import LogResult
 from lld_guard.redact import redact, redacted
+from lld_guard.results import DesignResult
 
 FailOn = Literal["error", "warning", "never"]
 

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from lld_guard import __version__
+from lld_guard.checker.catalogue import RULES
 from lld_guard.findings import Finding, Fix, Severity, quote
-from lld_guard.lld.rules.registry import RULES
 from lld_guard.logs.results import UNKNOWN_TOOL
 from lld_guard.report.formats import Style
 from lld_guard.report.json_format import dump

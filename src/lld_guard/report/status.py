@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from lld_guard.findings import Finding, Severity, plural, quote
-from lld_guard.lld.results import DesignResult, DocumentResult
 from lld_guard.report import escape
 from lld_guard.report.model import Report
+from lld_guard.results import DesignResult, DocumentResult
 
 _CODES = ("task-undone", "path-missing", "reference-missing", "document-unreadable")
 _BAR = 10

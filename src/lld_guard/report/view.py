@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from lld_guard.findings import Category, Finding, Severity, Waiver, plural
-from lld_guard.lld.results import PlanItem
 from lld_guard.logs.findings.grouping import group
 from lld_guard.logs.results import NO_TESTS, OTHER_STEP, UNKNOWN_TOOL
 from lld_guard.report.brief import BriefLine, brief_lines
 from lld_guard.report.budget import clip
 from lld_guard.report.model import Report, Resolved
+from lld_guard.results import PlanItem
 
 _MAX_PLACES = 5
 _MAX_JOBS = 10

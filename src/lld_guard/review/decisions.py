@@ -3,10 +3,9 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 
+from lld_guard.checker.catalogue import RULES, explain
 from lld_guard.errors import UsageError
 from lld_guard.findings import Waiver, quote
-from lld_guard.lld.rules.pages import explain
-from lld_guard.lld.rules.registry import RULES
 from lld_guard.patterns import regex
 from lld_guard.redact import redact
 from lld_guard.report.budget import clip, size

@@ -14,14 +14,14 @@ from lld_guard.errors import CouldNotCheckError
 from lld_guard.findings import Finding, quote
 from lld_guard.lineage.index import Listing
 from lld_guard.lineage.layout import DESIGN_NAME
-from lld_guard.lld.results import DesignResult
-from lld_guard.lld.select.profiles import profile_names
+from lld_guard.lld.profiles import profile_names
 from lld_guard.logs.results import LogResult
 from lld_guard.repo.proposal import Change
 from lld_guard.repo.pull import Pull
 from lld_guard.report.model import Report
 from lld_guard.report.pages import Pages
 from lld_guard.report.view import Context
+from lld_guard.results import DesignResult
 from lld_guard.review.conversation import Conversation, Sticky
 from lld_guard.review.job import Job
 from lld_guard.review.rivals import Result

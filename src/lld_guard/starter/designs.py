@@ -11,8 +11,7 @@ from lld_guard.config.homes import HOMES, Home
 from lld_guard.config.settings import Settings
 from lld_guard.lld.markdown.blocks import UnreadableError
 from lld_guard.lld.read.reading import read_design
-from lld_guard.lld.select.families import home_of, literal, without_archives
-from lld_guard.lld.select.selection import MARKDOWN, is_lld, is_put_aside
+from lld_guard.lld.select.selection import MARKDOWN, home_of, is_lld, is_put_aside, literal, without_archives
 from lld_guard.patterns import regex
 from lld_guard.repo.globs import matches
 from lld_guard.repo.tree import name_in, parent_of

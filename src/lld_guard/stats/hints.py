@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from lld_guard.checker.catalogue import RULES
 from lld_guard.lld.resolve.directories import PLACEHOLDER_ROOTS
-from lld_guard.lld.rules.registry import RULES
 from lld_guard.patterns import regex
 from lld_guard.redact import redact
 from lld_guard.repo.file_kinds import is_source, is_test

@@ -1,6 +1,6 @@
 import pytest
 
-from lld_guard.lld.advice.fixes import apply_fixes
+from lld_guard.lld.fixes.applying import apply_fixes
 from tests.support.designs import HEAD, check, codes, row, rows, with_list
 
 CART = ("shop/cart.py", "modify")

@@ -1,7 +1,8 @@
 import pkgutil
 
 from lld_guard.lld.read import forms, reading
-from lld_guard.lld.read.entries import empty_mention, mentions_of
+from lld_guard.lld.read.entries import mentions_of
+from lld_guard.lld.read.mention import Mention
 from lld_guard.lld.read.path_cell import read_path_cell
 from lld_guard.lld.read.vocabulary import ChangeType, TypeReading
 from tests.support.designs import check_plan, claims, errors
@@ -31,7 +32,11 @@ def test_a_new_form_needs_only_a_reader_to_be_judged_and_fixed(monkeypatch):
         before, _, rest = passage.text.partition("@touch ")
         if before or not rest:
             return []
-        return mentions_of(empty_mention(passage, rest), read_path_cell(rest), TypeReading(ChangeType.MODIFY))
+        return mentions_of(
+            Mention(passage, passage.line, rest, passage.scope),
+            read_path_cell(rest),
+            TypeReading(ChangeType.MODIFY),
+        )
 
     monkeypatch.setattr(reading, "FORMS", (read, *reading.FORMS))
     (finding,) = errors(check_plan("@touch shop/price-list.py"))

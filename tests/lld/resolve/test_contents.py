@@ -1,5 +1,5 @@
+from lld_guard.checker.check import check_design
 from lld_guard.config.settings import Settings
-from lld_guard.lld.check import check_design
 from lld_guard.lld.resolve.contents import MAX_FILE_BYTES, MAX_FILES_FOR_A_DESIGN, MAX_FILES_IN_A_RUN
 from tests.support.designs import MemoryProposal, codes, lld, row
 

@@ -1,7 +1,7 @@
 import pytest
 
+from lld_guard.checker.check import check_design
 from lld_guard.config.settings import Settings
-from lld_guard.lld.check import check_design
 from lld_guard.lld.resolve.partial_tree import MAX_FOLDERS, folders_needed
 from tests.support.designs import LLD, PLAN, SHOP, PartlyListedProposal, errors, faults, lld, row
 

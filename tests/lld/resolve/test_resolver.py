@@ -41,7 +41,6 @@ def checked(body, **options):
         ("- Modify: `Menu.tsx`", MENU),
         ("- Modify: `ui/Menu.tsx`", MENU),
         ("- Modify: `Orders/Commands/Cancel.cs`", "net/Acme.Orders/Commands/Cancel.cs"),
-        ("- Modify: `shop/cart`", "shop/cart.py"),
         (f"- Modify: `{MENU}` and `.css`", "apps/web/src/ui/Menu.css"),
         ("- Modify: `shop/cart.py`, `price_list.py`", "shop/price_list.py"),
         ("- Modify: `@/ui/Menu.tsx`", MENU),

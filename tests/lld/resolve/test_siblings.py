@@ -2,9 +2,9 @@ from unittest import mock
 
 import pytest
 
+from lld_guard.checker.check import check_design
 from lld_guard.config.settings import Settings
-from lld_guard.lld.check import check_design
-from lld_guard.lld.resolve import repository
+from lld_guard.lld.resolve import siblings
 from tests.support.designs import SHOP, MemoryProposal, check_plan, faults
 
 CREATES = "- Create: `shop/new.py`"
@@ -64,7 +64,7 @@ def test_a_sibling_creates_an_odd_name(path):
 
 def test_siblings_that_only_modify_the_file_are_not_parsed():
     others = {f"specs/001/part-{n}.md": MODIFIES for n in range(5)}
-    with mock.patch.object(repository, "read_design", wraps=repository.read_design) as read_design:
+    with mock.patch.object(siblings, "read_design", wraps=siblings.read_design) as read_design:
         check_plan(MODIFIES, path="specs/001/plan.md", tree=BASE | others)
     assert read_design.call_count == 0
 

@@ -225,20 +225,6 @@ def test_three_dots_after_a_directory_stand_for_all_of_it():
     assert codes(check(lld(row("shop/billing/...")))) == []
 
 
-@pytest.mark.parametrize(
-    ("written", "meant"),
-    [
-        (row("shop/.../invoice.py"), row("shop/billing/invoice.py", note="")),
-        (row("shop/.../invoice.py", "Delete"), row("shop/billing/invoice.py", "Delete", "")),
-        (row("docs/adr/XXXX-coupons.md", "Add"), row("docs/adr/0010-coupons.md", "Add", "")),
-        (row("docs/NNN-coupons.md", "Add"), row("shop/new_file.ext", "Add", "")),
-    ],
-)
-def test_a_slot_is_filled_from_the_repository(written, meant):
-    finding = only(written, tree=[*SHOP, "docs/adr/0009-cents.md", "docs/adr/0002-sql.md"])
-    assert (finding.code, finding.replacement.split()) == ("row-unreadable", meant.split())
-
-
 def test_a_placeholder_in_a_monorepo_gets_the_packages_that_have_it():
     tree = ["packages/core/src/a.ts", "packages/web/src/b.ts", "docs/sample/src/c.ts"]
     finding = only(row("src/tax.ts", "Add"), tree=tree)

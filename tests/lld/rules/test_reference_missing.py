@@ -28,7 +28,9 @@ def test_a_path_that_is_spoken_of_as_existing(text):
     [finding] = references(text)
     assert finding.message == "`shop/gone.py` is spoken of as existing, but is not there."
     assert "shop/gone.py" in finding.excerpt[0][1]
-    assert (finding.severity, finding.fix) == ("warning", None)
+    assert (finding.severity, finding.fix) == ("notice", None)
+    [slip] = references(text.replace("gone.py", "price-list.py"))
+    assert (slip.severity, slip.candidates) == ("warning", ("shop/price_list.py",))
 
 
 @pytest.mark.parametrize(
@@ -63,11 +65,6 @@ def test_other_mentions_pass(text):
 )
 def test_what_is_added_to_a_file_of_a_new_tree_may_start_it(text, severity):
     assert [finding.severity for finding in references(text)] == [severity]
-
-
-@pytest.mark.parametrize(("label", "count"), [("**Output**:", 0), ("- Deliverables:", 0), ("**Input**:", 1)])
-def test_the_result_of_a_step_need_not_be_there_yet(label, count):
-    assert len(references(f"{label} `rates.md`, `taxes.md`\n\nSee `docs/taxes.md` for the rules.")) == count
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,8 @@
 import pytest
 
 from lld_guard.config.settings import Settings
-from lld_guard.lld.select import profiles
-from lld_guard.lld.select.skeleton import skeleton
+from lld_guard.lld import profiles
+from lld_guard.lld.skeleton import skeleton
 from tests.support.designs import check, errors, found
 
 

@@ -3,8 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lld_guard.config.settings import Settings
-from lld_guard.lld.select.families import is_archived
-from lld_guard.lld.select.selection import globs_that_may_match, is_lld
+from lld_guard.lld.select.selection import globs_that_may_match, is_archived, is_lld
 from lld_guard.repo.globs import matches
 from tests.support import manual
 

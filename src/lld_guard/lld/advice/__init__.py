@@ -1,1 +1,1 @@
-"""How to put a wrong path right: by its spelling (`suggestions`), or by what the design says (`guesses`)."""
+"""Which real file a wrong path may have meant."""

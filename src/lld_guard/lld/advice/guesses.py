@@ -9,8 +9,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
-from lld_guard.lld.advice.index import NameIndex
-from lld_guard.lld.advice.names import (
+from lld_guard.lld.advice.suggestions import MAX_SUGGESTIONS, NameIndex
+from lld_guard.names import (
     STEMS_IN_EVERY_DIRECTORY,
     are_related_extensions,
     differ_in_number,
@@ -19,7 +19,6 @@ from lld_guard.lld.advice.names import (
     words_in,
     words_of_name,
 )
-from lld_guard.lld.advice.suggestions import MAX_SUGGESTIONS
 from lld_guard.repo.file_kinds import is_documentation, is_source, is_test
 from lld_guard.repo.tree import name_in, parent_of
 

@@ -1,14 +1,14 @@
 """The real paths that are spelt nearly as a wrong one. No suggestion is better than a far-fetched one."""
 
-import re
+from collections import defaultdict
 from collections.abc import Sequence
-from itertools import islice
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
-from lld_guard.lld.advice.index import MAX_NAMESAKES, NameIndex
-from lld_guard.lld.advice.names import (
+from lld_guard.names import (
     STEMS_IN_EVERY_DIRECTORY,
     are_related_extensions,
     fold,
@@ -19,10 +19,8 @@ from lld_guard.lld.advice.names import (
     stem_and_extension,
     words_of_name,
 )
-from lld_guard.lld.advice.near_directories import slips_for
 from lld_guard.patterns import regex
-from lld_guard.repo.file_kinds import is_documentation, is_source, is_test
-from lld_guard.repo.globs import matching
+from lld_guard.repo.file_kinds import is_documentation, is_test
 from lld_guard.repo.tree import Tree, name_in, parent_of
 
 MAX_SUGGESTIONS = 3
@@ -31,13 +29,20 @@ _COMMON_STEMS = regex(
     r"main|lib|utils?|helpers?|config|settings|types|models?|conftest|base|common|core"
     r"|constants|state|app|cli|tests?|package|layout|setup|schema|errors"
 )
-_DOTTED_NAME = regex(r"\w+(?:\.\w+)+")
+MAX_NAMESAKES = 500
+_MAX_ALIKE = 30
 
 
 class Candidates(NamedTuple):
     paths: tuple[str, ...] = ()
     is_certain: bool = False
     """There is only one, and it is the same path in another spelling."""
+
+
+@lru_cache(maxsize=1)
+def suggester_for(tree: Tree) -> "Suggester":
+    """The designs of a run share one, since its index is slow to build."""
+    return Suggester(tree)
 
 
 class Suggester:
@@ -49,36 +54,8 @@ class Suggester:
     def near(self, path: str, *, is_directory: bool) -> Candidates:
         if (path, is_directory) not in self._known:
             found = self._near_directory(path) if is_directory else self._near_file(path)
-            if not found.paths and "." not in name_in(path) and not is_directory:
-                found = Candidates(self._near_directory(path).paths)
-            if not found.paths and _DOTTED_NAME.fullmatch(path):
-                found = _nearest(path, self._modules(path.replace(".", "/")))
             self._known[path, is_directory] = found
         return self._known[path, is_directory]
-
-    def near_glob(self, pattern: str) -> Candidates:
-        """The same glob in the directories where it does match, if it says more than an extension."""
-        name = name_in(pattern)
-        literal = max(re.split(r"[*?\[\]]", name.rpartition(".")[0]), key=len)
-        if len(literal) < 4:
-            return Candidates()
-        found = matching(name, self._tree.files)
-        globs = [f"{parent_of(path)}/{name}".lstrip("/") for path in islice(found, MAX_NAMESAKES)]
-        return _nearest(pattern, globs)
-
-    def filled(self, path: str, slot: str) -> tuple[str, ...]:
-        """What may stand for a path with a slot: the files that `...` fits, or a series' next number."""
-        name = name_in(path)
-        if slot in ("...", "…") and slot not in name:
-            namesakes = self.index.files_with_stem(stem_and_extension(path)[0])[:MAX_NAMESAKES]
-            return _nearest(path, list(matching(path.replace(slot, "**"), namesakes))).paths
-        if not re.fullmatch("X+|N+", slot, re.IGNORECASE) or name.count(slot) != 1 or slot in parent_of(path):
-            return ()
-        series = re.compile(rf"{re.escape(name.partition(slot)[0])}(\d{{1,9}})(?!\d)")
-        siblings = self._tree.directories.get(parent_of(path), [])
-        numbers = [match[1] for other in siblings if (match := series.match(name_in(other)))]
-        last = max(numbers, key=int, default="")
-        return (path.replace(slot, str(int(last) + 1).zfill(len(last))),) if last else ()
 
     def directories_named(self, name: str) -> list[str]:
         """Those outside tests and documents, the shallowest first."""
@@ -125,22 +102,17 @@ class Suggester:
         directories = {*self.index.directories_named(name_in(parent_of(path))), parent_of(path)}
         return [other for other in namesakes if parent_of(other) in directories][:MAX_NAMESAKES]
 
-    def _modules(self, module: str) -> list[str]:
-        """The source files that an import path such as `shop/cart` names, under any root."""
-        namesakes = self.index.files_with_stem(fold(name_in(module)))
-        return [p for p in namesakes if is_source(p) and f"/{p.rpartition('.')[0]}".endswith(f"/{module}")]
-
     def _less_near(self, path: str, siblings: list[str]) -> list[str]:
-        """A module for a package or the reverse, a near directory or name, or a typo elsewhere."""
+        """A module for a package or the reverse, a near name, or a typo elsewhere."""
         stem, extension = stem_and_extension(path)
         inside = self._tree.directories.get(path.removesuffix(f".{extension}"), ())
         entry_points = [(name, extension) for name in ("init", "index", "mod")]
         found = [other for other in inside if stem_and_extension(other) in entry_points]
         is_in_new_folder = "/" in path and not self._tree.exists(parent_of(path))
         if is_in_new_folder or (stem, extension) in entry_points:
-            near = slips_for(parent_of(path), self.index) if is_in_new_folder else []
-            in_near = [f"{other}/{name_in(path)}" for other in near]
-            found += filter(self._tree.exists, [f"{parent_of(path)}.{extension}", *in_near])
+            near = self._near_directory(parent_of(path)).paths if is_in_new_folder else ()
+            others = [f"{parent_of(path)}.{extension}", *(f"{each}/{name_in(path)}" for each in near)]
+            found += filter(self._tree.exists, others)
         words = words_of_name(path)
         found += [
             other
@@ -160,7 +132,16 @@ class Suggester:
         namesakes = self.index.directories_named(name_in(path))
         if respelt := [other for other in namesakes if fold(other) == fold(path)]:
             return _nearest(path, respelt, is_certain=True)
-        return _nearest(path, slips_for(path, self.index))
+        real, wrong, rest = self._tree.split_at_absent(path)
+        alike = filter(self._tree.is_directory, self.index.most_alike(real, wrong))
+        # A router allows only one parameter, such as `[id]`, in a folder.
+        slips = (
+            p for p in alike if is_typo(fold(wrong), fold(name_in(p))) or wrong[:1] == name_in(p)[0] == "["
+        )
+        misspelt = (f"{each}/{rest}".rstrip("/") for each in slips)
+        misplaced = (each for each in namesakes[:MAX_NAMESAKES] if shared_tail(path, each) > ("/" in path))
+        found = [*filter(self._tree.is_directory, misspelt), *misplaced]
+        return _nearest(path, [each for each in found if is_test(each) == is_test(path)])
 
 
 def _nearest(path: str, found: list[str], *, is_certain: bool = False) -> Candidates:
@@ -191,3 +172,71 @@ def _are_variants(words: Sequence[str], other: Sequence[str]) -> bool:
         return True
     fewer, more = sorted((set(words), set(other)), key=len)
     return fewer <= more and len(more - fewer) <= 1 and len(fewer - {"test"}) >= 2
+
+
+class NameIndex:
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        self._names_in: dict[str, list[str]] = {}
+
+    def files_with_stem(self, stem: str) -> list[str]:
+        return self._files_by_stem.get(stem, [])
+
+    def files_with_word(self, word: str) -> list[str]:
+        return self._files_by_word.get(word, [])
+
+    def directories_named(self, name: str) -> list[str]:
+        return self._directories_by_name.get(fold(name), [])
+
+    def stems_misspelt_as(self, stem: str) -> list[str]:
+        others = [other for end in _ends(stem) for other in self._stems_by_end.get(end, ())]
+        close = process.extract(stem, others, scorer=OSA.distance, score_cutoff=2, limit=20)
+        return [other for other, _, _ in close if is_typo(stem, other)]
+
+    def most_alike(self, directory: str, name: str) -> list[str]:
+        """What the directory holds, with the names most like this one first."""
+        inside = self.tree.directories.get(directory, [])
+        if directory not in self._names_in:
+            self._names_in[directory] = [fold(name_in(path)) for path in inside]
+        best = process.extract(fold(name), self._names_in[directory], scorer=fuzz.ratio, limit=_MAX_ALIKE)
+        return [inside[position] for _, _, position in best]
+
+    @cached_property
+    def _files_by_stem(self) -> dict[str, list[str]]:
+        index: defaultdict[str, list[str]] = defaultdict(list)
+        # Names repeat in a large repository, so the stem of each is worked out once.
+        by_name: dict[str, list[str]] = {}
+        for path in self.tree.files:
+            if (name := path.rpartition("/")[2]) not in by_name:
+                by_name[name] = index[stem_and_extension(name)[0]]
+            by_name[name].append(path)
+        return dict(index)
+
+    @cached_property
+    def _files_by_word(self) -> dict[str, list[str]]:
+        index: defaultdict[str, list[str]] = defaultdict(list)
+        for namesakes in self._files_by_stem.values():
+            for word in set(words_of_name(namesakes[0])):
+                if not word.isdigit():
+                    index[word] += namesakes
+        return dict(index)
+
+    @cached_property
+    def _stems_by_end(self) -> dict[str, list[str]]:
+        """A typo seldom touches both ends of a name, so only stems that share an end are compared."""
+        index = defaultdict(list)
+        for stem in self._files_by_stem:
+            for end in _ends(stem):
+                index[end].append(stem)
+        return dict(index)
+
+    @cached_property
+    def _directories_by_name(self) -> dict[str, list[str]]:
+        index = defaultdict(list)
+        for path in self.tree.directories:
+            index[fold(name_in(path))].append(path)
+        return dict(index)
+
+
+def _ends(stem: str) -> tuple[str, str]:
+    return f"{stem[:3]}-", f"-{stem[-3:]}"

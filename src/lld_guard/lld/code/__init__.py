@@ -1,1 +1,1 @@
-"""What source files define and import, and what the code in a plan takes for granted. Nothing is run."""
+"""The code blocks of a design, and what they take for granted."""

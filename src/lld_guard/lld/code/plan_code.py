@@ -1,23 +1,23 @@
 """What the code in a design takes for granted, held against the files that were read for it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from lld_guard.lld.code.lookup import has_name, language_of, names_defined, outline
-from lld_guard.lld.code.modules import Module, Modules
-from lld_guard.lld.code.outline import Definition, Import, Outline
 from lld_guard.lld.code.snippets import Snippet, read_snippets
-from lld_guard.lld.read.outline import Passage
+from lld_guard.lld.read.passages import Passage
 from lld_guard.lld.read.vocabulary import speaks_of_making
-from lld_guard.lld.resolve.contents import Contents
 from lld_guard.lld.resolve.repository import Repository
 from lld_guard.lld.resolve.target import Target
 from lld_guard.patterns import regex
-from lld_guard.repo.tree import ancestors, name_in
+from lld_guard.repo.tree import ancestors, name_in, parent_of
+from lld_guard.source.lookup import has_name, language_of, names_defined, outline
+from lld_guard.source.modules import Module
+from lld_guard.source.outline import Definition, Import, Outline
 
 _MAX_HOPS = 4
 _MAX_SIBLINGS = 20
+_MAY_IMPORT = regex("import|patch|require|mock")
 _WORD = regex(r"[\w$]+")
 _IMPORT_LINE = regex(r"\W*(?:import|from)\s|\s*\w+,?\s*$")
 
@@ -32,19 +32,18 @@ class SnippetImport(NamedTuple):
     def line(self) -> int:
         return self.snippet.line_of(self.written.line)
 
+    @property
+    def query(self) -> tuple[str, str, list[str]]:
+        """Its language, its module, and the files that it may stand in."""
+        return self.snippet.language, self.written.module, [file.path for file in self.snippet.files]
+
 
 class PlanCode:
     def __init__(
-        self,
-        passages: Sequence[Passage],
-        targets: Sequence[Target],
-        siblings: Callable[[], Sequence[str]],
-        repository: Repository,
-        contents: Contents,
-        modules: Modules,
+        self, path: str, passages: Sequence[Passage], targets: Sequence[Target], repository: Repository
     ) -> None:
-        self._passages, self._targets, self._siblings = passages, targets, siblings
-        self._repository, self._contents, self._modules = repository, contents, modules
+        self._path, self._passages, self._targets = path, passages, targets
+        self._repository, self._contents = repository, repository.contents
 
     @cached_property
     def all_snippets(self) -> list[Snippet]:
@@ -60,14 +59,13 @@ class PlanCode:
         ]
 
     @cached_property
-    def uses(self) -> list[SnippetImport]:
-        importing = (
-            s
-            for s in self.snippets
-            if s.language and any(w in s.code for w in ("import", "patch", "require", "mock"))
-        )
+    def imports(self) -> list[SnippetImport]:
+        importing = (s for s in self.snippets if s.language and _MAY_IMPORT.search(s.code))
         return [
-            SnippetImport(snippet, written) for snippet in importing for written in snippet.outline.imports
+            SnippetImport(s, written)
+            for s in importing
+            for written in s.outline.imports
+            if not written.is_optional
         ]
 
     @cached_property
@@ -75,29 +73,36 @@ class PlanCode:
         return {target.path for target in self._targets if target.is_row}
 
     def modules_of(self, use: SnippetImport) -> list[Module]:
-        return self._modules.find(
-            use.snippet.language, use.written.module, [f.path for f in use.snippet.files]
-        )
+        return self._repository.modules.find(*use.query)
 
     def files_to_read(self) -> Iterator[str]:
         """It gives more once these have been read: what aliases and re-exports lead to."""
         is_any_ours = False
-        for use in self.uses:
-            snippet, written = use
-            yield from self._modules.config_files_for(
-                snippet.language, written.module, [f.path for f in snippet.files]
-            )
+        for use in self.imports:
+            yield from self._repository.modules.files_to_read(*use.query)
             for module in self.modules_of(use):
                 is_any_ours = True
-                if written.name and not module.is_missing:
-                    yield from (path for path, _ in self._chain(module.path, module.member or written.name))
-        yield from self._siblings()[:_MAX_SIBLINGS] if is_any_ours else ()
+                # A package may make up the modules that it lacks.
+                path = f"{parent_of(module.path)}/__init__.py" if module.is_missing else module.path
+                name = module.member or use.written.name
+                yield from (file for file, _ in self._chain(path, name))
+                inner = f"{parent_of(path)}/{name}.py"
+                yield from (
+                    [inner] if path.endswith("__init__.py") and self._repository.tree.is_file(inner) else []
+                )
+        yield from self._siblings[:_MAX_SIBLINGS] if is_any_ours else ()
+
+    @cached_property
+    def _siblings(self) -> list[str]:
+        return self._repository.siblings_of(self._path, self._passages)
 
     def outline_of(self, path: str) -> Outline | None:
         """None if it was not read, or if this change has already edited it."""
         text, language = self._contents.text(path), language_of(path)
-        is_known = text is not None and language and not self._contents.is_edited(path)
-        return outline(language, text or "") if is_known and self._repository.tree.in_base(path) else None
+        # A file of declarations exports even those that it does not mark.
+        is_known = language and self._repository.tree.in_base(path) and not path.endswith(".d.ts")
+        is_current = text is not None and not self._contents.is_edited(path)
+        return outline(language, text or "", is_module=True) if is_known and is_current else None
 
     def lacks(self, path: str, name: str) -> bool:
         """Whether the module surely offers no such name."""
@@ -122,20 +127,25 @@ class PlanCode:
             return
         named = [each.module for each in found.imports if each.name == each.alias == name]
         for source in named[:1] or ([] if name in found.exports else found.exports_all_of):
-            modules = self._modules.find(language_of(path), source, [path]) if hops else []
-            if modules and not modules[0].is_missing:
+            modules = self._repository.modules.find(language_of(path), source, [path]) if hops else []
+            if len(modules) == 1 and not modules[0].is_missing:
                 yield from self._chain(modules[0].path, name, hops - 1)
             else:
                 yield path, None
 
-    def plans_file(self, stem: str) -> bool:
-        """Whether the design or a sibling makes this module, which is given without its ending."""
+    def may_have_module(self, stem: str, imported_as: str) -> bool:
+        """Whether the design, a sibling or a build makes this module, which is given without its ending."""
+        is_untracked = any(self._repository.why_untracked(stem + end) for end in (".py", ".ts", ".js", ""))
+        if is_untracked or self._repository.modules.may_be_built(stem):
+            return True
         name = name_in(stem)
         if any(folder in self._new_folders for folder in ancestors(stem)):
             return True
         return any(
             f"{name}{sign}" in text
-            for text in self._texts
+            for text in (
+                each.replace(f"{imported_as}'", "").replace(f'{imported_as}"', "") for each in self._texts
+            )
             for sign in (".py", ".ts", ".js", ".mjs", ".cjs", ".vue", "/")
         )
 
@@ -169,8 +179,8 @@ class PlanCode:
     @cached_property
     def _uses_by_alias(self) -> dict[str, list[SnippetImport]]:
         found: dict[str, list[SnippetImport]] = {}
-        for use in self.uses:
-            if use.written.name and not use.written.is_mock:
+        for use in self.imports:
+            if not use.written.is_mock:
                 found.setdefault(use.written.alias, []).append(use)
         return found
 
@@ -184,10 +194,7 @@ class PlanCode:
         )
 
     def absent_modules(self) -> list[str]:
-        return [module.path for use in self.uses for module in self.modules_of(use) if module.is_missing]
-
-    def is_untracked(self, stem: str) -> bool:
-        return any(self._repository.why_untracked(stem + ending) for ending in (".py", ".ts", ".js", ""))
+        return [module.path for use in self.imports for module in self.modules_of(use) if module.is_missing]
 
     def mentions(self, name: str) -> bool:
         """Whether the design's prose has the word."""
@@ -213,7 +220,7 @@ class PlanCode:
         """The design's own, and its siblings'."""
         told = {snippet.passage for snippet in self.all_snippets if snippet.shows_existing_code}
         own = "\n".join(passage.text for passage in self._passages if passage not in told)
-        return [own, *filter(None, map(self._contents.text, self._siblings()))]
+        return [own, *filter(None, map(self._contents.text, self._siblings))]
 
     @cached_property
     def _new_folders(self) -> set[str]:

@@ -5,14 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from lld_guard.lld.code.lookup import language_of, outline
-from lld_guard.lld.code.outline import Outline
 from lld_guard.lld.markdown import sections
 from lld_guard.lld.markdown.inline import MAX_PHRASE, without_code
 from lld_guard.lld.read.mention import Strength
-from lld_guard.lld.read.outline import Passage
+from lld_guard.lld.read.passages import Passage
 from lld_guard.lld.resolve.target import Target
 from lld_guard.patterns import regex
+from lld_guard.source.lookup import language_of, outline
+from lld_guard.source.outline import Outline
 
 MAX_SNIPPETS = 1000
 _MAX_PASSAGES_BACK = 40
@@ -83,8 +83,8 @@ class Snippet:
 def read_snippets(passages: Sequence[Passage], targets: Sequence[Target]) -> Iterator[Snippet]:
     files: defaultdict[Passage, list[Target]] = defaultdict(list)
     for target in targets:
-        if target.path and not target.is_directory and target.strength is not Strength.RUN:
-            files[target.passage].append(target)
+        if target.path and not target.is_directory and target.mention.strength is not Strength.RUN:
+            files[target.mention.passage].append(target)
     fences = [
         index
         for index, passage in enumerate(passages)
@@ -96,7 +96,8 @@ def read_snippets(passages: Sequence[Passage], targets: Sequence[Target]) -> Ite
         label = above[-1].text if above and above[-1].kind != "fence" else ""
         named = files.get(fence) or _files_above(fence, above, files)
         is_placed = all(
-            file.passage in (fence, *above[-1:]) or file.passage.kind == "heading" for file in named
+            file.mention.passage in (fence, *above[-1:]) or file.mention.passage.kind == "heading"
+            for file in named
         )
         yield Snippet(fence, label, list({file.path: file for file in named}.values()), is_placed=is_placed)
 

@@ -12,9 +12,15 @@ from lld_guard.lld.markdown.inline import LINE_END, name_of, plain, tidy
 from lld_guard.lld.markdown.languages import without_homographs
 from lld_guard.lld.markdown.repair import repaired_blocks
 from lld_guard.patterns import regex
+from lld_guard.repo.proposal import Unread
 
 MAX_BYTES = 1024 * 1024
-TOO_LARGE = "is larger than 1 MB"
+_WHY_UNREAD = {
+    "too-large": "is larger than 1 MB",
+    "symlink": "is a symlink, which is never followed",
+    "submodule": "is a submodule, which is never followed",
+    "absent": "does not exist",
+}
 _FRONT_MATTER_KEY = regex(r"[\w\"'-][\w\"' .-]*[:=]")
 
 
@@ -71,9 +77,9 @@ class Document(NamedTuple):
         return (block for section in self.sections if section.within(name) for block in section.blocks)
 
 
-def read_document(content: bytes) -> Document:
-    if len(content) > MAX_BYTES:
-        raise UnreadableError(TOO_LARGE)
+def read_document(content: bytes | Unread) -> Document:
+    if isinstance(content, Unread) or len(content) > MAX_BYTES:
+        raise UnreadableError(_WHY_UNREAD[content.why if isinstance(content, Unread) else "too-large"])
     # UTF-16 that lacks its byte order mark reads as its text with a NUL beside each letter.
     written = LINE_END.split(decode(content).text.replace("\0", ""))[::2]
     lines = without_homographs(list(map(tidy, written)))

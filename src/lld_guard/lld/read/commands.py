@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from lld_guard.lld.markdown import sections
 from lld_guard.lld.read.hedges import casts_doubt
-from lld_guard.lld.read.outline import Passage
+from lld_guard.lld.read.passages import Passage
 from lld_guard.patterns import regex
 
 Names = set[str] | None

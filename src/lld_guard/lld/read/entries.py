@@ -1,12 +1,11 @@
 """What the forms share: from a cell of paths and the words around it to mentions."""
 
 import re
-from dataclasses import replace
 
 from lld_guard.findings import quote
 from lld_guard.lld.markdown.languages import in_english
 from lld_guard.lld.read.mention import Mention, Strength
-from lld_guard.lld.read.outline import CHECKBOX, Passage
+from lld_guard.lld.read.passages import CHECKBOX
 from lld_guard.lld.read.path_cell import MAX_CELL, PathCell, read_path_cell
 from lld_guard.lld.read.paths import MAX_DEPTH, beside, looks_like_path
 from lld_guard.lld.read.vocabulary import ChangeType, TypeReading, read_type, suggests_new
@@ -30,13 +29,9 @@ def without_lead(text: str) -> str:
     return text[lead.end() :] if lead else text
 
 
-def empty_mention(passage: Passage, cell: str, line: int = 0, *, is_listed: bool = False) -> Mention:
-    return Mention(passage, line or passage.line, cell, passage.scope, is_listed=is_listed)
-
-
 def as_stated(mentions: list[Mention]) -> list[Mention]:
     """Weaken them, so that a false one only gets a warning."""
-    return [replace(each, strength=Strength.STATED, is_listed=False) for each in mentions]
+    return [each._replace(strength=Strength.STATED, is_listed=False) for each in mentions]
 
 
 def mentions_of(like: Mention, cell: PathCell, kind: TypeReading, description: str = "") -> list[Mention]:
@@ -45,28 +40,27 @@ def mentions_of(like: Mention, cell: PathCell, kind: TypeReading, description: s
     `kind` is the entry's own type. Without one, a remark after the path gives it, or else the scope does.
     """
     if fault := _fault(like.cell, cell):
-        return [replace(like, change=kind.change, fault=fault)]
+        return [like._replace(change=kind.change, fault=fault)]
     found = []
     for index, named in enumerate(cell.paths):
         # In "Modify: `a.py`, `b.py` (new)" only the second is new.
         has_own_type = kind.change and not like.layout.columns and "(new)" in like.cell.lower()
         remarks = cell.remarks.get(index, []) if has_own_type else cell.remarks_on(index)
         readings = [kind, *map(read_type, remarks)]
-        mention = replace(like, named=named, is_alternative=cell.are_alternatives)
-        mention.is_directory = named.is_directory or any(reading.is_directory for reading in readings)
+        is_directory = named.is_directory or any(reading.is_directory for reading in readings)
+        mention = like._replace(named=named, is_alternative=cell.are_alternatives, is_directory=is_directory)
         if like.unknown_type is None:
-            _give_type(mention, kind.change, remarks, description)
-        mention.must_exist &= not any(reading.if_present for reading in readings)
-        _give_both_names(mention, cell, description)
-        found.append(mention)
+            mention = _with_type(mention, kind.change, remarks, description)
+        if any(reading.if_present for reading in readings):
+            mention = mention._replace(must_exist=False)
+        found.append(_with_both_names(mention, cell, description))
     return found
 
 
-def _give_type(mention: Mention, own: ChangeType | None, remarks: list[str], description: str) -> None:
+def _with_type(mention: Mention, own: ChangeType | None, remarks: list[str], description: str) -> Mention:
     """Structure wins over wording: a type of its own outranks any remark but "(new)"."""
     remarked = next(filter(None, (read_type(remark).plain_type for remark in remarks)), None)
     words = [*remarks, description]
-    may_be_new = any(map(suggests_new, words))
     change = own or remarked or mention.scope.change
     if change is ChangeType.MODIFY and remarked is ChangeType.ADD and mention.layout.type_column is None:
         is_marked = any(_NEW_MARK.fullmatch(in_english(remark)) for remark in remarks)
@@ -76,33 +70,35 @@ def _give_type(mention: Mention, own: ChangeType | None, remarks: list[str], des
             read_type(text).change is ChangeType.MODIFY for text in words if " if " not in text[:20]
         )
         is_called_existing = any(text.lower() in ("existing", "exists") for text in words)
-        mention.strength = Strength.STATED
-        mention.must_exist = (
-            is_changed or is_called_existing or mention.scope.is_affected
-        ) and not may_be_new
-    elif change is ChangeType.MODIFY and not (own or remarked) and may_be_new:
-        mention.strength, mention.change = Strength.STATED, ChangeType.EITHER
-    else:
-        mention.change, mention.must_exist = change, change not in (ChangeType.ADD, ChangeType.EITHER)
+        is_old = is_changed or is_called_existing or mention.scope.is_affected
+        return mention._replace(
+            strength=Strength.STATED, must_exist=is_old and not any(map(suggests_new, words))
+        )
+    if change is ChangeType.MODIFY and not (own or remarked) and any(map(suggests_new, words)):
+        return mention._replace(strength=Strength.STATED, change=ChangeType.EITHER)
+    return mention._replace(change=change, must_exist=change not in (ChangeType.ADD, ChangeType.EITHER))
 
 
-def _give_both_names(mention: Mention, cell: PathCell, description: str) -> None:
+def _with_both_names(mention: Mention, cell: PathCell, description: str) -> Mention:
     """A rename gives its names around an arrow, or one of them in a remark: "from `old.py`"."""
     source, own = cell.renamed_from, cell.paths[0]
     if source and source.path != own.path and mention.change is not ChangeType.ADD:
         if mention.unknown_type is None:
-            mention.must_exist |= mention.change in (None, ChangeType.EITHER)
-            mention.strength = Strength.DECLARED if mention.is_in_table else mention.strength
-            mention.renamed_from, mention.change = source, ChangeType.RENAME
+            return mention._replace(
+                must_exist=mention.must_exist or mention.change in (None, ChangeType.EITHER),
+                strength=Strength.DECLARED if mention.is_in_table else mention.strength,
+                renamed_from=source,
+                change=ChangeType.RENAME,
+            )
     elif mention.change is ChangeType.RENAME and len(cell.paths) == 1:
         for match in _OTHER_NAME.finditer(" ".join([*cell.remarks_on(0), description])[:MAX_CELL]):
             found = read_path_cell(match[2].rstrip("."))
             other = None if _fault(match[2], found) else beside(found.paths[0], own)
             if other and not other.slot and looks_like_path(other.written) and other.path != own.path:
-                is_source = (match[1] or "").lower() in ("from", "was")
-                pair = (other._replace(is_doubtful=True), own) if is_source else (own, other)
-                mention.renamed_from, mention.named = pair
-                return
+                if (match[1] or "").lower() in ("from", "was"):
+                    return mention._replace(renamed_from=other._replace(is_doubtful=True), named=own)
+                return mention._replace(renamed_from=own, named=other)
+    return mention
 
 
 def _fault(text: str, cell: PathCell) -> str:

@@ -3,10 +3,11 @@
 import re
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 from lld_guard.findings import quote
 from lld_guard.lld.read.hedges import Hedge
-from lld_guard.lld.read.outline import Passage, Task
+from lld_guard.lld.read.passages import Passage, Task
 from lld_guard.lld.read.paths import NamedPath
 from lld_guard.lld.read.scope import Scope
 from lld_guard.lld.read.vocabulary import ChangeType
@@ -66,8 +67,7 @@ class Layout:
 NO_COLUMNS = Layout()
 
 
-@dataclass(slots=True, eq=False)
-class Mention:
+class Mention(NamedTuple):
     """A line that names several paths gives several. One with no path and no fault is a caption."""
 
     passage: Passage
@@ -115,6 +115,14 @@ class Mention:
     def is_row(self) -> bool:
         """Whether it claims a change, in a list or in a sentence. The JSON report calls these `rows`."""
         return self.strength in (Strength.DECLARED, Strength.STATED) and not self.scope.set_aside_by
+
+    @property
+    def is_in_passing(self) -> bool:
+        """Whether it takes the file to exist, and does not say what happens to it."""
+        is_only_listed = self.change is None and self.passage.scope.is_affected
+        return self.strength in (Strength.CITED, Strength.LINKED) or (
+            self.strength is Strength.STATED and is_only_listed
+        )
 
     @property
     def is_in_table(self) -> bool:

@@ -9,9 +9,10 @@ from lld_guard.lld.markdown.document import Document, read_document
 from lld_guard.lld.read.forms import bullets, code_blocks, references, sentences, tables, trees
 from lld_guard.lld.read.hedges import hedge_of
 from lld_guard.lld.read.mention import Mention
-from lld_guard.lld.read.outline import Passage, Task, read_passages
+from lld_guard.lld.read.passages import Passage, Task, read_passages
 from lld_guard.lld.read.paths import is_glob
 from lld_guard.patterns import regex
+from lld_guard.repo.proposal import Unread
 
 MAX_ROWS = 5000
 MAX_CLAIMS = 20_000  # With those of tasks and sentences, which go over the listed files again.
@@ -43,7 +44,7 @@ class Reading(NamedTuple):
         return [mention for mention in self.mentions if mention.is_row]
 
 
-def read_design(content: bytes) -> Reading:
+def read_design(content: bytes | Unread) -> Reading:
     """Raises UnreadableError."""
     document = read_document(content)
     passages, boxes = read_passages(document)
@@ -59,8 +60,7 @@ def read_design(content: bytes) -> Reading:
             raise UnreadableError(f"makes more than {MAX_CLAIMS:,} claims")
     if len({claim.path for claim in claims if is_glob(claim.path)}) > MAX_GLOBS:
         raise UnreadableError(f"lists more than {MAX_GLOBS:,} globs")
-    for claim in claims:
-        _read_its_line(claim, document)
+    claims = [_with_words_of_its_line(claim, document) if claim.named else claim for claim in claims]
     others = islice((each for passage in passages for each in references.read(passage)), MAX_REFERENCES)
     return Reading(document, passages, boxes, [*sorted(claims, key=lambda claim: claim.line), *others])
 
@@ -80,16 +80,15 @@ def _claims_in(passage: Passage) -> list[Mention]:
     return []
 
 
-def _read_its_line(claim: Mention, document: Document) -> None:
+def _with_words_of_its_line(claim: Mention, document: Document) -> Mention:
     line, layout = document.line(claim.line)[:_MAX_LINE], claim.layout
-    if not claim.named:
-        return
-    before, found, after = line.partition(claim.named.written)
+    written = claim.named.written if claim.named else claim.cell
+    before, found, after = line.partition(written)
     if layout.columns:
         cells = [
             c for n, c in enumerate(split_cells(line)) if n not in (layout.path_column, layout.type_column)
         ]
-        claim.words = max(cells, key=len, default="").strip("*_ ")
+        words = max(cells, key=len, default="").strip("*_ ")
     else:
-        claim.words = _BEFORE_WORDS.sub("", line.rpartition(claim.named.written)[2]) if found else ""
-    claim.hedge = hedge_of(before, after, claim.scope.topic, document.title)
+        words = _BEFORE_WORDS.sub("", line.rpartition(written)[2]) if found else ""
+    return claim._replace(words=words, hedge=hedge_of(before, after, claim.scope.topic, document.title))

@@ -192,10 +192,13 @@ def _plain_forms(word: str) -> list[str]:
     return [word, word[:-1], word[:-2], f"{word[:-3]}y"] if word.endswith("s") else [word]
 
 
+@lru_cache(maxsize=1024)
 def nearest_type(cell: str) -> ChangeType | None:
     """The type that a misspelt word was meant to be."""
     word = _wording(cell).partition("(")[0].strip()
-    best = nearest(word, CHANGE_WORDS, 0.7)
+    # Comparing is slow, and a slip seldom touches the first letter.
+    alike = (known for known in CHANGE_WORDS if known[:1] == word[:1])
+    best = nearest(word, alike, 0.7) if word.count(" ") < 2 else None
     return CHANGE_WORDS[best] if best else None
 
 

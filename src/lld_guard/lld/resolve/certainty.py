@@ -1,22 +1,23 @@
 """The table that decides whether a path that should exist, and does not, blocks, warns or passes."""
 
-import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from enum import Enum
 from functools import cached_property
+from typing import Literal
 
-from lld_guard.config.homes import TOOL_FOLDERS
 from lld_guard.findings import Severity
 from lld_guard.lld.markdown.document import Document
 from lld_guard.lld.read.hedges import NEGATIONS
-from lld_guard.lld.read.mention import Strength
+from lld_guard.lld.read.mention import Mention, Strength
 from lld_guard.lld.read.paths import USUAL_ROOTS, has_extension, is_glob, is_surely_a_path
+from lld_guard.lld.read.progress import Progress
 from lld_guard.lld.read.vocabulary import ChangeType, speaks_of_changing
-from lld_guard.lld.resolve.repository import Repository
+from lld_guard.lld.resolve.places import Places
+from lld_guard.lld.resolve.policy import PathPolicy
 from lld_guard.lld.resolve.target import Target
 from lld_guard.patterns import regex
-from lld_guard.repo.tree import ancestors, name_in, parent_of
+from lld_guard.repo.tree import Tree, ancestors, name_in, parent_of
 
 _ERROR, _WARNING, _NOTICE = Severity
 
@@ -24,126 +25,118 @@ _ERROR, _WARNING, _NOTICE = Severity
 class Case(Enum):
     """The table of certainty. A missing path gets the first case that fits it.
 
-    Each case has what the manual says of it, its severity in a plan, and its severity in a formal LLD.
+    Each case has what the manual says of it, and its severity. One in doubt is left to the `PathPolicy`.
     """
 
-    FINISHED = (
-        "Its task was ticked before this change, or the plan is older than the file's removal",
-        None,
-        None,
-    )
-    UNDONE = (
-        "A task that this change ticks in an older plan names it, so that `task-undone` reports it instead",
-        None,
-        None,
-    )
-    ONLY_NAMED = "It is `named` or `run`, or is given as the output of a step", None, None
+    FINISHED = "Its task is ticked in an older plan, or the plan is older than the file's removal", None
+    ONLY_NAMED = "It is `named` or `run`", None
     SET_ASIDE = (
         "It stands in a sample of code, or under a heading such as Alternatives or Out of scope",
         _NOTICE,
-        _NOTICE,
     )
-    FOREIGN = "It is `cited`, and is a tool's own file or belongs to another repository", _NOTICE, _NOTICE
-    PERHAPS_NEW = (
-        "The design generates its folder, or it is not `declared` and the design seems to make it",
-        _NOTICE,
-        _NOTICE,
-    )
-    STATED_DELETE_OR_GLOB = "It is `stated`, and is a glob or is to be deleted", _NOTICE, _NOTICE
-    UNMARKED = "It is `stated`, `cited` or `linked`", _WARNING, _WARNING
-    AWAITED = "An open pull request that this one depends on adds it", _WARNING, _WARNING
-    PAST_A_LIMIT = "It may lie in a package that the repository is too large to list", _WARNING, _WARNING
-    HEDGED = 'It is hedged, as with "(maybe)", "if needed" or "handled in #52"', _WARNING, _ERROR
-    UNCERTAIN_MARK = "Its type comes from a description, or it may be no file", _WARNING, _ERROR
-    PERHAPS_MADE = 'An earlier task may make it, as "Create the model in PATH" does', _WARNING, _ERROR
-    ELSEWHERE = (
-        "It may belong to an example or another repository, or be personal, as `.env` is",
+    CITED = (
+        "It is `cited`, `linked` or listed as affected with no type. It is a notice unless we can name the "
+        "file "
+        "that was meant, or git shows that it was removed",
         _WARNING,
-        _ERROR,
     )
-    MARKED = "It is `declared` as a Modify, Delete or Rename", _ERROR, _ERROR
+    PERHAPS_NEW = (
+        "The design generates its folder, or it is `stated` and the design seems to make it",
+        _NOTICE,
+    )
+    STATED_DELETE_OR_GLOB = "It is `stated`, and is a glob or is to be deleted", _NOTICE
+    STATED = "It is `stated`", _WARNING
+    AWAITED = "An open pull request that this one depends on adds it", _WARNING
+    UNLISTED = "It may lie in a package that the repository is too large to list", _WARNING
+    HEDGED = 'It is hedged, as with "(maybe)", "if needed" or "handled in #52"', "in doubt"
+    UNCERTAIN_MARK = "Its type comes from a description, or it may be no file", "in doubt"
+    PERHAPS_MADE = 'An earlier task may make it, as "Create the model in PATH" does', "in doubt"
+    ELSEWHERE = "It may belong to an example or another repository, or be personal, as `.env` is", "in doubt"
+    DECLARED = "It is `declared` as a Modify, Delete or Rename", _ERROR
 
-    def __init__(self, when: str, in_plan: Severity | None, in_formal: Severity | None) -> None:
-        self.when, self.in_plan, self.in_formal = when, in_plan, in_formal
+    def __init__(self, when: str, severity: Severity | Literal["in doubt"] | None) -> None:
+        self.when, self._severity = when, severity
+
+    def severity(self, policy: PathPolicy) -> Severity | None:
+        return policy.in_doubt if self._severity == "in doubt" else self._severity
 
 
 # Teams keep these out of git, often by an ignore file that is not in the repository.
 _PERSONAL = regex(r"(?:^|/)\.env(?!.*(?:example|sample|template|dist))|\.local(?:\.\w+)?$")
-# Under such words, files are those of an example or of the running program.
-_ILLUSTRATION = regex(r"for example|example(?: \w+)?:|scenario:|manual (?:test|verif)|data flow|at runtime")
-_LIBRARIES = regex(r"dependenc|librar|packages")
+# Under such words, files are those of an example, of the running program or of another repository.
+_ANOTHER_PLACE = regex(
+    r"for example|example(?: \w+)?:|scenario:|manual (?:test|verif)|data flow|at runtime|dependenc|librar"
+    r"|\b(?:in|for|to) (?:the )?(?!(?:the|this|our|same|current)\b)[\w./`-]{1,80} repo(?:sitory)?\b"
+)
 _ANOTHER_REPOSITORY = regex(
-    r"\b(?:(?:an)?other|separate|external|upstream|sibling|companion|cross|[\w.-]{1,40}/[\w.-]{1,40}`?)[ -]"
-    r"repo(?:s|sitory|sitories)?\b(?! (?:root|pattern|layer|class))",
-    re.IGNORECASE,
+    r"(?i)\b(?:(?:an)?other|separate|external|upstream|sibling|companion|cross"
+    r"|[\w.-]{1,40}/[\w.-]{1,40}`?)[ -]"
+    r"repo(?:s|sitory|sitories)?\b(?! (?:root|pattern|layer|class))"
 )
-_IN_A_NAMED_REPOSITORY = regex(
-    r"\b(?:in|for|to) (?:the )?(?!(?:the|this|our|same|current)\b)[\w./`-]{1,80} repo(?:sitory)?\b"
-)
-_MAKES = regex(r"\b(?:create|write|generate|scaffold|split|extract|copy)\b", re.IGNORECASE)
-_PART = regex(r"\w\(|\b(?:method|function|field|helper|test|case)s?\b(?![/_.])", re.IGNORECASE)
-_ENTRY = regex(r"\b[Tt]he `[^`]{1,200}` (?:line|entry|row|bullet)\b(?! ?\d| point)")
-_OUTPUT = regex(r"(?i)[ *_+>-]{0,20}(?:outputs?|deliverables?|produces)[*_]{0,3}:")
-_HOME_FOLDER = regex(r"`~/[\w-]+/[\w-]+/")
-_MANY_CITED = 4
+_MAKES = regex(r"(?i)\b(?:create|write|generate|scaffold|split|extract|copy)\b")
+_PART = regex(r"(?i)\w\(|\b(?:method|function|field|helper|test|case)s?\b(?![/_.])")
 
 
 class Certainty:
     """For one design."""
 
     def __init__(
-        self, document: Document, targets: Sequence[Target], repository: Repository, is_plan: bool
+        self,
+        document: Document,
+        targets: Sequence[Target],
+        progress: Progress,
+        policy: PathPolicy,
+        places: Places,
+        tree: Tree,
     ) -> None:
-        self._document = document
-        self._targets = targets
+        self._document, self._progress, self._policy = document, progress, policy
         self._rows = [target for target in targets if target.is_row]
-        self._repository = repository
-        self._tree = repository.tree
-        self._is_plan = is_plan
+        self._places, self._tree = places, tree
 
-    def severity(self, target: Target, known: set[Case]) -> Severity | None:
-        """`known` has the cases that the resolver has already found to fit."""
-        fitting = known.union(self._cases(target))
-        case = next(case for case in Case if case in fitting)
-        return case.in_plan if self._is_plan else case.in_formal
-
-    def _cases(self, target: Target) -> Iterator[Case]:
-        strength, line = target.strength, self._document.line(target.line)[:1000]
+    def severity(self, target: Target) -> Severity | None:
+        mention, tree = target.mention, self._tree
+        is_stated = mention.strength is Strength.STATED
         fits = {
-            Case.ONLY_NAMED: strength in (Strength.NAMED, Strength.RUN)
-            or (strength is Strength.CITED and name_in(target.subject) in self._outputs),
-            Case.SET_ASIDE: target.scope.set_aside_by,
-            Case.FOREIGN: strength is Strength.CITED
-            and (self._cites_another_repository or target.subject.partition("/")[0] in TOOL_FOLDERS),
-            Case.STATED_DELETE_OR_GLOB: strength is Strength.STATED
-            and (target.change is ChangeType.DELETE or is_glob(target.subject)),
+            Case.FINISHED: self._is_finished(target),
+            Case.ONLY_NAMED: mention.strength in (Strength.NAMED, Strength.RUN),
+            Case.SET_ASIDE: mention.scope.set_aside_by,
+            Case.CITED: mention.is_in_passing,
             Case.PERHAPS_NEW: not self._generated.isdisjoint(ancestors(target.subject))
-            or (strength in (Strength.STATED, Strength.CITED) and self._may_be_new(target, line)),
-            Case.UNMARKED: strength is not Strength.DECLARED,
-            Case.HEDGED: target.hedge,
-            Case.UNCERTAIN_MARK: _is_uncertain_mark(target),
+            or (is_stated and self._may_be_new(target)),
+            Case.STATED_DELETE_OR_GLOB: is_stated
+            and (target.change is ChangeType.DELETE or is_glob(target.subject)),
+            Case.STATED: is_stated,
+            Case.AWAITED: target.is_awaited,
+            Case.UNLISTED: tree.is_partial
+            and not (
+                self._policy.starts_at_root(mention) or self._places.is_settled(target.subject, mention.scope)
+            ),
+            Case.HEDGED: mention.hedge,
+            Case.UNCERTAIN_MARK: _is_uncertain_mark(mention),
             Case.PERHAPS_MADE: self._may_be_made(target),
             Case.ELSEWHERE: _PERSONAL.search(target.subject) or self._may_lie_elsewhere(target),
-            Case.MARKED: True,
+            Case.DECLARED: True,
         }
-        return (case for case, does_fit in fits.items() if does_fit)
+        return next(case for case in Case if fits[case]).severity(self._policy)
 
-    def _may_be_new(self, target: Target, line: str) -> bool:
-        path = target.subject
-        if name_in(path) in self._outputs:
-            return True
-        if (not target.change and path in self._written) or _ENTRY.search(line):
+    def _is_finished(self, target: Target) -> bool:
+        """A task that this change ticks is left to `work/`, but a declared path must still exist."""
+        progress, mention = self._progress, target.mention
+        is_weighed = mention.is_ticked and mention.strength is not Strength.DECLARED
+        is_outgrown = bool(target.removal) and (progress.is_finished or not target.is_row)
+        return progress.was_ticked_before(mention.task) or (
+            not progress.is_new and (is_weighed or is_outgrown)
+        )
+
+    def _may_be_new(self, target: Target) -> bool:
+        path, tree, line = target.subject, self._tree, self._document.line(target.line)
+        is_an_entry = f"`{target.mention.cell}` entry" in line.replace("entry point", "")
+        if (not target.change and path in self._written) or is_an_entry:
             return True  # In "update the `cart.py` entry", what changes is some list of files.
         # Words such as "add the key to PATH" are said of new files too, as where a plan starts a new tree.
-        is_in_new_tree = "/" in path and not self._tree.exists(path.partition("/")[0])
-        has_namesake = bool(self._repository.endings.ending_in(name_in(path))) or self._tree.exists(
-            name_in(path)
-        )
-        return (
-            target.strength is Strength.STATED
-            and is_in_new_tree
-            and not (has_namesake or speaks_of_changing(line))
-        )
+        is_in_new_tree = "/" in path and not tree.exists(path.partition("/")[0])
+        has_namesake = tree.endings.ending_in(name_in(path)) or tree.exists(name_in(path))
+        return is_in_new_tree and not (has_namesake or speaks_of_changing(line))
 
     def _may_be_made(self, target: Target) -> bool:
         """A generator may fill a folder that the design starts. "Create a method in PATH" makes no file."""
@@ -157,27 +150,15 @@ class Certainty:
         top, slash, _ = target.subject.partition("/")
         if self._tree.exists(top):
             return False
-        if _ILLUSTRATION.search(target.scope.topic) or _IN_A_NAMED_REPOSITORY.search(target.scope.topic):
-            return True
-        if not slash:
-            return top.endswith(".js") and bool(_LIBRARIES.search(target.scope.topic))
         # Written from the folder above the checkout, every path starts with the repository's name.
-        return (self._prefixes[top] > 1 and top not in USUAL_ROOTS) or self._tells_of_another_repository
+        is_led_by_a_name = self._prefixes[top] > 1 and top not in USUAL_ROOTS
+        is_told = bool(slash) and (is_led_by_a_name or self._tells_of_another_repository)
+        return is_told or bool(_ANOTHER_PLACE.search(target.mention.scope.topic))
 
     @cached_property
     def _tells_of_another_repository(self) -> bool:
         said = (_ANOTHER_REPOSITORY.search(line) for line in self._document.lines if "repo" in line.lower())
-        return any(
-            NEGATIONS.isdisjoint(match.string[: match.start()].lower().split()[-6:])
-            for match in said
-            if match
-        )
-
-    @cached_property
-    def _cites_another_repository(self) -> bool:
-        cited = {each.path for each in self._targets if each.strength is Strength.CITED and each.is_missing}
-        has_other_checkout = any(map(_HOME_FOLDER.search, self._document.lines))
-        return len(cited) >= _MANY_CITED and (has_other_checkout or self._tells_of_another_repository)
+        return any(NEGATIONS.isdisjoint(m.string[: m.start()].lower().split()[-6:]) for m in said if m)
 
     @cached_property
     def _first_rows(self) -> dict[str, Target]:
@@ -200,21 +181,14 @@ class Certainty:
 
     @cached_property
     def _generated(self) -> set[str]:
-        folders = {
-            parent_of(path) for path in self._written if is_glob(path) and not name_in(path).strip("*")
-        }
+        folders = {parent_of(p) for p in self._written if is_glob(p) and not name_in(p).strip("*")}
         return {folder for folder in folders if not self._tree.exists(folder)}
 
-    @cached_property
-    def _outputs(self) -> str:
-        """The lines that give the results of a step, as in "Output: `research.md`"."""
-        return " ".join(filter(_OUTPUT.match, self._document.lines))
 
-
-def _is_uncertain_mark(target: Target) -> bool:
-    named = target.named_subject
+def _is_uncertain_mark(mention: Mention) -> bool:
+    named = mention.named_subject
     is_file = named and (
-        is_surely_a_path(named.written) or (has_extension(named.path) and target.is_in_table)
+        is_surely_a_path(named.written) or (has_extension(named.path) and mention.is_in_table)
     )
-    is_half_a_rename = target.change is ChangeType.RENAME and not target.renamed_from
-    return not is_file or target.is_inferred or target.change is ChangeType.KEEP or is_half_a_rename
+    is_half_a_rename = mention.change is ChangeType.RENAME and not mention.renamed_from
+    return not is_file or mention.is_inferred or mention.change is ChangeType.KEEP or is_half_a_rename

@@ -9,13 +9,14 @@ from lld_guard.repo.proposal import Proposal, Unread
 MAX_FILE_BYTES = 300_000
 MAX_FILES_FOR_A_DESIGN = 50
 MAX_FILES_IN_A_RUN = 200
-DESIGNS_IN_A_BATCH = 50
+_LFS_POINTER = b"version https://git-lfs."
 
 
 class Contents:
     def __init__(self, proposal: Proposal) -> None:
         self._proposal = proposal
         self._edited = {change.path for change in proposal.changes if change.kind != "add"}
+        self._changed = {path for change in proposal.changes for path in change.paths}
         self.written = [change.path for change in proposal.changes if change.kind != "delete"]
         """The files that the proposal adds or edits."""
         self._asked: set[str] = set()
@@ -23,7 +24,7 @@ class Contents:
         self._too_large: set[str] = set()
 
     def text(self, path: str) -> str | None:
-        """As the proposal has it; None if it was not read."""
+        """As the change has it, or else the base's tip; None if it was not read, or is no text."""
         return self._texts.get(path)
 
     def is_edited(self, path: str) -> bool:
@@ -37,11 +38,14 @@ class Contents:
         wanted = dict.fromkeys(path for paths in new for path in paths[:MAX_FILES_FOR_A_DESIGN])
         batch = list(islice(wanted, MAX_FILES_IN_A_RUN - len(self._asked)))
         self._asked.update(batch)
-        for path, content in (self._proposal.read(batch, MAX_FILE_BYTES) if batch else {}).items():
-            if not isinstance(content, Unread):
-                self._texts[path] = decode(content).text
-            elif content.why == "too-large":
-                self._too_large.add(path)
+        for read, is_changed in ((self._proposal.read, True), (self._proposal.read_base, False)):
+            paths = [path for path in batch if (path in self._changed) == is_changed]
+            for path, content in read(paths, MAX_FILE_BYTES).items() if paths else ():
+                if content == Unread("too-large"):
+                    self._too_large.add(path)
+                elif isinstance(content, bytes) and not content.startswith(_LFS_POINTER):
+                    text = decode(content).text
+                    self._texts.update({} if "\0" in text else {path: text})
 
     def unread(self, paths: Iterable[str]) -> list[str]:
         """Those that a limit kept from being read."""

@@ -4,14 +4,15 @@ from lld_guard.lld.markdown.document import Section
 from lld_guard.lld.read.mention import Mention, Strength
 from lld_guard.lld.read.paths import is_glob
 from lld_guard.lld.read.vocabulary import ChangeType
+from lld_guard.lld.resolve.policy import PathPolicy
 from lld_guard.repo.globs import matching
 from lld_guard.repo.tree import Tree, ancestors, name_in
 
 
 class Creations:
-    def __init__(self, tree: Tree, *, is_plan: bool) -> None:
+    def __init__(self, tree: Tree, policy: PathPolicy) -> None:
         self._tree = tree
-        self._is_plan = is_plan
+        self._policy = policy
         self._certain: set[str] = set()
         """With the directories above them."""
         self._possible: set[str] = set()
@@ -59,7 +60,7 @@ class Creations:
         )
 
     def _is_in_new_directory(self, path: str) -> bool:
-        return self._is_plan and not self._directories.isdisjoint(ancestors(path))
+        return self._policy.allows_shorthand and not self._directories.isdisjoint(ancestors(path))
 
 
 def _is_among(mention: Mention, created: set[str]) -> bool:

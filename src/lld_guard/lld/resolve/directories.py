@@ -26,8 +26,8 @@ class Directories:
             elif row.creates:
                 for directory in ancestors(row.path):
                     self._needed.setdefault(directory, row.line)
-            if row.renamed_from and tree.is_directory(row.renamed_from.path):
-                self._moved[row.path] = row.renamed_from.path
+            if row.mention.renamed_from and tree.is_directory(row.mention.renamed_from.path):
+                self._moved[row.path] = row.mention.renamed_from.path
 
     def before_moves(self, path: str) -> str:
         """Where the path is today, if it lies in a directory that the list renames."""
@@ -74,5 +74,5 @@ def _directory_of(path: str) -> str:
 
 
 def declares(row: Target) -> bool:
-    is_new = row.creates or (row.change is None and not row.must_exist)
+    is_new = row.creates or (row.change is None and not row.mention.must_exist)
     return bool(row.path) and row.is_directory and is_new

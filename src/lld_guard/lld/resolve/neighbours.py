@@ -1,7 +1,7 @@
 """What other open pull requests do, or plan to do, to the files that a design names."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from lld_guard.lld.read.reading import read_design
 from lld_guard.lld.read.vocabulary import ChangeType
 from lld_guard.patterns import regex
 from lld_guard.repo.proposal import Change, ChangeKind, Neighbour, Neighbourhood
+from lld_guard.repo.tree import name_in
 
 _DEPENDS_ON = regex(
     r"(?i)\bdepends[ -]on\b[:*_ ]{1,6}((?:(?:PR |pull request )?#\d{1,9}(?:, | and |, and )?)+)"
@@ -54,6 +55,14 @@ class Neighbours:
     @cached_property
     def neighbourhood(self) -> Neighbourhood:
         return self._load()
+
+    def adders_of(self, paths: Sequence[str]) -> dict[str, list[OtherWork]]:
+        """Those who add each file, or plan to."""
+        found: dict[str, list[OtherWork]] = {}
+        for work in self.work_near(map(name_in, paths)) if paths else ():
+            if work.change.kind in ("add", "rename"):
+                found.setdefault(work.change.path, []).append(work)
+        return found
 
     def work_near(self, words: Iterable[str]) -> Iterator[OtherWork]:
         """All their changes, and the plans of those designs that hold one of these words."""

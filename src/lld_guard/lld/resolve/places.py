@@ -5,12 +5,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from lld_guard.lld.read.paths import NamedPath, has_extension, is_glob
+from lld_guard.lld.read.paths import NamedPath, is_glob
 from lld_guard.lld.read.scope import Scope
-from lld_guard.lld.resolve.repository import Repository
 from lld_guard.patterns import regex
 from lld_guard.repo.globs import matching
-from lld_guard.repo.tree import Endings, ancestors, name_in, parent_of
+from lld_guard.repo.tree import Endings, Tree, ancestors, name_in, parent_of
 
 # A namesake in here is seldom the file that a design means.
 _OUT_OF_THE_WAY = regex(
@@ -18,7 +17,6 @@ _OUT_OF_THE_WAY = regex(
 )
 _ELLIPSIS = regex(r"(?<![^/])(?:\.\.\.|…)(?=/)")
 _MAX_PACKAGES = 8
-_MAX_ELSEWHERE = 2000
 
 
 class Location(NamedTuple):
@@ -32,9 +30,8 @@ class Location(NamedTuple):
 class Places:
     """For one document, whose plainer paths show what it is about."""
 
-    def __init__(self, repository: Repository, folder: str, paths: Sequence[tuple[NamedPath, Scope]]) -> None:
-        self._repository = repository
-        self._tree = tree = repository.tree
+    def __init__(self, tree: Tree, folder: str, paths: Sequence[tuple[NamedPath, Scope]]) -> None:
+        self._tree = tree
         self._folder = folder
         self._relevant = set(ancestors(f"{folder}/."))
         """The directories that hold the document, or a file that it surely means."""
@@ -90,9 +87,7 @@ class Places:
             f"{package}/{path}" for package in self._packages if tree.is_directory(f"{package}/{first}")
         ]
         if not places and path.count("/") > 1:
-            parents = self._narrowed(
-                self._repository.endings.ending_in(parent_of(path)), parent_of(path), scope
-            )
+            parents = self._narrowed(self._tree.endings.ending_in(parent_of(path)), parent_of(path), scope)
             places = [f"{parents[0]}/{name_in(path)}"] if len(parents) == 1 else []
 
         def remoteness(place: str) -> tuple[bool, int]:
@@ -123,16 +118,14 @@ class Places:
         if len(listed := self._listed.ending_in(path)) == 1:
             return Location(listed[0], is_missing=not tree.exists(listed[0]))
 
-        fits = self._repository.endings.ending_in(path)
+        fits = self._tree.endings.ending_in(path)
         # People leave out the `src` of a package, as in `ui/lib.rs`.
         fits = fits or [fit for full in _with_src(path) for fit in self._ending_in(full)]
         if not fits and "/" in path and not self._starts_at_root(path):
             # They leave out a project's prefix too, as in `Billing/Tax.cs` for `Acme.Billing/Tax.cs`.
-            fits = [
-                fit for fit in self._repository.endings.ending_in(path, ".") if f"/.{path}" not in f"/{fit}"
-            ]
+            fits = [fit for fit in self._tree.endings.ending_in(path, ".") if f"/.{path}" not in f"/{fit}"]
         if not fits and named.variant and "/" in path:
-            fits = self._repository.endings.ending_in(named.variant) if "/" in named.variant else []
+            fits = self._tree.endings.ending_in(named.variant) if "/" in named.variant else []
         if "/" in path and (hinted := [f for f in folders if tree.is_directory(f"{f}/{parent_of(path)}")]):
             fits = [fit for fit in fits if fit.startswith(f"{hinted[0]}/")]
         elif tree.is_directory(parent_of(path)):
@@ -142,18 +135,13 @@ class Places:
         fits = self._narrowed(inside or fits, path, scope)
         if fits:
             return Location(fits[0]) if len(fits) == 1 else Location(path, could_be=tuple(fits))
-        placed = self.place_of_new(named, scope)
-        return (
-            Location(other)
-            if (other := self._module(placed) or self._numbered(path))
-            else Location(placed, is_missing=True)
-        )
+        return Location(self.place_of_new(named, scope), is_missing=True)
 
     def _matched(self, named: NamedPath, scope: Scope) -> Location:
         """A glob, or a path whose middle is left out, as in `src/.../Cart.java`."""
         pattern = _ELLIPSIS.sub("**", named.path)
         if pattern != named.path and not is_glob(name_in(pattern)):
-            namesakes = self._repository.endings.ending_in(name_in(pattern))
+            namesakes = self._tree.endings.ending_in(name_in(pattern))
             # Whoever leaves out the middle of a path shortens its start as well.
             loose = f"**/*{pattern.partition('/')[0]}*/**/{name_in(pattern)}"
             found = list(matching(f"**/{pattern}", namesakes)) or list(matching(loose, namesakes))
@@ -164,20 +152,8 @@ class Places:
         real = next(filter(self._tree.has_match, patterns), None)
         return Location(real or placed, is_missing=not real)
 
-    def _module(self, path: str) -> str:
-        """The file that an import path such as `shop/cart` names."""
-        if has_extension(path) or "/" not in path:
-            return ""
-        inside = self._tree.directories.get(parent_of(path), [])[:_MAX_ELSEWHERE]
-        return next((other for other in inside if other.startswith(f"{path}.")), "")
-
-    def _numbered(self, name: str) -> str:
-        """The file beside the design with this name after its number: `01-RESEARCH.md` for `RESEARCH.md`."""
-        beside = self._tree.directories.get(self._folder, [])[:_MAX_ELSEWHERE] if name.endswith(".md") else []
-        return next((other for other in beside if name_in(other).lstrip("0123456789.-") == name), "")
-
     def _ending_in(self, ending: str) -> list[str]:
-        return [ending] if self._tree.exists(ending) else self._repository.endings.ending_in(ending)
+        return [ending] if self._tree.exists(ending) else self._tree.endings.ending_in(ending)
 
     def _narrowed(self, fits: Iterable[str], ending: str, scope: Scope) -> list[str]:
         """Those in the package that the words above name, and then those nearest to its other files."""
@@ -203,7 +179,7 @@ class Places:
         for folder in reversed(scope.folders):
             inside = [f"{outer}/{folder}" for outer in found]
             real = next(filter(self._tree.is_directory, [*inside, folder]), None)
-            if not real and len(fits := self._repository.endings.ending_in(folder)) == 1:
+            if not real and len(fits := self._tree.endings.ending_in(folder)) == 1:
                 real = fits[0] if self._tree.is_directory(fits[0]) else None
             if real or ("/" in folder and self._starts_at_root(folder)):
                 found.insert(0, real or folder)

@@ -1,21 +1,22 @@
-"""What the resolver knows of the repository besides its tree. It is read in batches, and only at need."""
+"""What is known of the repository in one run. All but its tree is read in batches, and only at need."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
-from itertools import chain, islice
+from itertools import islice
 from typing import TYPE_CHECKING
 
+from lld_guard.config.settings import Settings
 from lld_guard.decoding import decode
-from lld_guard.lld.markdown.blocks import UnreadableError
-from lld_guard.lld.markdown.document import MAX_BYTES
-from lld_guard.lld.read.mention import Mention
-from lld_guard.lld.read.reading import read_design
+from lld_guard.lld.markdown.document import MAX_BYTES, Document
+from lld_guard.lld.read.passages import Passage
+from lld_guard.lld.resolve.contents import Contents
 from lld_guard.lld.resolve.neighbours import Neighbours, depended_on
-from lld_guard.lld.resolve.sibling_index import SiblingIndex
+from lld_guard.lld.resolve.siblings import Siblings, siblings_of
 from lld_guard.patterns import regex
 from lld_guard.repo.proposal import Neighbourhood, Proposal, Removal, Unread
-from lld_guard.repo.tree import Endings, Tree, ancestors, name_in
+from lld_guard.repo.tree import Tree, ancestors, name_in
+from lld_guard.source.modules import Modules
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -36,34 +37,41 @@ class Repository:
     def __init__(
         self,
         proposal: Proposal,
+        settings: Settings,
         designs: Mapping[str, bytes | Unread],
         neighbours: Callable[[], Neighbourhood],
     ) -> None:
-        changes = proposal.changes
-        self.tree = Tree(proposal.base, (c.path for c in changes if c.kind in ("add", "rename")))
-        self.changed = {change.path for change in changes}
-        self.deleted = {change.path for change in changes if change.kind == "delete"}
+        self.proposal, self.settings, self.changes = proposal, settings, proposal.changes
+        self.first_design = next(iter(designs), "")
+        self.tree = Tree(proposal.base, (c.path for c in self.changes if c.kind in ("add", "rename")))
+        self.changed = {change.path for change in self.changes}
+        self.deleted = {change.path for change in self.changes if change.kind == "delete"}
         self.removals: dict[str, Removal | None] = {}
         """For each path that history was asked about."""
+        self.notes: list[str] = []
+        self.contents = Contents(proposal)
         self.neighbours = Neighbours(neighbours)
-        self.changes = changes
-        self.depends_on = depended_on(proposal.description)
-        self._proposal = proposal
         self._documents = dict(designs)
+        self.siblings = Siblings(self._documents, self.tree)
         self._ignore_rules: dict[str, GitIgnoreSpec] = {}
-        self._creations: dict[str, list[Mention]] = {}
-        self._index = SiblingIndex()
 
     @cached_property
-    def endings(self) -> Endings:
-        return Endings(chain(self.tree.files, self.tree.directories))
+    def modules(self) -> Modules:
+        return Modules(self.tree, self.contents.text)
+
+    def siblings_of(self, path: str, passages: Sequence[Passage]) -> list[str]:
+        return siblings_of(path, "\n".join(each.text for each in passages), self.tree, self.changed)
+
+    def depends_on(self, document: Document) -> set[int]:
+        """The pull requests that the body or the design names after "Depends on"."""
+        return depended_on("\n".join([self.proposal.description, *document.lines]))
 
     def load_ignore_rules(self, paths: Iterable[str]) -> None:
         """From the base, so that a change cannot excuse its own wrong path."""
         folders = sorted({folder for path in paths for folder in ("", *ancestors(path))}, key=len)
         files = islice(filter(self.tree.in_base, map(_ignore_file, folders)), _MAX_IGNORE_FILES)
         if wanted := [file for file in files if file not in self._ignore_rules]:
-            contents = self._proposal.read_base(wanted, MAX_BYTES)
+            contents = self.proposal.read_base(wanted, MAX_BYTES)
             self._ignore_rules |= {file: _rules_in(content) for file, content in contents.items()}
 
     def load_siblings(self, families: Iterable[Sequence[str]]) -> None:
@@ -74,36 +82,17 @@ class Repository:
             p for family in unread for n, p in enumerate(family) if n < MAX_SIBLINGS_READ or p in self.changed
         )
         if wanted := dict.fromkeys(chosen):
-            self._documents |= self._proposal.read(list(wanted), MAX_BYTES)
+            self._documents.update(self.proposal.read(list(wanted), MAX_BYTES))
 
     def load_history(self, paths: Iterable[str]) -> None:
-        new = (path for path in dict.fromkeys(paths) if path not in self.removals)
-        if batch := list(islice(new, MAX_PATHS_IN_HISTORY - len(self.removals))):
-            self.removals |= {**dict.fromkeys(batch), **self._proposal.removals(batch)}
+        new = [path for path in dict.fromkeys(paths) if path not in self.removals]
+        if len(new) > (room := MAX_PATHS_IN_HISTORY - len(self.removals)):
+            self.notes.append(f"Only {MAX_PATHS_IN_HISTORY} missing paths were looked up in history.")
+        if batch := new[:room]:
+            self.removals |= {**dict.fromkeys(batch), **self.proposal.removals(batch)}
 
     def has_read(self, documents: Iterable[str]) -> bool:
         return all(map(self._documents.__contains__, documents))
-
-    def creations_in(
-        self, documents: Sequence[str], paths: Iterable[str], folders: Iterable[str]
-    ) -> Iterator[Mention]:
-        """What those documents create. Only those that may make one of these paths or folders are parsed."""
-        for document in documents:
-            if isinstance(content := self._documents.get(document), bytes):
-                self._index.add(document, content)
-        likely = {each for path in paths for each in self._index.may_create(path)}
-        likely |= {each for path in folders for each in self._index.may_create_folder(path)}
-        return chain.from_iterable(self._creations_of(each) for each in documents if each in likely)
-
-    def _creations_of(self, document: str) -> list[Mention]:
-        content = self._documents[document]
-        if document not in self._creations:
-            try:
-                rows = read_design(content).rows if isinstance(content, bytes) else []
-            except UnreadableError:
-                rows = []
-            self._creations[document] = [row for row in rows if row.creates]
-        return self._creations[document]
 
     def why_untracked(self, path: str) -> str:
         """Why a real file at this path would not be in the tree; empty if it would be."""

@@ -6,8 +6,7 @@ from urllib.parse import unquote
 from lld_guard.lld.read.mention import Mention, Strength
 from lld_guard.lld.read.paths import NamedPath, likely_relative, read_path, slot_in
 from lld_guard.lld.read.vocabulary import ChangeType
-from lld_guard.lld.resolve.repository import Repository
-from lld_guard.lld.resolve.target import Target
+from lld_guard.lld.resolve.policy import PathPolicy
 from lld_guard.patterns import regex
 from lld_guard.repo.tree import Tree, name_in, parent_of
 
@@ -23,22 +22,19 @@ _ALIAS = regex(r"[@~]/|\$lib/")
 class PathNormaliser:
     """For one document. `folder` is its own, which its links start from."""
 
-    def __init__(self, repository: Repository, folder: str, *, is_plan: bool) -> None:
-        self._repository = repository
-        self._tree = repository.tree
-        self._folder = folder
-        self._is_plan = is_plan
+    def __init__(self, tree: Tree, folder: str, policy: PathPolicy) -> None:
+        self._tree, self._folder, self._policy = tree, folder, policy
 
-    def normalise(self, mention: Mention) -> Target:
-        target, name = Target.of(mention), mention.cell.strip("`").replace("\\", "/")
+    def normalise(self, mention: Mention) -> Mention:
+        name = mention.cell.strip("`").replace("\\", "/")
         if (mention.fault or "\\_" in mention.cell) and self._tree.exists(name):
             # Only the tree shows that "Release Notes.md" is one name, or that a backslash is no escape.
-            target.named, target.fault = NamedPath(name, name), ""
-            target.must_exist = mention.change not in (None, ChangeType.ADD, ChangeType.EITHER)
-        elif mention.strength is not Strength.LINKED:
-            both = (each and self._path(each, mention) for each in (mention.named, mention.renamed_from))
-            target.named, target.renamed_from = both
-        return target
+            must_exist = mention.change not in (None, ChangeType.ADD, ChangeType.EITHER)
+            return mention._replace(named=NamedPath(name, name), fault="", must_exist=must_exist)
+        if mention.strength is Strength.LINKED:
+            return mention
+        named, source = (each and self._path(each, mention) for each in (mention.named, mention.renamed_from))
+        return mention._replace(named=named, renamed_from=source)
 
     def _path(self, named: NamedPath, claim: Mention) -> NamedPath:
         if named.path.startswith("@") and not _ALIAS.match(named.path) and not self._has_top(named.path):
@@ -52,13 +48,11 @@ class PathNormaliser:
         folders = (*claim.scope.folders, self._folder) if named.is_outside else ()
         tails = (_tail(named, folder, self._tree) for folder in folders)
         tail = next((each for each in tails if not each.is_outside), named)
-        if claim.is_listed and not self._is_plan:
+        if claim.is_listed and not self._policy.allows_shorthand:
             # `path-outside` asks for such a path to be rewritten, unless it is plainly wrong as well.
             return tail if claim.must_exist and not self._tree.exists(tail.path) else named
         ending = _without_alias(named)
-        if ending and (
-            not named.is_outside or (tail.is_outside and self._repository.endings.ending_in(ending))
-        ):
+        if ending and (not named.is_outside or (tail.is_outside and self._tree.endings.ending_in(ending))):
             return named._replace(path=ending, is_outside=False)
         return tail
 

@@ -1,16 +1,15 @@
 """What the resolver found for a mention. Rules and advice read this, and do not look the mention up again."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
 from enum import Enum, auto
+from typing import NamedTuple
 
 from lld_guard.findings import Severity
 from lld_guard.lld.read.mention import Mention, Strength
 from lld_guard.lld.read.paths import NamedPath
+from lld_guard.lld.read.vocabulary import ChangeType
 from lld_guard.lld.resolve.neighbours import OtherWork
 from lld_guard.repo.proposal import Removal
-
-_MENTION_FIELDS = [field.name for field in fields(Mention)]
 
 
 class Presence(Enum):
@@ -27,10 +26,9 @@ class Presence(Enum):
     MISSING = auto()
 
 
-@dataclass(slots=True, eq=False)
-class Target(Mention):
-    """Its paths start at the repository's root, however they were written."""
-
+class Target(NamedTuple):
+    mention: Mention
+    """With paths that start at the repository's root, however they were written."""
     presence: Presence = Presence.NOT_NEEDED
     """Of `subject`."""
     severity: Severity | None = None
@@ -40,6 +38,8 @@ class Target(Mention):
     is_on_base: bool = False
     could_be: tuple[str, ...] = ()
     """The real paths that it could mean, where nothing tells them apart."""
+    has_namesake: bool = False
+    """It was written short, and another file ends in the same way."""
     unchecked: str = ""
     """Why the tree cannot say whether the path exists, as in "git ignores it"."""
     removal: Removal | None = None
@@ -50,16 +50,6 @@ class Target(Mention):
     """It is missing, and another open pull request adds it or plans to."""
     is_awaited: bool = False
     """That pull request really adds it, and this one says that it depends on it."""
-    is_undone: bool = False
-    """This change ticks its task, but the file is absent, or was to be deleted and is there."""
-    has_namesake: bool = False
-    """It was written short, and another file ends in the same way."""
-    unfilled: NamedPath | None = None
-    """Its one path, where the fault is a slot in it."""
-
-    @classmethod
-    def of(cls, mention: Mention) -> "Target":
-        return cls(*(getattr(mention, name) for name in _MENTION_FIELDS))
 
     @property
     def is_missing(self) -> bool:
@@ -69,7 +59,41 @@ class Target(Mention):
     def is_sure(self) -> bool:
         """Whether it is declared, and nothing casts doubt on that."""
         is_doubted = self.is_missing and self.severity is not Severity.ERROR
-        return self.strength is Strength.DECLARED and not is_doubted
+        return self.mention.strength is Strength.DECLARED and not is_doubted
+
+    # Nearly every rule asks these of the mention.
+
+    @property
+    def line(self) -> int:
+        return self.mention.line
+
+    @property
+    def named(self) -> NamedPath | None:
+        return self.mention.named
+
+    @property
+    def path(self) -> str:
+        return self.mention.path
+
+    @property
+    def subject(self) -> str:
+        return self.mention.subject
+
+    @property
+    def change(self) -> ChangeType | None:
+        return self.mention.change
+
+    @property
+    def creates(self) -> bool:
+        return self.mention.creates
+
+    @property
+    def is_directory(self) -> bool:
+        return self.mention.is_directory
+
+    @property
+    def is_row(self) -> bool:
+        return self.mention.is_row
 
 
 def first_of_each_path(targets: Iterable[Target]) -> list[Target]:

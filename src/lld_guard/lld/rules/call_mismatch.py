@@ -4,17 +4,16 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from lld_guard.findings import Severity
-from lld_guard.lld.advice.wording import show
-from lld_guard.lld.code.outline import Definition, Outline, Signature
 from lld_guard.lld.code.plan_code import PlanCode
 from lld_guard.lld.code.snippets import Snippet
-from lld_guard.lld.context import Design, Page, Problem, Rule
-from lld_guard.lld.rules.examples import CART, files
+from lld_guard.lld.design import Design
+from lld_guard.lld.rule import CART, Page, Problem, Rule, files
 from lld_guard.repo.file_kinds import is_test
-from lld_guard.wording import did_you_mean
+from lld_guard.source.outline import RECEIVERS, Definition, Outline
+from lld_guard.wording import did_you_mean, show
 
 if TYPE_CHECKING:
-    from lld_guard.lld.code.calls import Call
+    from lld_guard.source.calls import Call
 
 _MAX_FILES = 4
 # Any other decorator or base class may change how a thing is called.
@@ -33,20 +32,22 @@ def _python(design: Design) -> list[Snippet]:
 
 
 def _miscalled(code: PlanCode, snippet: Snippet) -> Iterator[Problem]:
-    if not code.uses and not any(file.is_on_base for file in snippet.files):
+    if not code.imports and not any(file.is_on_base for file in snippet.files):
         return
-    from lld_guard.lld.code.calls import calls_in, refusal
+    from lld_guard.source.calls import calls_in, fault_in
 
     for call in calls_in(snippet.code):
         found = _called(code, snippet, call.name)
+        if not found and not call.is_on_an_object and (found := _in_module(code, call)):
+            call = call._replace(method="")
         if not found or not (home := code.outline_of(found[0])) or not _is_plain(found[1]):
             continue
         path, definition = found
         name = f"{definition.name}.{call.method}" if call.method else definition.name
         if code.rewrites(call.method or definition.name, path):
             continue
-        if signature := _signature(home, definition, call.method):
-            fault = refusal(call, signature)
+        if function := _function(home, definition, call.method):
+            fault = fault_in(call, function)
             if (
                 fault
                 and not (path in code.changed and code.mentions(fault[0]))
@@ -54,7 +55,7 @@ def _miscalled(code: PlanCode, snippet: Snippet) -> Iterator[Problem]:
             ):
                 yield Problem(
                     f"The call of {show(name)} {fault[1]} {show(fault[0])}.",
-                    f"{show(path)} has {show(signature.text)}. {_ADVICE}",
+                    f"{show(path)} has {show(function.signature.text)}. {_ADVICE}",
                     snippet.line_of(call.line),
                     key=f"{name} {fault[0]}",
                     subject=path,
@@ -84,18 +85,31 @@ def _called(code: PlanCode, snippet: Snippet, name: str) -> tuple[str, Definitio
     return code.definition(modules[0].path, uses[0].written.name) if is_one_thing else None
 
 
+def _in_module(code: PlanCode, call: "Call") -> tuple[str, Definition] | None:
+    """As in `cart.total()`, after `from shop import cart` or `import shop.cart as cart`."""
+    uses = code.uses_of(call.name)
+    if len(written := {(use.written.module, use.written.name) for use in uses}) != 1:
+        return None
+    module, name = written.pop()
+    whole = f"{module.removesuffix('.')}.{name}" if name else module
+    modules = code.modules_of(uses[0]._replace(written=uses[0].written._replace(module=whole)))
+    return (
+        code.definition(modules[0].path, call.method) if len(modules) == 1 and not modules[0].member else None
+    )
+
+
 def _is_plain(definition: Definition) -> bool:
     return definition.kind != "value" and _PLAIN.issuperset((*definition.decorators, *definition.bases))
 
 
-def _signature(home: Outline, definition: Definition, method: str) -> Signature | None:
+def _function(home: Outline, definition: Definition, method: str) -> Definition | None:
+    """What takes the arguments: the function, a method, or a record class with its fields."""
     if definition.kind == "function":
-        return None if method else definition.signature
-    own = home.named(method or "__init__", definition.name)
-    if own:
-        return own[0].signature if not own[1:] and _is_plain(own[0]) else None
+        return None if method else definition
+    if own := home.named(method or "__init__", definition.name):
+        return own[0] if not own[1:] and _is_plain(own[0]) else None
     is_record = not _RECORD.isdisjoint((*definition.decorators, *definition.bases))
-    return definition.signature if is_record and not method else None
+    return definition if is_record and not method else None
 
 
 def _lacks_method(home: Outline, definition: Definition, call: "Call") -> bool:
@@ -112,11 +126,14 @@ def _misquoted(code: PlanCode, snippet: Snippet) -> Iterator[Problem]:
         real = home.named(quoted.name) if home and quoted.kind == "function" and not quoted.is_local else []
         if len(real) == 1 and real[0].kind == "function":
             signature = real[0].signature
-            names = {parameter.name for parameter in signature.parameters}
-            invented = [each for each in quoted.signature.parameters if each.name not in names]
-            if invented[1:] or (invented and len(quoted.signature.parameters) != len(names)):
+            names, said = (
+                [p.name for p in each.parameters if p.name not in RECEIVERS]
+                for each in (signature, quoted.signature)
+            )
+            invented = [name for name in said if name not in names]
+            if invented[1:] or (invented and len(said) != len(names)):
                 yield Problem(
-                    f"{show(quoted.name)} is quoted with {show(invented[0].name)}, which it does not take.",
+                    f"{show(quoted.name)} is quoted with {show(invented[0])}, which it does not take.",
                     f"{show(path)} has {show(signature.text)}. Quote the file as it is now.",
                     snippet.line_of(quoted.line),
                     key=quoted.full_name,
@@ -145,4 +162,5 @@ RULE = Rule(
         file.path for snippet in _python(design) for file in snippet.files[:_MAX_FILES] if file.is_on_base
     ),
     is_capped=True,
+    is_about_old_code=True,
 )

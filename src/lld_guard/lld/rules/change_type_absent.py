@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 
 from lld_guard.findings import Severity, plural
-from lld_guard.lld.advice.wording import TABLE, TABLE_HEAD, likely_type
-from lld_guard.lld.context import Design, Page, Problem, Rule
-from lld_guard.lld.rules.examples import CART, files
+from lld_guard.lld.design import Design
+from lld_guard.lld.fixes.rows import TABLE, likely_type
+from lld_guard.lld.rule import CART, TABLE_HEAD, Page, Problem, Rule, files
 
 
 def check(design: Design) -> Iterator[Problem]:
-    untyped = (row for row in design.listed if row.path and row.change is None and row.unknown_type is None)
+    untyped = (
+        row for row in design.listed if row.path and row.change is None and row.mention.unknown_type is None
+    )
     rows = list(untyped)
     if not rows:
         return

@@ -3,17 +3,18 @@
 from collections.abc import Iterator
 
 from lld_guard.findings import Severity, quote
-from lld_guard.lld.advice.wording import likely_type, retyped, show, type_name
-from lld_guard.lld.context import Design, Page, Problem, Rule
+from lld_guard.lld.design import Design
+from lld_guard.lld.fixes.rows import likely_type, retyped, type_name
 from lld_guard.lld.read.vocabulary import nearest_type
-from lld_guard.lld.rules.examples import CART, files
+from lld_guard.lld.rule import CART, Page, Problem, Rule, files
+from lld_guard.wording import show
 
 
 def check(design: Design) -> Iterator[Problem]:
     for row in design.rows:
-        if row.unknown_type is None or not row.named:
+        if row.mention.unknown_type is None or not row.named:
             continue
-        nearest = nearest_type(row.unknown_type)
+        nearest = nearest_type(row.mention.unknown_type)
         change = type_name(nearest) if nearest else likely_type(design, row.path)
         guidance = f"Write {quote(change)}. The types are Add, Modify, Delete and Rename."
         # Advice that led straight to another error would cost a round.
@@ -23,8 +24,8 @@ def check(design: Design) -> Iterator[Problem]:
         if line := design.directories.needed_above(row):
             guidance = f"Write `Add (Directory)`, and move this row above line {line}."
         yield Problem(
-            f"{show(row.unknown_type)} is not a change type."
-            if row.unknown_type
+            f"{show(row.mention.unknown_type)} is not a change type."
+            if row.mention.unknown_type
             else f"{show(row.named.path)} has no change type.",
             guidance,
             row.line,

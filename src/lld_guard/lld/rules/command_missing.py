@@ -5,16 +5,15 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from lld_guard.findings import Severity
-from lld_guard.lld.advice.missing_rows import where_to_look
-from lld_guard.lld.advice.wording import listing, show
-from lld_guard.lld.context import Design, Page, Problem, Rule
+from lld_guard.lld.design import Design
+from lld_guard.lld.fixes.missing_rows import where_to_look
 from lld_guard.lld.read.commands import ScriptCall, ScriptRunner
 from lld_guard.lld.read.mention import Strength
-from lld_guard.lld.rules.examples import CART, files
+from lld_guard.lld.rule import CART, Page, Problem, Rule, files
 from lld_guard.patterns import regex
 from lld_guard.repo.file_kinds import is_test
 from lld_guard.repo.tree import name_in
-from lld_guard.wording import did_you_mean
+from lld_guard.wording import did_you_mean, listing, show
 
 _MAX_ABSENT = 200  # Each costs a pass over the design.
 _ADDS = regex(r"\b(?:add|new|creat|introduc|defin|renam|implement|wire|expos)", re.IGNORECASE)
@@ -45,7 +44,9 @@ def _absent_scripts(design: Design) -> Iterator[Problem]:
     """A test file that is run is for `test-unlisted`, and one that has a row is judged there."""
     known = {name_in(row.path) for row in design.rows}
     for each in design.references:
-        is_script = each.strength is Strength.RUN and "/" in each.cell and not is_test(each.path)
+        is_script = (
+            each.mention.strength is Strength.RUN and "/" in each.mention.cell and not is_test(each.path)
+        )
         is_in_this_tree = design.tree.is_directory(each.path.partition("/")[0])
         if (
             is_script
@@ -55,7 +56,7 @@ def _absent_scripts(design: Design) -> Iterator[Problem]:
             and name_in(each.path) not in known
         ):
             known.add(name_in(each.path))
-            found = where_to_look(design, each, design.adviser.advice(each))
+            found = where_to_look(design, each)
             message = f"A command runs {show(each.path)}, which does not exist."
             yield Problem(
                 message, f"{found} If it is new, say that the design adds it.", each.line, subject=each.path
@@ -133,4 +134,5 @@ RULE = Rule(
     check,
     needs=lambda design: (path for paths in _files(design).values() for path in paths),
     is_capped=True,
+    is_about_old_code=True,
 )

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 
 from lld_guard.findings import quote
-from lld_guard.lld.context import Design, Page, Problem, Rule
+from lld_guard.lld.design import Design
 from lld_guard.lld.markdown import sections
 from lld_guard.lld.markdown.document import table_rows
 from lld_guard.lld.markdown.inline import plain
+from lld_guard.lld.rule import Page, Problem, Rule
 from lld_guard.patterns import regex
 from lld_guard.wording import shorten
 

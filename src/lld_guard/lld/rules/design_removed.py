@@ -1,7 +1,8 @@
 """A failing design is taken away while a person is being waited for."""
 
 from lld_guard.findings import Finding, Severity, fingerprint, quote
-from lld_guard.lld.context import Page, Rule
+from lld_guard.lld.design import Design
+from lld_guard.lld.rule import Page, Rule
 
 
 def finding(path: str | None) -> Finding:
@@ -17,7 +18,7 @@ def finding(path: str | None) -> Finding:
     )
 
 
-RULE = Rule(
+RULE: Rule[Design] = Rule(
     "design-removed",
     Severity.ERROR,
     Page(

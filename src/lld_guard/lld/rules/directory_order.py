@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from lld_guard.findings import Fix, Severity
-from lld_guard.lld.advice.wording import directory_row, show
-from lld_guard.lld.context import Design, Page, Problem, Rule
+from lld_guard.lld.design import Design
+from lld_guard.lld.fixes.rows import directory_row
 from lld_guard.lld.resolve.directories import declares
 from lld_guard.lld.resolve.target import Target
-from lld_guard.lld.rules.examples import files
+from lld_guard.lld.rule import Page, Problem, Rule, files
 from lld_guard.repo.tree import ancestors
+from lld_guard.wording import show
 
 # A fix repeats every line that it passes over, so a longer move is left to the author.
 _MAX_MOVE = 300
@@ -46,13 +47,13 @@ def _problem(design: Design, late: Target, early: Target) -> Problem:
 def _move(design: Design, late: Target, early: Target) -> Fix | None:
     lines = design.document.lines
     moved, following = lines[late.line - 1], "".join(lines[late.line : late.line + 1])
-    is_continued = not late.layout.columns and _indent(following) > _indent(moved)
-    has_more_lines = is_continued or late.layout.heading_level
+    is_continued = not late.mention.layout.columns and _indent(following) > _indent(moved)
+    has_more_lines = is_continued or late.mention.layout.heading_level
     if has_more_lines or late.line - early.line > _MAX_MOVE or design.rows_on_line[late.line][1:]:
         return None
-    if late.renamed_from or not early.layout.takes_additions:
+    if late.mention.renamed_from or not early.mention.layout.takes_additions:
         return None
-    if late.layout is not early.layout or not late.layout.columns:
+    if late.mention.layout is not early.mention.layout or not late.mention.layout.columns:
         moved = (
             moved
             if _is_same_bullet(moved, lines[early.line - 1])

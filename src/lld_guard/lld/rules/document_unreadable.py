@@ -1,9 +1,9 @@
 """A document that is past a limit, or is no regular file."""
 
 from lld_guard.findings import Finding, Severity, fingerprint
-from lld_guard.lld.context import Page, Rule
+from lld_guard.lld.design import Design
 from lld_guard.lld.markdown.blocks import MAX_NESTING
-from lld_guard.lld.rules.examples import CART, files
+from lld_guard.lld.rule import CART, Page, Rule, files
 
 
 def refusal(path: str, why: str) -> Finding:
@@ -19,7 +19,7 @@ def refusal(path: str, why: str) -> Finding:
     )
 
 
-RULE = Rule(
+RULE: Rule[Design] = Rule(
     "document-unreadable",
     Severity.ERROR,
     Page(

@@ -4,17 +4,18 @@ import re
 from collections.abc import Iterator
 
 from lld_guard.findings import Severity
-from lld_guard.lld.advice.wording import rows_to_add, show
-from lld_guard.lld.context import Design, Page, Problem, Rule
+from lld_guard.lld.design import Design
+from lld_guard.lld.fixes.rows import rows_to_add
 from lld_guard.lld.markdown import sections
 from lld_guard.lld.read.mention import Strength
 from lld_guard.lld.read.paths import is_glob
 from lld_guard.lld.resolve.target import Target
-from lld_guard.lld.rules.examples import CART, files
+from lld_guard.lld.rule import CART, Page, Problem, Rule, files
 from lld_guard.patterns import regex
 from lld_guard.repo.file_kinds import is_source
 from lld_guard.repo.globs import matching
 from lld_guard.repo.tree import ancestors
+from lld_guard.wording import show
 
 # A file that is only run, or that must go on working, needs no row.
 _ONLY_USED = regex(
@@ -27,7 +28,7 @@ _ONLY_USED = regex(
 def check(design: Design) -> Iterator[Problem]:
     if not design.last_row:
         return
-    named = [n.path for row in design.listed for n in row.all_named]
+    named = [n.path for row in design.listed for n in row.mention.all_named]
     known = {"/".join(path.split("/")[start:]) for path in named for start in range(path.count("/") + 1)}
     itemised = {directory for path in named for directory in ancestors(path)}
     wholes = {path for path in named if path not in itemised}
@@ -37,10 +38,10 @@ def check(design: Design) -> Iterator[Problem]:
     )
     for mention in mentioned:
         path, line = mention.path, mention.line
-        if path in known or mention.cell in known or not wholes.isdisjoint(ancestors(path)):
+        if path in known or mention.mention.cell in known or not wholes.isdisjoint(ancestors(path)):
             continue
         near = () if mention.is_there else design.suggester.near(path, is_directory=False).paths
-        is_only_used = mention.strength is Strength.RUN or _ONLY_USED.search(
+        is_only_used = mention.mention.strength is Strength.RUN or _ONLY_USED.search(
             design.document.line(line)[:2000]
         )
         if not known.isdisjoint(near) or ((mention.is_there or mention.could_be) and is_only_used):
@@ -56,7 +57,7 @@ def check(design: Design) -> Iterator[Problem]:
 
 
 def _is_on_the_checklist(mention: Target) -> bool:
-    within = mention.passage.section.within
+    within = mention.mention.passage.section.within
     return is_source(mention.path) and (within(sections.DONE) or within(sections.TRACEABILITY))
 
 

@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterator
 
 from lld_guard.findings import Severity, quote
-from lld_guard.lld.advice.wording import TABLE, TABLE_HEAD, sample_path, show
-from lld_guard.lld.context import Design, Page, Problem, Rule
-from lld_guard.lld.markdown.document import Section
-from lld_guard.lld.markdown.substance import is_chat_reply, is_stub
+from lld_guard.lld.design import Design
+from lld_guard.lld.fixes.rows import TABLE, sample_path
+from lld_guard.lld.markdown.document import Document, Section
+from lld_guard.lld.markdown.inline import UNSPACED
 from lld_guard.lld.read.paths import paths_in
 from lld_guard.lld.read.scope import FILE_LIST, label_name
-from lld_guard.lld.rules.examples import CART, files
+from lld_guard.lld.rule import CART, TABLE_HEAD, Page, Problem, Rule, files
 from lld_guard.patterns import regex
+from lld_guard.wording import show
 
 # A story's template has a list that is filled in once the work is done.
 _FOR_LATER = regex(r"\b(?:record|results?|completion|review|retrospective|outcomes?)\b")
@@ -21,17 +22,30 @@ _SAYS_WHY = regex(
     r"|after) implementation|(?:filled|populated)(?: in)? by)",
     re.I,
 )
+_MIN_WORDS = 25
+_MIN_WORDS_WITHOUT_HEADINGS = 60
+_WORD = regex(rf"[{UNSPACED}]{{1,2}}|[^\W\d_]{{2,}}")
+_FILLER = regex(r"<!--.*?-->|<[^<>]*>|\{[^{}]*\}|\[[^\[\]]*\](?!\()|\b(?:TODO|TBD|WIP)\b|(?i:lorem ipsum.*)")
+_REPLY_START = regex(
+    r"\W*(?:(?:sure|certainly|of course|absolutely|okay|ok|done|great|perfect|got it|understood|sorry)[!,.:]"
+    r"|i(?:'ve| have|'m sorry| am sorry| apologi[sz]e| can(?:no|')t| don't have"
+    r"| need)\b|as an ai\b|you're right"
+    r"|here(?:'s| is) (?:the|your|a) |the (?:\w+ )?(?:plan|design|lld|document) (?:has been|is now|was) )",
+    re.IGNORECASE,
+)
+_REPLY_END = regex(r"\b(?:let me know|would you like|shall i|want me to|anything else)\b", re.IGNORECASE)
+_MAX_REPLY_HEADINGS = 2
 
 
 def check(design: Design) -> Iterator[Problem]:
-    rows = [row for row in design.rows if row.named or row.fault]
+    rows = [row for row in design.rows if row.named or row.mention.fault]
     if design.profile.is_plan and not is_chat_reply(design.document):
-        if any(row.is_listed or row.change or row.must_exist for row in rows):
+        if any(row.mention.is_listed or row.change or row.mention.must_exist for row in rows):
             return
         if rows or not (_announcement(design) or is_stub(design.document) or _is_binary(design)):
             yield _nothing_to_check(design)
             return
-    elif any(row.is_listed or (row.change and row.is_sure) for row in rows):
+    elif any(row.mention.is_listed or (row.change and row.is_sure) for row in rows):
         return
     table = f"{TABLE_HEAD}\n{TABLE.write('', sample_path(design), 'Add', 'What it is for')}"
     if section := _announcement(design):
@@ -126,3 +140,25 @@ RULE = Rule(
     ),
     check,
 )
+
+
+def is_chat_reply(document: Document) -> bool:
+    """It opens or closes as one does, and no design with sections of its own follows."""
+    blocks = document.sections[0].blocks
+    is_reply = blocks and (
+        _REPLY_START.match(blocks[0].lines[0].replace("\u2019", "'"))
+        or _REPLY_END.search(blocks[-1].lines[-1])
+    )
+    has_title = any(section.level == 1 for section in document.sections)
+    return bool(is_reply) and not has_title and len(document.sections) - 1 <= _MAX_REPLY_HEADINGS
+
+
+def is_stub(document: Document) -> bool:
+    """It has hardly any words besides its headings and its placeholders."""
+    blocks = [block for block in document.sections[0].all_blocks() if not block.lines[0].startswith("<!--")]
+    lines = [*document.front_matter, *(line for block in blocks for line in block.lines)]
+    words = sum(len(_WORD.findall(_FILLER.sub("", line[:1000]))) for line in lines[:1000])
+    items = sum(block.kind == "item" for block in blocks)
+    if items >= 3 and words >= 3 * items:
+        return False  # A short list of tasks.
+    return words < (_MIN_WORDS if document.sections[1:] else _MIN_WORDS_WITHOUT_HEADINGS)

@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterator
 
 from lld_guard.findings import Severity
-from lld_guard.lld.advice.wording import show
-from lld_guard.lld.context import Design, Page, Problem, Rule
+from lld_guard.lld.design import Design
 from lld_guard.lld.markdown import sections
 from lld_guard.lld.markdown.document import table_rows
+from lld_guard.lld.rule import Page, Problem, Rule
 from lld_guard.patterns import regex
-from lld_guard.wording import nearest
+from lld_guard.wording import nearest, show
 
 _CALL = regex(r"(?<![\w.])([a-z_]\w{2,80})\((?!e?s\))")
 _DECLARED = regex(r"\b(?:def|function|func|fn) +(\w+)")

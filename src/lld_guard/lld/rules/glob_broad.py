@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from lld_guard.findings import Severity
-from lld_guard.lld.advice.wording import show
-from lld_guard.lld.context import Design, Page, Problem, Rule
+from lld_guard.lld.design import Design
 from lld_guard.lld.resolve.broad_globs import MANY_FILES, excess
-from lld_guard.lld.rules.examples import CART, files
+from lld_guard.lld.rule import CART, Page, Problem, Rule, files
+from lld_guard.wording import show
 
 
 def check(design: Design) -> Iterator[Problem]:

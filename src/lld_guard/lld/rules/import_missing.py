@@ -1,29 +1,27 @@
 """A code block imports a module or a name of this repository that is not there."""
 
+import builtins
+import posixpath
 from collections.abc import Iterator
 from itertools import islice
 
 from lld_guard.findings import Severity
-from lld_guard.lld.advice.names import fold, meant_name, words_in
-from lld_guard.lld.advice.wording import listing, show
-from lld_guard.lld.code.lookup import language_of
-from lld_guard.lld.code.modules import Module
 from lld_guard.lld.code.plan_code import SnippetImport
-from lld_guard.lld.context import Design, Page, Problem, Rule
-from lld_guard.lld.rules.examples import CART, files
+from lld_guard.lld.design import Design
+from lld_guard.lld.rule import CART, Page, Problem, Rule, files
+from lld_guard.names import fold, meant_name, words_in
 from lld_guard.repo.tree import name_in, parent_of
+from lld_guard.source.lookup import language_of
+from lld_guard.source.modules import Module
+from lld_guard.wording import listing, show
 
 _MAX_SEARCHED = 10
 
 
 def check(design: Design) -> Iterator[Problem]:
-    seen = set()
-    for use in design.code.uses:
+    for use in design.code.imports:
         modules = design.code.modules_of(use)
-        if (key := (*modules, use.written.name)) not in seen:
-            problem = _of_module(design, use, modules) or _of_name(design, use, modules)
-            seen.update([key] if problem else [])
-            yield from filter(None, [problem])
+        yield from filter(None, [_of_module(design, use, modules) or _of_name(design, use, modules)])
 
 
 def _of_module(design: Design, use: SnippetImport, modules: list[Module]) -> Problem | None:
@@ -31,12 +29,19 @@ def _of_module(design: Design, use: SnippetImport, modules: list[Module]) -> Pro
     if not modules or not all(each.is_missing for each in modules):
         return None
     for stem in (each.path for each in modules):
+        package = f"{parent_of(stem)}/__init__.py"
         # A mock's target goes on through the names in a package.
-        is_member = use.written.is_mock and not code.lacks(f"{parent_of(stem)}/__init__.py", name_in(stem))
-        if is_member or code.plans_file(stem) or code.is_untracked(stem):
+        is_member = use.written.is_mock and not code.lacks(package, name_in(stem))
+        if (
+            is_member
+            or code.may_have_module(stem, use.written.module)
+            or ((found := code.outline_of(package)) and found.is_dynamic)
+        ):
             return None
     near = _near_modules(design, modules[0].path, use.snippet.language)
-    if use.written.module.startswith(".") and near and not use.snippet.is_placed:
+    tail = "/" + posixpath.splitext(use.written.module.lstrip("./"))[0]
+    is_beside = use.snippet.language == "python" or any(tail in f"/{path}" for path in near)
+    if use.written.module.startswith(".") and near and is_beside and not use.snippet.is_placed:
         return None  # The block may be for a file beside that module.
     return Problem(
         f"The module {show(use.written.module)} does not exist, and the design does not create it.",
@@ -60,11 +65,17 @@ def _of_name(design: Design, use: SnippetImport, modules: list[Module]) -> Probl
     if not modules or modules[0].is_missing or use.written.name in ("", "*", "default"):
         return None
     path, name = modules[0].path, modules[0].member or use.written.name
-    is_package = name_in(path) == "__init__.py"
+    # Python gives every module some names, and `patch` also finds the built-in ones there.
+    if use.snippet.language == "python" and (
+        (name.startswith("__") and name != "__version__") or (use.written.is_mock and hasattr(builtins, name))
+    ):
+        return None
     if not all(code.lacks(each.path, name) for each in modules) or code.plans_name(name, path):
         return None
-    inside = f"{parent_of(path)}/{name}"
-    if is_package and (any(map(design.tree.exists, (inside, f"{inside}.py"))) or code.plans_file(inside)):
+    inside = [f"{parent_of(each.path)}/{name}" for each in modules if name_in(each.path) == "__init__.py"]
+    if any(
+        design.tree.is_directory(stem) or code.may_have_module(stem, use.written.module) for stem in inside
+    ):
         return None
     if use.written.is_mock and path in code.changed and code.is_used_elsewhere(name, use):
         return None
@@ -101,7 +112,7 @@ def _places_to_look(design: Design, name: str) -> list[str]:
 def _searches(design: Design) -> Iterator[str]:
     """Known only once the modules have been read."""
     code = design.code
-    names = ((use.written.name, each.path) for use in code.uses for each in code.modules_of(use))
+    names = ((use.written.name, each.path) for use in code.imports for each in code.modules_of(use))
     for name in islice((name for name, path in names if name and code.lacks(path, name)), _MAX_SEARCHED):
         yield from _places_to_look(design, name)
 
@@ -124,4 +135,5 @@ RULE = Rule(
     needs=lambda design: design.code.files_to_read(),
     searches=_searches,
     is_capped=True,
+    is_about_old_code=True,
 )

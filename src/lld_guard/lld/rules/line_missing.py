@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 
 from lld_guard.findings import Severity, plural
-from lld_guard.lld.advice.wording import show
-from lld_guard.lld.code.lookup import has_name, language_of, outline
-from lld_guard.lld.code.outline import Outline
-from lld_guard.lld.context import Design, Page, Problem, Rule
+from lld_guard.lld.design import Design
 from lld_guard.lld.resolve.target import Target
-from lld_guard.lld.rules.examples import CART, files
+from lld_guard.lld.rule import CART, Page, Problem, Rule, files
+from lld_guard.source.lookup import has_name, language_of, outline
+from lld_guard.source.outline import Outline
+from lld_guard.wording import show
 
 _DRIFT = 8
 """Lines by which a number may be off."""
@@ -24,10 +24,11 @@ def check(design: Design) -> Iterator[Problem]:
             continue
         length = text.count("\n") + (not text.endswith("\n"))
         # The line after the last is where something is appended.
-        if reference.cited_line > length + 1:
+        if reference.mention.cited_line > length + 1:
             seen.add(path)
             yield Problem(
-                f"{show(path)} has {plural(length, 'line')}, so it has no line {reference.cited_line}.",
+                f"{show(path)} has {plural(length, 'line')}, so it has no line "
+                f"{reference.mention.cited_line}.",
                 "Read the file as it is now, and correct its line numbers or name the function instead.",
                 reference.line,
                 subject=path,
@@ -38,7 +39,11 @@ def check(design: Design) -> Iterator[Problem]:
 
 
 def _in_another_definition(reference: Target, text: str) -> Problem | None:
-    names, path, cited = reference.symbols or reference.placed_symbols, reference.path, reference.cited_line
+    names, path, cited = (
+        reference.mention.symbols or reference.mention.placed_symbols,
+        reference.path,
+        reference.mention.cited_line,
+    )
     found = outline(language_of(path), text) if len(names) == 1 else Outline()
     own = [each for each in found.definitions if each.name in names and not each.is_local]
     if len(own) != 1:
@@ -64,12 +69,14 @@ def _in_another_definition(reference: Target, text: str) -> Problem | None:
 def _text_after_path(reference: Target) -> str:
     """What follows its path, as `:10-30, 42` does."""
     return re.split(
-        r"(?i)[a-km-z]{2}", reference.words.partition(reference.cell)[2].replace("line", ""), maxsplit=1
+        r"(?i)[a-km-z]{2}",
+        reference.mention.words.partition(reference.mention.cell)[2].replace("line", ""),
+        maxsplit=1,
     )[0]
 
 
 def _citations(design: Design) -> list[Target]:
-    return [each for each in design.references if each.cited_line and design.is_as_on_base(each)]
+    return [each for each in design.references if each.mention.cited_line and design.is_as_on_base(each)]
 
 
 RULE = Rule(
@@ -87,4 +94,5 @@ RULE = Rule(
     ),
     check,
     needs=lambda design: (each.path for each in _citations(design)),
+    is_about_old_code=True,
 )

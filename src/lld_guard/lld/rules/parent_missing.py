@@ -4,14 +4,15 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from lld_guard.findings import Fix, Severity
-from lld_guard.lld.advice.wording import directory_row, layout_near, listing, show
-from lld_guard.lld.context import Design, Page, Problem, Rule
+from lld_guard.lld.design import Design
+from lld_guard.lld.fixes.rows import directory_row, layout_near
 from lld_guard.lld.resolve.target import Target
-from lld_guard.lld.rules.examples import files
+from lld_guard.lld.rule import Page, Problem, Rule, files
+from lld_guard.wording import listing, show
 
 
 def check(design: Design) -> Iterator[Problem]:
-    has_placeholder_rule = "placeholder-prefix" in design.profile.severities
+    has_placeholder_rule = design.profile.is_on("placeholder-prefix")
     needs = (
         (row, directory)
         for row, directory in design.directories.undeclared()
@@ -28,7 +29,7 @@ def _problem(design: Design, row: Target, directories: tuple[str, ...]) -> Probl
     """`directories` has several where the line names several paths."""
     directory = directories[0]
     # Such a line is known by its cell, so that declaring one of its directories makes no new problem.
-    key = row.cell if design.rows_on_line[row.line][1:] else directory
+    key = row.mention.cell if design.rows_on_line[row.line][1:] else directory
     message = f"{show(row.path)} goes in {show(directory + '/')}, which does not exist and is not declared."
     if design.tree.obstacle(row.path):
         guidance = f"{layout_near(design, row.path)} Put the file in a real directory."
@@ -40,7 +41,7 @@ def _problem(design: Design, row: Target, directories: tuple[str, ...]) -> Probl
     if near:
         others = listing([f"{path}/" for path in near], "or")
         guidance = f"Did you mean {others}? If the directory is new, insert this row above."
-    is_certain = not near and row.layout.takes_additions
+    is_certain = not near and row.mention.layout.takes_additions
     return Problem(
         message,
         guidance,

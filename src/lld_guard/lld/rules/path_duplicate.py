@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from lld_guard.findings import Severity
-from lld_guard.lld.advice.wording import show
-from lld_guard.lld.context import Design, Page, Problem, Rule
-from lld_guard.lld.rules.examples import CART, files
+from lld_guard.lld.design import Design
+from lld_guard.lld.rule import CART, Page, Problem, Rule, files
+from lld_guard.wording import show
 
 
 def check(design: Design) -> Iterator[Problem]:
@@ -13,7 +13,7 @@ def check(design: Design) -> Iterator[Problem]:
     for row in design.listed:
         # The tasks of a plan each list their own files, and may well share some.
         # Declaring a directory again does no harm, and two pieces of our advice may each declare it.
-        is_counted = row.path and row.layout.columns and not (row.is_directory and row.creates)
+        is_counted = row.path and row.mention.layout.columns and not (row.is_directory and row.creates)
         if is_counted and first_lines.setdefault(row.path, row.line) != row.line:
             yield Problem(
                 f"{show(row.path)} is already listed on line {first_lines[row.path]}.",

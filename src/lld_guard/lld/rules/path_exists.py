@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from lld_guard.findings import Severity
-from lld_guard.lld.advice.wording import listing, retyped, show
-from lld_guard.lld.context import Design, Page, Problem, Rule
+from lld_guard.lld.design import Design
+from lld_guard.lld.fixes.rows import retyped
 from lld_guard.lld.read.vocabulary import ChangeType
 from lld_guard.lld.resolve.target import Target, first_of_each_path
-from lld_guard.lld.rules.examples import CART, files
+from lld_guard.lld.rule import CART, Page, Problem, Rule, files
+from lld_guard.wording import listing, show
 
 
 def check(design: Design) -> Iterator[Problem]:
@@ -36,15 +37,20 @@ def _added(design: Design) -> Iterator[Target]:
     """Without those that take the place of a file which an earlier row removes."""
     removed = set()
     for row in design.rows:
-        if row.renamed_from or row.change is ChangeType.DELETE:
+        if row.mention.renamed_from or row.change is ChangeType.DELETE:
             removed.add(row.subject)
-        elif row.is_listed and row.change is ChangeType.ADD and not row.hedge and row.path not in removed:
+        elif (
+            row.mention.is_listed
+            and row.change is ChangeType.ADD
+            and not row.mention.hedge
+            and row.path not in removed
+        ):
             yield row
 
 
 def _is_done(design: Design, row: Target) -> bool:
     """In a plan that is under way, a list apart from the tasks may be the record of its work."""
-    return row.is_ticked if row.task else design.progress.count.done > 0
+    return row.mention.is_ticked if row.mention.task else design.progress.count.done > 0
 
 
 RULE = Rule(

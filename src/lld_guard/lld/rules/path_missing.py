@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from lld_guard.findings import Severity
-from lld_guard.lld.advice.missing_rows import problems_of
-from lld_guard.lld.context import Design, Page, Problem, Rule
-from lld_guard.lld.rules.examples import files
+from lld_guard.lld.design import Design
+from lld_guard.lld.fixes.missing_rows import files_to_search, problems_of
+from lld_guard.lld.rule import Page, Problem, Rule, files
 
 
 def check(design: Design) -> Iterator[Problem]:
@@ -26,6 +26,6 @@ RULE = Rule(
         passing=files("| `shop/price_list.py` | Modify | Add sale prices |"),
     ),
     check,
-    needs=lambda design: design.adviser.files_to_search,
+    needs=files_to_search,
     per_row=True,
 )

@@ -1,20 +1,19 @@
 """A path is not relative to the repository's root."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from lld_guard.findings import Severity
-from lld_guard.lld.advice.repathing import repathed
-from lld_guard.lld.advice.wording import show, under_directory
-from lld_guard.lld.context import Design, Page, Problem, Rule
+from lld_guard.lld.design import Design
+from lld_guard.lld.fixes.rows import repathed, under_directory
 from lld_guard.lld.read.paths import NamedPath, likely_relative
 from lld_guard.lld.resolve.target import Target
-from lld_guard.lld.rules.examples import CART, files
+from lld_guard.lld.rule import CART, Page, Problem, Rule, files
+from lld_guard.wording import show
 
 
 def check(design: Design) -> Iterator[Problem]:
     for row in design.rows:
-        for named in row.all_named:
+        for named in row.mention.all_named:
             if not named.is_outside:
                 continue
             relative = _relative_form(design, row, named)
@@ -32,13 +31,13 @@ def check(design: Design) -> Iterator[Problem]:
 
 def _relative_form(design: Design, row: Target, named: NamedPath) -> str:
     relative = likely_relative(named.path, design.tree.exists)
-    must_exist = row.must_exist and named is (row.renamed_from or named)
+    must_exist = row.mention.must_exist and named is (row.mention.renamed_from or named)
     is_possible = design.tree.exists(relative) if must_exist else not design.tree.obstacle(relative)
     return relative if is_possible else ""
 
 
 def _rewritten(design: Design, row: Target, named: NamedPath, relative: str) -> str:
-    if design.directories.needed_above(replace(row, named=NamedPath(relative, relative))):
+    if design.directories.needed_above(Target(row.mention._replace(named=NamedPath(relative, relative)))):
         return ""  # The row has to move as well.
     line = repathed(design, row, {named.written: relative})
     is_new_file = row.creates and named is row.named and not row.is_directory

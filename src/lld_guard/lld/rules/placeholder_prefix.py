@@ -3,16 +3,17 @@
 from collections.abc import Iterator
 
 from lld_guard.findings import Severity, quote
-from lld_guard.lld.advice.names import is_slip
-from lld_guard.lld.advice.suggestions import MAX_SUGGESTIONS
-from lld_guard.lld.advice.wording import directory_row, layout_near, listing, show
-from lld_guard.lld.context import Design, Page, Problem, Rule
+from lld_guard.lld.design import Design
+from lld_guard.lld.fixes.rows import directory_row, layout_near
 from lld_guard.lld.read.vocabulary import ChangeType
 from lld_guard.lld.resolve.target import Target
-from lld_guard.lld.rules.examples import files
+from lld_guard.lld.rule import Page, Problem, Rule, files
+from lld_guard.names import is_slip
 from lld_guard.repo.tree import name_in, parent_of
+from lld_guard.wording import listing, show
 
 _SHORTEST_NAME = 4
+_MAX_PLACES = 3
 
 
 def check(design: Design) -> Iterator[Problem]:
@@ -71,7 +72,7 @@ def _real_places(design: Design, path: str) -> tuple[str, ...]:
     if "/" in rest:
         places += [rest, *(f"{real}/{rest}" for real in design.tree.source_roots)]
     real = (place for place in places if design.tree.is_directory(parent_of(place)))
-    return tuple(dict.fromkeys(real))[:MAX_SUGGESTIONS]
+    return tuple(dict.fromkeys(real))[:_MAX_PLACES]
 
 
 RULE = Rule(

@@ -3,15 +3,13 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from rapidfuzz import fuzz, process
-
 from lld_guard.findings import Severity
-from lld_guard.lld.advice.wording import show
 from lld_guard.lld.code.snippets import Snippet
-from lld_guard.lld.context import Design, Page, Problem, Rule
-from lld_guard.lld.rules.examples import CART, files
+from lld_guard.lld.design import Design
+from lld_guard.lld.rule import CART, Page, Problem, Rule, files
 from lld_guard.patterns import regex
 from lld_guard.repo.file_kinds import is_documentation
+from lld_guard.wording import nearest, show
 
 _FEWEST_LINES = 3
 _SHORTEST_LINE = 8
@@ -57,19 +55,14 @@ def _judge(design: Design, snippet: Snippet) -> Problem | None:
     is_done = 2 * sum(line in held for line in new) > len(new)
     if len(absent) < _FEWEST_LINES or 2 * len(absent) <= len(quoted) or is_done:
         return None
-    real = text.split("\n")
-    near = (
-        process.extractOne(
-            snippet.lines[number - 1].strip(), real, scorer=fuzz.ratio, processor=str.strip, score_cutoff=60
-        )
-        for number in islice(absent, 20)
-    )
-    best = max(filter(None, near), key=lambda found: found[1], default=None)
-    nearest = f"The nearest is line {best[2] + 1}: {show(best[0].strip())}. " if best else ""
+    real = [line.strip() for line in text.split("\n")]
+    written = (snippet.lines[number - 1].strip() for number in islice(absent, 5))
+    near = next(filter(None, (nearest(line, real) for line in written)), None)
+    hint = f"The nearest is line {real.index(near) + 1}: {show(near)}. " if near else ""
     return Problem(
         f"This is given as what {show(path)} holds now, but {len(absent)} of its {len(quoted)} "
         "lines are not there.",
-        f"{nearest}Read the file, and quote it as it is.",
+        f"{hint}Read the file, and quote it as it is.",
         snippet.line_of(min(absent)),
         key=f"{path} {absent[min(absent)]}",
         subject=path,
@@ -107,4 +100,5 @@ RULE = Rule(
     check,
     needs=lambda design: (snippet.files[0].path for snippet in _quotations(design)),
     is_capped=True,
+    is_about_old_code=True,
 )

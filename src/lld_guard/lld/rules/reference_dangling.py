@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from lld_guard.findings import Severity, quote
-from lld_guard.lld.advice.wording import listing
-from lld_guard.lld.context import Design, Page, Problem, Rule
+from lld_guard.lld.design import Design
 from lld_guard.lld.read.requirement_ids import Citation
+from lld_guard.lld.rule import Page, Problem, Rule
+from lld_guard.wording import listing
 
 
 def check(design: Design) -> Iterator[Problem]:

@@ -6,21 +6,21 @@ from dataclasses import replace
 from itertools import islice
 
 from lld_guard.findings import Severity
-from lld_guard.lld.advice.missing import MAX_GUESSED_PATHS, Advice
-from lld_guard.lld.advice.missing_rows import problems_of, where_to_look
-from lld_guard.lld.advice.names import is_slip
-from lld_guard.lld.advice.row_words import calls_it_existing
-from lld_guard.lld.advice.wording import listing, show
-from lld_guard.lld.context import Design, Page, Problem, Rule
+from lld_guard.lld.design import Design
+from lld_guard.lld.fixes.missing_rows import files_to_search, problems_of, where_to_look
 from lld_guard.lld.read.mention import Strength
-from lld_guard.lld.read.outline import IN_CODE
+from lld_guard.lld.read.passages import IN_CODE
 from lld_guard.lld.read.reading import MAX_REFERENCES
+from lld_guard.lld.read.row_words import calls_it_existing
 from lld_guard.lld.read.vocabulary import ChangeType
 from lld_guard.lld.resolve.target import Presence, Target, first_of_each_path
-from lld_guard.lld.rules.examples import CART, files
+from lld_guard.lld.rule import CART, Page, Problem, Rule, files
+from lld_guard.names import is_slip
 from lld_guard.repo.tree import parent_of
+from lld_guard.wording import listing, show
 
 _FEW_LINKS = 3
+_MAX_COMPARED = 100
 _MANY_IN_A_FOLDER = 6
 
 
@@ -38,7 +38,7 @@ def _by_absent_folder(design: Design, problems: list[Problem]) -> Iterator[Probl
     groups: dict[str, list[Problem]] = {}
     for problem in problems:
         top, slash, _ = (problem.subject or "").partition("/")
-        is_grouped = slash and not (problem.fix or problem.is_notice or design.tree.exists(top))
+        is_grouped = slash and not (problem.fix or design.tree.exists(top))
         groups.setdefault(top if is_grouped else "", []).append(problem)
     for top, group in groups.items():
         if not top or len(group) < _MANY_IN_A_FOLDER:
@@ -51,6 +51,8 @@ def _by_absent_folder(design: Design, problems: list[Problem]) -> Iterator[Probl
             f"{listing(paths, limit=3)}.",
             guidance=f"If they are another repository's, say so. For the first: {group[0].guidance}",
             parts=tuple(paths),
+            is_notice=all(each.is_notice for each in group),
+            is_minor=all(each.is_minor or each.is_notice for each in group),
             per_path=tuple(group),
         )
 
@@ -68,9 +70,12 @@ def _stated(design: Design) -> Iterator[Problem]:
 def _missing(design: Design, strength: Strength) -> list[Target]:
     """The first of each path. One whose row says whether it exists is judged there."""
     in_rows = {
-        path for row in design.rows if row.change or row.must_exist for path in (row.path, row.subject)
+        path
+        for row in design.rows
+        if row.change or row.mention.must_exist
+        for path in (row.path, row.subject)
     }
-    found = (each for each in design.references if each.strength is strength and each.severity)
+    found = (each for each in design.references if each.mention.strength is strength and each.severity)
     return first_of_each_path(each for each in found if each.path not in in_rows)
 
 
@@ -85,40 +90,38 @@ def _cited(design: Design) -> Iterator[Problem]:
 def _linked(design: Design) -> Iterator[Problem]:
     """Many broken links have one cause, such as a design that was moved, so they make one finding."""
     in_rows = {(row.line, row.named.link) for row in design.rows if row.named}
-    broken = [link for link in _missing(design, Strength.LINKED) if (link.line, link.cell) not in in_rows]
+    broken = [
+        link for link in _missing(design, Strength.LINKED) if (link.line, link.mention.cell) not in in_rows
+    ]
     problems = [
-        _leading_nowhere(design, each, f"The link to {show(each.cell)} leads nowhere.")
-        for each in broken[:_FEW_LINKS]
+        _leading_nowhere(design, each, f"The link to {show(each.mention.cell)} leads nowhere.")
+        for each in broken[:_MAX_COMPARED]
     ]
     if broken[_FEW_LINKS:]:
-        written = [link.cell for link in broken]
+        written, first = [link.mention.cell for link in broken], min(problems, key=lambda each: each.is_minor)
         message = f"{len(broken):,} links lead nowhere: {listing(written, limit=_FEW_LINKS)}."
-        guidance = f"Links start from the design's own folder. For the first: {problems[0].guidance}"
-        problems = [replace(problems[0], message=message, guidance=guidance, parts=tuple(written))]
+        guidance = f"Links start from the design's own folder. For the one on this line: {first.guidance}"
+        problems = [replace(first, message=message, guidance=guidance, parts=tuple(written))]
     yield from problems
 
 
 def _leading_nowhere(design: Design, target: Target, message: str) -> Problem:
-    advice = design.adviser.advice(target)
-    # Where each feature has its `spec.md`, another feature's is no help.
-    advice = Advice() if advice.candidates[1:] else advice
-    guidance = where_to_look(design, target, advice)
-    if not advice.candidates:
+    """It is worth a warning only if we can name the file that was meant, or git shows that it was removed."""
+    meant, guidance = design.adviser.advice(target).candidates, where_to_look(design, target)
+    if not meant:
         guidance += " Correct the path, or take the reference out."
-    elif target.strength is Strength.LINKED:
-        relative = posixpath.relpath(f"/{advice.candidates[0]}", f"/{parent_of(design.path)}")
+    elif target.mention.strength is Strength.LINKED:
+        relative = posixpath.relpath(f"/{meant[0]}", f"/{parent_of(design.path)}")
         guidance += f" From this file, that is {show(relative)}."
-    is_notice = target.severity is Severity.NOTICE
-    return Problem(
-        message, guidance, target.line, subject=target.path, candidates=advice.candidates, is_notice=is_notice
-    )
+    is_minor = not (meant or target.removal)
+    return Problem(message, guidance, target.line, subject=target.path, candidates=meant, is_minor=is_minor)
 
 
 def _set_aside(design: Design) -> Iterator[Problem]:
     by_heading: dict[str, list[Target]] = {}
     for target in design.targets:
-        if target.scope.set_aside_by and target.severity:
-            by_heading.setdefault(target.scope.set_aside_by, []).append(target)
+        if target.mention.scope.set_aside_by and target.severity:
+            by_heading.setdefault(target.mention.scope.set_aside_by, []).append(target)
     for heading, targets in by_heading.items():
         paths = list(dict.fromkeys(target.subject for target in targets))
         place = "in a code block" if heading == IN_CODE else f"under {show(heading)}"
@@ -134,15 +137,15 @@ def _set_aside(design: Design) -> Iterator[Problem]:
 
 def _remarks(design: Design) -> Iterator[Problem]:
     """Notices on paths that are neither plainly there nor missing."""
-    for row in first_of_each_path(row for row in design.rows if row.must_exist):
+    for row in first_of_each_path(row for row in design.rows if row.mention.must_exist):
         if row.presence is Presence.AMBIGUOUS:
             said = f"could be {listing(row.could_be, 'or')}.", "Write the path from the repository's root."
         elif (
             row.presence is Presence.CARRIED_OUT
             and design.progress.is_new
-            and not (row.is_there or row.is_ticked)
+            and not (row.is_there or row.mention.is_ticked)
         ):
-            said = "is gone already.", where_to_look(design, row, Advice())
+            said = "is gone already.", where_to_look(design, row)
         else:
             continue
         yield Problem(
@@ -157,10 +160,10 @@ def _remarks(design: Design) -> Iterator[Problem]:
 
 def _slips(design: Design) -> Iterator[Problem]:
     """Words such as "add the flag" suit a new file too, but not one that is spelt as a real one is."""
-    sure = {row.path for row in design.rows if row.must_exist or row.change is ChangeType.ADD}
+    sure = {row.path for row in design.rows if row.mention.must_exist or row.change is ChangeType.ADD}
     undecided = first_of_each_path(row for row in design.rows if row.path and row.path not in sure)
     absent = (row for row in undecided if not (row.is_there or row.is_directory or row.could_be))
-    for row in islice(absent, MAX_GUESSED_PATHS):
+    for row in islice(absent, _MAX_COMPARED):
         candidates = design.suggester.near(row.path, is_directory=False).paths
         if (
             real := next((each for each in candidates if is_slip(row.path, each)), None)
@@ -178,7 +181,7 @@ def _added_but_called_existing(design: Design) -> Iterator[Problem]:
     """Turning a wrong Modify into an Add is the cheapest way to pass, and its description gives it away."""
     for row in design.listed:
         is_new_file = row.change is ChangeType.ADD and row.path and not (row.is_directory or row.is_on_base)
-        if is_new_file and (words := calls_it_existing(row.path, row.words)):
+        if is_new_file and (words := calls_it_existing(row.path, row.mention.words)):
             near = design.suggester.near(row.path, is_directory=False).paths
             candidates = tuple(path for path in near if path != row.path)
             real = f"Did you mean to modify {listing(candidates, 'or')}?" if candidates else ""
@@ -202,10 +205,13 @@ RULE = Rule(
         "before a path, a path with a line number, and an Add whose own description calls the file "
         "existing. It also covers a path that may be new, but differs from a real one in one letter. "
         "A link may start from the design's folder or from the root. What the design creates, or "
-        "git ignores, counts as there. It is a warning because prose is read less surely than a file list.",
+        "git ignores, counts as there. A path that is only cited or linked gets a notice, unless we can "
+        "name the "
+        "file that was meant, or git shows that it was removed.",
         failing=files(CART) + "\n## Steps\n\nExtend `shop/basket.py` with a coupon field.\n",
         passing=files(CART) + "\n## Steps\n\nExtend `shop/cart.py` with a coupon field.\n",
     ),
     check,
-    needs=lambda design: design.adviser.files_to_search,
+    needs=files_to_search,
+    is_about_old_code=True,
 )

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 
 from lld_guard.findings import Severity, quote
-from lld_guard.lld.context import Design, Page, Problem, Rule
+from lld_guard.lld.design import Design
 from lld_guard.lld.markdown.blocks import split_cells
 from lld_guard.lld.read.requirement_ids import RequirementIds
+from lld_guard.lld.rule import Page, Problem, Rule
 
 
 def check(design: Design) -> Iterator[Problem]:

@@ -3,32 +3,22 @@
 from collections.abc import Iterator
 
 from lld_guard.findings import Severity
-from lld_guard.lld.advice.wording import likely_type, listing, rows_to_add, sample_path
-from lld_guard.lld.context import Design, Page, Problem, Rule
+from lld_guard.lld.design import Design
+from lld_guard.lld.fixes.rows import rows_to_add, sample_path
 from lld_guard.lld.markdown.inline import plain
-from lld_guard.lld.read.vocabulary import ChangeType
-from lld_guard.lld.rules.examples import CART, files
+from lld_guard.lld.rule import CART, Page, Problem, Rule, files
 
 
 def check(design: Design) -> Iterator[Problem]:
     for row in design.rows:
-        if not row.fault:
+        if not row.mention.fault:
             continue
-        guidance = "Name each real file in backticks, in a row like this one, or take the row out."
-        path, change = sample_path(design), "Add"
-        candidates = design.suggester.filled(row.unfilled.path, row.unfilled.slot) if row.unfilled else ()
-        if candidates:
-            guidance = f"Did you mean {listing(candidates, 'or')}? Name the real file, as this row does."
-            path, change = candidates[0], likely_type(design, candidates[0])
-            if change == "Modify" and row.change is ChangeType.DELETE:
-                change = "Delete"
         yield Problem(
-            f"The row {row.fault}.",
-            guidance,
+            f"The row {row.mention.fault}.",
+            "Name each real file in backticks, in a row like this one, or take the row out.",
             row.line,
-            key=plain(row.cell).lower(),
-            candidates=candidates,
-            replacement=rows_to_add(design, path, change, row),
+            key=plain(row.mention.cell).lower(),
+            replacement=rows_to_add(design, sample_path(design), "Add", row),
         )
 
 

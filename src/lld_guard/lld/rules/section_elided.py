@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 
 from lld_guard.findings import Severity
-from lld_guard.lld.advice.wording import MAX_LISTED, listing, show
-from lld_guard.lld.context import Design, Page, Problem, Rule
+from lld_guard.lld.design import Design
 from lld_guard.lld.markdown import sections
 from lld_guard.lld.markdown.blocks import Block
 from lld_guard.lld.markdown.document import Section
+from lld_guard.lld.rule import Page, Problem, Rule
 from lld_guard.patterns import regex
+from lld_guard.wording import MAX_LISTED, listing, show
 
 _WHAT = r"(?:(?:the|this|rest|remainder|remaining|of|sections?|contents?|text|all|is|are|remains?) ){0,5}"
 _EARLIER = r"(?:the )?(?:previous|prior|earlier|last|original) (?:draft|version|revision)"

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from lld_guard.findings import Severity, quote
-from lld_guard.lld.advice.wording import show
-from lld_guard.lld.context import Design, Page, Problem, Rule
+from lld_guard.lld.design import Design
 from lld_guard.lld.markdown import sections
 from lld_guard.lld.markdown.inline import name_of
+from lld_guard.lld.rule import Page, Problem, Rule
+from lld_guard.wording import show
 
 
 def check(design: Design) -> Iterator[Problem]:

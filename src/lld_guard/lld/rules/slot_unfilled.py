@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 
 from lld_guard.findings import Severity, plural
-from lld_guard.lld.advice.wording import listing
-from lld_guard.lld.context import Design, Page, Problem, Rule
+from lld_guard.lld.design import Design
 from lld_guard.lld.markdown import sections
 from lld_guard.lld.markdown.document import Document
 from lld_guard.lld.markdown.inline import CODE
-from lld_guard.lld.rules.examples import files
-from lld_guard.lld.select.skeleton import SLOTS
+from lld_guard.lld.rule import Page, Problem, Rule, files
+from lld_guard.lld.skeleton import SLOTS
 from lld_guard.patterns import regex
+from lld_guard.wording import listing
 
 # Code spans, comments and quotations are matched only to pass over them.
 _SLOT = regex(
@@ -72,4 +72,5 @@ RULE = Rule(
         passing=files("| `shop/cart.py` | Modify | Apply coupons |"),
     ),
     check,
+    is_about_old_code=True,
 )

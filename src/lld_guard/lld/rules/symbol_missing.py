@@ -5,18 +5,17 @@ from collections.abc import Iterator
 from itertools import chain
 
 from lld_guard.findings import Severity
-from lld_guard.lld.advice.names import stem_and_extension, words_in
-from lld_guard.lld.advice.wording import listing, show
-from lld_guard.lld.code.lookup import defines, has_name, names_defined
-from lld_guard.lld.context import Design, Page, Problem, Rule
+from lld_guard.lld.design import Design
 from lld_guard.lld.read.symbols import reworked_by_row
 from lld_guard.lld.read.vocabulary import ChangeType
 from lld_guard.lld.resolve.target import Target
-from lld_guard.lld.rules.examples import CART, files
+from lld_guard.lld.rule import CART, Page, Problem, Rule, files
+from lld_guard.names import stem_and_extension, words_in
 from lld_guard.patterns import regex
 from lld_guard.repo.file_kinds import is_source
 from lld_guard.repo.tree import parent_of
-from lld_guard.wording import did_you_mean
+from lld_guard.source.lookup import defines, has_name, names_defined
+from lld_guard.wording import did_you_mean, listing, show
 
 _MAX_NAMES_SOUGHT = 20
 _MAX_ABSENT = 200  # Each costs a pass over the design.
@@ -59,23 +58,23 @@ def _claims(design: Design) -> list[tuple[str, str, int]]:
         (each.path, name, each.line)
         for each in filter(design.is_as_on_base, design.references)
         # A design cannot add anything to a file that it does not change.
-        for name in each.symbols or each.placed_symbols
-        if each.symbols or (changed and each.path not in changed) or _is_described(design, each, name)
+        for name in each.mention.symbols or each.mention.placed_symbols
+        if each.mention.symbols or (changed and each.path not in changed) or _is_described(design, each, name)
     ]
     for row in filter(design.is_as_on_base, design.listed):
         if row.change is ChangeType.MODIFY and is_source(row.path) and not design.rows_on_line[row.line][1:]:
-            claims += [(row.path, name, row.line) for name in reworked_by_row(row.words)]
+            claims += [(row.path, name, row.line) for name in reworked_by_row(row.mention.words)]
     return sorted(claims, key=lambda claim: claim[2])
 
 
 def _is_described(design: Design, reference: Target, name: str) -> bool:
     """In a file to modify, a name is old if a sentence says what it does and nothing adds it."""
-    after = reference.words.partition(reference.cell)[2]
+    after = reference.mention.words.partition(reference.mention.cell)[2]
     is_modified = any(row.path == reference.path for row in design.rows)
     return (
         is_modified
         and bool(_DOES.match(after))
-        and not design.code.plans_name(name, reference.path, besides=reference.words)
+        and not design.code.plans_name(name, reference.path, besides=reference.mention.words)
     )
 
 
@@ -138,4 +137,5 @@ RULE = Rule(
         for other in _places_to_look(design, path, symbol)
     ),
     is_capped=True,
+    is_about_old_code=True,
 )

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from lld_guard.findings import Severity
-from lld_guard.lld.context import Design, Page, Problem, Rule
+from lld_guard.lld.design import Design
+from lld_guard.lld.rule import Page, Problem, Rule
 
 
 def check(design: Design) -> Iterator[Problem]:

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 
 from lld_guard.findings import Fix, Severity
-from lld_guard.lld.advice.wording import show
-from lld_guard.lld.context import Design, Page, Problem, Rule
+from lld_guard.lld.design import Design
 from lld_guard.lld.markdown.document import Section
+from lld_guard.lld.rule import Page, Problem, Rule
 from lld_guard.lld.select.identity import issue_of_file, key_of_file
 from lld_guard.patterns import regex
+from lld_guard.wording import show
 
 # A bare number counts only before a dash or colon: "404 pages" and "1. Context" name no issue.
 _NUMBER = regex(

@@ -4,26 +4,27 @@ import re
 from collections.abc import Iterator
 
 from lld_guard.findings import Severity
-from lld_guard.lld.advice.wording import listing, rows_to_add, show
-from lld_guard.lld.context import Design, Page, Problem, Rule
+from lld_guard.lld.design import Design
+from lld_guard.lld.fixes.rows import rows_to_add
 from lld_guard.lld.markdown import sections
 from lld_guard.lld.read.mention import Strength
 from lld_guard.lld.resolve.target import Target
-from lld_guard.lld.rules.examples import CART, files
+from lld_guard.lld.rule import CART, Page, Problem, Rule, files
 from lld_guard.repo.file_kinds import is_source, is_test
 from lld_guard.repo.tree import name_in
+from lld_guard.wording import listing, show
 
 
 def check(design: Design) -> Iterator[Problem]:
     if not design.listed:
         return
     # Those that are called existing are for `reference-missing`.
-    known = {name_in(each.path) for each in design.references if each.strength is Strength.CITED}
+    known = {name_in(each.path) for each in design.references if each.mention.strength is Strength.CITED}
     known.update(name_in(path) for row in design.rows for path in (row.path, row.subject))
     for each in design.references:
         if (
             each.is_missing
-            and not each.is_ticked
+            and not each.mention.is_ticked
             and name_in(each.path) not in known
             and _is_planned_test(each)
         ):
@@ -32,9 +33,9 @@ def check(design: Design) -> Iterator[Problem]:
 
 
 def _is_planned_test(mention: Target) -> bool:
-    within, name = mention.passage.section.within, name_in(mention.path)
+    within, name = mention.mention.passage.section.within, name_in(mention.path)
     is_test_file = is_test(mention.path) and is_source(name) and re.search("(?i)(?<!conf)test|spec", name)
-    is_plain = mention.strength is not Strength.LINKED and mention.named and not mention.named.link
+    is_plain = mention.mention.strength is not Strength.LINKED and mention.named and not mention.named.link
     return bool(is_test_file and is_plain) and within(sections.TESTING) and not within(sections.DONE)
 
 
@@ -66,4 +67,5 @@ RULE = Rule(
         passing=files(CART, "| `tests/test_coupons.py` | Add | Coupon cases |") + _PLAN,
     ),
     check,
+    is_about_old_code=True,
 )

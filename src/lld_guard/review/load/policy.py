@@ -3,12 +3,12 @@
 import posixpath
 from dataclasses import replace
 
+from lld_guard.checker.settings import check_settings
 from lld_guard.config.loading import MAX_SETTINGS_BYTES, parse_settings
 from lld_guard.config.settings import DEFAULT_SETTINGS_PATH, Settings
 from lld_guard.decoding import decode
 from lld_guard.errors import UsageError
 from lld_guard.findings import Finding, Severity, fingerprint, quote
-from lld_guard.lld.select.profiles import check_settings
 from lld_guard.repo.proposal import Unread
 from lld_guard.report.pages import Pages
 from lld_guard.review.job import Job

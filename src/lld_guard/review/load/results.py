@@ -6,14 +6,14 @@ from functools import partial
 from typing import NamedTuple
 
 from lld_guard.blame.base import RedBase
+from lld_guard.checker.check import check_design
 from lld_guard.config.settings import LogSettings, Settings
-from lld_guard.lld.check import check_design
-from lld_guard.lld.results import DesignResult
 from lld_guard.lld.select.selection import is_lld
 from lld_guard.logs.results import LogResult
 from lld_guard.repo.owners import owners_file
 from lld_guard.repo.proposal import Neighbourhood
 from lld_guard.repo.pull import Pull
+from lld_guard.results import DesignResult
 from lld_guard.review.commands import first_word, pending_commands
 from lld_guard.review.load.policy import policy_findings
 from lld_guard.review.load.proposal import HostedProposal

@@ -7,12 +7,11 @@
 """
 
 import re
-from dataclasses import replace
 
 from lld_guard.lld.markdown.languages import in_english, with_ascii_punctuation
-from lld_guard.lld.read.entries import as_stated, empty_mention, mentions_of, without_lead
+from lld_guard.lld.read.entries import as_stated, mentions_of, without_lead
 from lld_guard.lld.read.mention import Layout, Mention, Strength
-from lld_guard.lld.read.outline import Passage
+from lld_guard.lld.read.passages import Passage
 from lld_guard.lld.read.path_cell import MAX_CELL, PathCell, read_path_cell
 from lld_guard.lld.read.paths import looks_like_path, may_hold_path
 from lld_guard.lld.read.scope import Scope, label_name, under
@@ -41,6 +40,8 @@ _TAG = regex(
 _VERB = regex(r"([^`:]{1,25}?)[\s–—-]+(?=[\[*]*`|[\w.-]+[./]\w)")
 # As in "Modify: `a.py`; Create: `b.py`".
 _NEXT_ENTRY = regex(r"(?<=[`)])[;,.]? +(?:[·|] )?(?=\**(?:Create|Add|New|Modify|Delete|Test)\**:\** `)")
+# As in "Remove: `total = 0`".
+_LINE_OF_CODE = regex(r"`[^`/ ]* [^`]*[=;(]")
 _NOTHING = regex(r"(?i)\W*(?:(?:no|none|nothing|n/?a)\b|$)")
 # Away from a file list, these say "missing", "document" and "tool" as often as "delete" and "modify".
 _VAGUE_SIGNS = "❌📝🔧"
@@ -58,8 +59,9 @@ def read(passage: Passage) -> list[Mention]:
         first, *others = _NEXT_ENTRY.split(text)
         found = _entry(passage, first, scope)
         found += [mention for other in others if found for mention in _entry(passage, other, scope)]
-    for mention in found if "\n" in passage.text else ():  # A long entry is wrapped.
-        mention.line = passage.line_at(passage.text.find(mention.named.written) if mention.named else 0)
+    if "\n" in passage.text:  # A long entry is wrapped.
+        starts = (passage.text.find(each.named.written) if each.named else 0 for each in found)
+        return [each._replace(line=passage.line_at(at)) for each, at in zip(found, starts, strict=True)]
     return found
 
 
@@ -95,10 +97,8 @@ def _after_file_label(passage: Passage, text: str) -> list[Mention]:
     below = _type_below(passage) if is_file or is_place else TypeReading()
     if is_file:
         scope = scope._replace(change=passage.scope.change, is_affected=_is_old(passage, below))
-    like = replace(
-        empty_mention(passage, rest, is_listed=True),
-        scope=scope._replace(change=below.plain_type or scope.change),
-    )
+    scope = scope._replace(change=below.plain_type or scope.change)
+    like = Mention(passage, passage.line, rest, scope, is_listed=True)
     cell = read_path_cell(rest)
     found = mentions_of(like, cell, TypeReading()) if cell.is_entry else []
     found = [
@@ -129,7 +129,7 @@ def _titled(passage: Passage, text: str) -> list[Mention]:
     scope = passage.scope._replace(change=_type_below(passage).plain_type or passage.scope.change)
     layout = Layout(heading_level=passage.section.level if passage.kind == "heading" else 0)
     return [
-        replace(each, layout=layout)
+        each._replace(layout=layout)
         for each in _entry(passage, text, scope)
         # A directory with no type of its own only groups what stands below it.
         if (named := each.named)
@@ -145,17 +145,22 @@ def _entry(passage: Passage, text: str, scope: Scope) -> list[Mention]:
     for label, rest in ((caption, after_caption), *((mark[1], text[mark.end() :]) for mark in marks)):
         kind = read_type(label)
         if kind.change and not kind.is_prose and (scope.is_list or is_usual_type(label)):
-            like = replace(empty_mention(passage, rest.lstrip(": "), is_listed=True), scope=scope)
-            like.is_inferred = label[0] in _VAGUE_SIGNS and not (scope.is_list or speaks_of_changing(text))
+            is_vague = label[0] in _VAGUE_SIGNS and not (scope.is_list or speaks_of_changing(text))
+            like = Mention(
+                passage, passage.line, rest.lstrip(": "), scope, is_listed=True, is_inferred=is_vague
+            )
             return _type_first(like, kind, is_labelled=bool(caption))
     if not may_hold_path(text) and not any(
         part.lstrip("*_ ").startswith("`") for part in (text, after_caption)
     ):
         return []
-    like, cell = replace(empty_mention(passage, text, is_listed=True), scope=scope), read_path_cell(text)
+    like, cell = Mention(passage, passage.line, text, scope, is_listed=True), read_path_cell(text)
     if not cell.is_entry or cell.runs_on:
         # As in "Totals: `shop/cart.py` (modify)".
-        like.cell, cell = after_caption, read_path_cell(after_caption) if caption else PathCell()
+        like, cell = (
+            like._replace(cell=after_caption),
+            read_path_cell(after_caption) if caption else PathCell(),
+        )
         is_entry = cell.is_entry and not cell.runs_on and _has_type_last(cell)
         return mentions_of(like, cell, TypeReading()) if is_entry else []
     found = mentions_of(like, cell, TypeReading())
@@ -173,6 +178,8 @@ def _has_type_last(cell: PathCell) -> bool:
 def _type_first(like: Mention, kind: TypeReading, *, is_labelled: bool) -> list[Mention]:
     cell, is_list = read_path_cell(like.cell), like.scope.is_list
     first = cell.paths[0].written if cell.paths else ""
+    if _LINE_OF_CODE.match(like.cell):
+        return []
     is_code = "/" in first and like.cell.startswith(f"`{first}")
     if not cell.is_entry or (cell.runs_on and cell.paths[0].is_doubtful and not is_code):
         return _without_leading_path(like, cell, kind) if is_list and is_labelled else []
@@ -182,8 +189,8 @@ def _type_first(like: Mention, kind: TypeReading, *, is_labelled: bool) -> list[
     if is_list and is_code and not cell.runs_on and re.match(r"[\w.-]+/", first):
         cell.paths[0] = cell.paths[0]._replace(is_doubtful=False)
     # "Removed: `old.json` support" is about what the program does.
-    like.is_inferred |= cell.runs_on and not is_list and "/" not in first
-    found = mentions_of(like, cell, kind)
+    is_vague = cell.runs_on and not is_list and "/" not in first
+    found = mentions_of(like._replace(is_inferred=like.is_inferred or is_vague), cell, kind)
     return as_stated(found) if kind.change is ChangeType.KEEP and not is_labelled else found
 
 
@@ -192,11 +199,8 @@ def _without_leading_path(like: Mention, cell: PathCell, kind: TypeReading) -> l
     is_slot = "TBD" in like.cell and kind.change is not ChangeType.EITHER
     # "Changes:" introduces a description.
     is_described = re.match(r"(?i)\W*(?:changes|updates|modifications)\b", without_lead(like.passage.text))
-    if (
-        _NOTHING.match(like.cell)
-        or is_described
-        or not (is_slot or kind.change in (ChangeType.MODIFY, ChangeType.DELETE))
-    ):
+    is_wanted = is_slot or kind.change in (ChangeType.MODIFY, ChangeType.DELETE)
+    if _NOTHING.match(like.cell) or is_described or not is_wanted:
         return []
     cell.paths = [named for named in cell.paths if not named.is_doubtful and looks_like_path(named.written)]
     if not cell.paths and re.search(r"\w\.[a-z]{1,4}\b(?![^`]*`)", like.cell):

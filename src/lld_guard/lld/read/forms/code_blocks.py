@@ -9,11 +9,10 @@ git mv shop/cart.py shop/basket.py
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 
-from lld_guard.lld.read.entries import as_stated, empty_mention, mentions_of
+from lld_guard.lld.read.entries import as_stated, mentions_of
 from lld_guard.lld.read.mention import Mention
-from lld_guard.lld.read.outline import Passage
+from lld_guard.lld.read.passages import Passage
 from lld_guard.lld.read.path_cell import PathCell, read_path_cell
 from lld_guard.lld.read.paths import has_extension, looks_like_path, read_path
 from lld_guard.lld.read.vocabulary import ChangeType, TypeReading, read_type
@@ -53,9 +52,8 @@ def _tasks(passage: Passage) -> Iterator[Mention]:
         # "ADD a.py to the build" makes no file.
         is_whole = kind.change is ChangeType.MODIFY or not (cell.runs_on or cell.paths[1:])
         if cell.is_entry and is_whole and not cell.paths[0].is_outside:
-            yield from mentions_of(
-                empty_mention(passage, task["rest"], passage.line_at(task.start())), cell, kind
-            )
+            like = Mention(passage, passage.line_at(task.start()), task["rest"], passage.scope)
+            yield from mentions_of(like, cell, kind)
 
 
 def _diffs(passage: Passage) -> Iterator[Mention]:
@@ -63,7 +61,7 @@ def _diffs(passage: Passage) -> Iterator[Mention]:
         old, new = header["old"], header["new"]
         change = ChangeType.MODIFY if old and new else ChangeType.DELETE if old else ChangeType.ADD
         if path := old or new:
-            like = empty_mention(passage, path, passage.line_at(header.start()) + (not old))
+            like = Mention(passage, passage.line_at(header.start()) + (not old), path, passage.scope)
             yield from as_stated(mentions_of(like, PathCell(read_path(path)), TypeReading(change)))
 
 
@@ -76,7 +74,7 @@ def _made(passage: Passage) -> Iterator[Mention]:
             paths = [named for named in read_path(path) if not named.is_outside and named.path != "."]
             # A copy of `.env.example` is never committed.
             if paths and _PLAIN.fullmatch(written) and not written.endswith(".env"):
-                like = empty_mention(passage, written, line)
+                like = Mention(passage, line, written, passage.scope)
                 yield from as_stated(mentions_of(like, PathCell(paths), TypeReading(ChangeType.ADD)))
 
 
@@ -101,7 +99,7 @@ def _captioned(passage: Passage) -> list[Mention]:
     """Such a file may be old or new."""
     if not (caption := _CAPTION.match(passage.text)):
         return []
-    like = replace(empty_mention(passage, caption[1]), scope=passage.scope.as_notes())
+    like = Mention(passage, passage.line, caption[1], passage.scope.as_notes())
     return as_stated(
         [each for each in mentions_of(like, read_path_cell(caption[1]), TypeReading()) if each.named]
     )

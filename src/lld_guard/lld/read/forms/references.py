@@ -13,7 +13,7 @@ from lld_guard.lld.markdown.inline import name_of, without_code
 from lld_guard.lld.read.commands import commands_in
 from lld_guard.lld.read.hedges import casts_doubt
 from lld_guard.lld.read.mention import Mention, Strength
-from lld_guard.lld.read.outline import Passage
+from lld_guard.lld.read.passages import Passage
 from lld_guard.lld.read.paths import NamedPath, PathInText, is_glob, paths_in, slot_in
 from lld_guard.lld.read.symbols import called_existing, placed_in
 from lld_guard.patterns import regex
@@ -84,29 +84,21 @@ def _spoken_of(passage: Passage, path: PathInText, is_all_wanted: bool) -> Menti
     before, written = before[-_CONTEXT:], passage.text[path.start : path.end]
     if without_code(before).count('"') % 2:
         return None  # It is part of a quotation, such as a message that the code will print.
+    cited_line = 0 if "e.g" in before or "example" in before else _cited_line(written + after, len(written))
     mention = _mention(passage, passage.line_at(path.start), path.named, Strength.NAMED)
-    mention.words = f"{before}{written}{after}"
-    is_example = "e.g" in before or "example" in before
-    mention.cited_line = 0 if is_example else _cited_line(written + after, len(written))
-    if not (
-        before.strip() or after.strip(" |") or mention.cited_line or is_all_wanted or _is_to_read(passage)
-    ):
-        return None
+    mention = mention._replace(words=f"{before}{written}{after}", cited_line=cited_line)
     if casts_doubt(f"{before} {after[:40]}"):
-        return mention if mention.cited_line else None
+        return mention if cited_line else None
     if is_source(path.named.path):
-        mention.symbols = called_existing(before, after, cites_line=bool(mention.cited_line))
-        mention.placed_symbols = placed_in(before, written, after)
-    is_pointed_at = _POINTS_AT.search(before) or _IS_THERE.match(after) or _is_to_read(passage)
-    if mention.cited_line or mention.symbols or is_pointed_at:
-        mention.strength = Strength.CITED
-    elif not mention.placed_symbols and not (is_all_wanted and _is_in_file_column(passage, path)):
-        return None
-    return mention
-
-
-def _is_to_read(passage: Passage) -> bool:
-    return bool(_TO_READ.match(passage.text)) or passage.scope.topic.startswith("read first")
+        symbols = called_existing(before, after, cites_line=bool(cited_line))
+        mention = mention._replace(symbols=symbols, placed_symbols=placed_in(before, written, after))
+    if cited_line or mention.symbols or _POINTS_AT.search(before) or _TO_READ.match(passage.text):
+        return mention._replace(strength=Strength.CITED)
+    if _IS_THERE.match(after) or passage.scope.topic.startswith("read first"):
+        return mention._replace(strength=Strength.CITED)
+    return (
+        mention if mention.placed_symbols or (is_all_wanted and _is_in_file_column(passage, path)) else None
+    )
 
 
 def _is_in_file_column(passage: Passage, path: PathInText) -> bool:

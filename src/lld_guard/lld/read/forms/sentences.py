@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from lld_guard.lld.read.entries import without_lead
 from lld_guard.lld.read.grammar import PATH, Meaning, WordsAround, meaning_of, qualified, sentence_around
 from lld_guard.lld.read.mention import Mention, Strength
-from lld_guard.lld.read.outline import Passage
+from lld_guard.lld.read.passages import Passage
 from lld_guard.lld.read.paths import NamedPath, PathInText, beside, has_extension
 from lld_guard.lld.read.vocabulary import ChangeType
 from lld_guard.patterns import regex
@@ -89,8 +89,7 @@ def _mention(passage: Passage, line: int, named: NamedPath, meaning: Meaning) ->
     if meaning.must_exist and (is_background or named.is_directory or _DATA_FILE.fullmatch(named.path)):
         named = named._replace(is_doubtful=True)
     mention = Mention(passage, line, named.written, passage.scope, named, meaning.change, Strength.STATED)
-    mention.is_directory, mention.must_exist = named.is_directory, meaning.must_exist
-    return mention
+    return mention._replace(is_directory=named.is_directory, must_exist=meaning.must_exist)
 
 
 def _renamed(mention: Mention, source: NamedPath) -> Mention:
@@ -98,5 +97,4 @@ def _renamed(mention: Mention, source: NamedPath) -> Mention:
     target = mention.named and beside(mention.named._replace(is_doubtful=False), source)
     if target and target.is_directory and not source.is_directory:
         target = NamedPath(f"{target.path}/{name_in(source.path)}", target.written)
-    mention.named, mention.renamed_from, mention.is_directory = target, source, source.is_directory
-    return mention
+    return mention._replace(named=target, renamed_from=source, is_directory=source.is_directory)

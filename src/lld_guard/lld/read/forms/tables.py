@@ -7,14 +7,13 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from lld_guard.lld.markdown.blocks import split_cells
 from lld_guard.lld.markdown.inline import STRUCK, plain
 from lld_guard.lld.read.columns import Columns, column_names, read_columns
 from lld_guard.lld.read.entries import as_stated, mentions_of
 from lld_guard.lld.read.mention import Layout, Mention, Strength
-from lld_guard.lld.read.outline import Passage
+from lld_guard.lld.read.passages import Passage
 from lld_guard.lld.read.path_cell import read_path_cell
 from lld_guard.lld.read.paths import looks_like_path
 from lld_guard.lld.read.vocabulary import ChangeType, TypeReading, is_usual_type, nearest_type, read_type
@@ -52,8 +51,7 @@ def read(passage: Passage) -> Iterator[Mention]:
             yield from [blank] if is_list else []
         elif is_list and (columns.is_named or passage.scope.is_list):
             for each in _row(blank, cells, columns):
-                each.named = each.named and each.named._replace(is_doubtful=False)
-                yield each
+                yield each._replace(named=each.named and each.named._replace(is_doubtful=False))
         else:
             yield from _in_another_table(_row(blank, cells, columns), columns)
 
@@ -74,13 +72,13 @@ def _cells(text: str, count: int) -> list[str]:
 def _row(blank: Mention, cells: list[str], columns: Columns) -> list[Mention]:
     if shift := _shift(cells, columns):
         cells = cells[shift:]
-        blank = replace(blank, cell=cells[columns.path])
+        blank = blank._replace(cell=cells[columns.path])
     written = blank.cell if columns.new_path is None else f"{blank.cell} → {cells[columns.new_path]}"
     others = [cell for index, cell in enumerate(cells) if index not in (columns.path, columns.type) and cell]
     cell = read_path_cell(written)
     if columns.type is not None:
         blank, kind = _from_type_column(blank, cells[columns.type], columns)
-        blank = replace(blank, is_inferred=_is_loose(cells[columns.type]))
+        blank = blank._replace(is_inferred=_is_loose(cells[columns.type]))
         return mentions_of(blank, cell, kind, " ".join([cells[columns.type], *others]))
 
     # Among the sentences under "Change", a row may still give a plain type.
@@ -90,10 +88,10 @@ def _row(blank: Mention, cells: list[str], columns: Columns) -> list[Mention]:
     marked = read_type(told).plain_type or next(
         (t for o in others if o[1:] and (t := read_type(o).plain_type) is ChangeType.ADD), None
     )
-    blank = replace(blank, is_inferred=not blank.scope.change and _is_loose(told))
+    blank = blank._replace(is_inferred=not blank.scope.change and _is_loose(told))
     claims = mentions_of(blank, cell, TypeReading(marked), told or " ".join(others))
     if blank.is_listed and read_type(told).change is ChangeType.MODIFY:
-        return [replace(claim, strength=Strength.DECLARED) if claim.must_exist else claim for claim in claims]
+        return [claim._replace(strength=Strength.DECLARED) if claim.must_exist else claim for claim in claims]
     return claims
 
 
@@ -115,7 +113,7 @@ def _from_type_column(blank: Mention, text: str, columns: Columns) -> tuple[Ment
     # Under "Change" or "Action", only a slip for a type is a fault. Other words describe the change.
     if columns.allows_prose_types and text and (kind.is_prose or not nearest_type(text)):
         return blank, TypeReading(ChangeType.EITHER)
-    return replace(blank, unknown_type=plain(text)), kind
+    return blank._replace(unknown_type=plain(text)), kind
 
 
 def _in_another_table(claims: list[Mention], columns: Columns) -> Iterator[Mention]:
@@ -125,9 +123,9 @@ def _in_another_table(claims: list[Mention], columns: Columns) -> Iterator[Menti
         # Under "Package", `chart.js` is no file.
         is_mark = is_mark or (claim.is_listed and "/" in claim.path)
         if claim.named and is_mark:
-            yield replace(claim, is_listed=True)
+            yield claim._replace(is_listed=True)
         elif claim.named:
-            yield from as_stated([replace(claim, unknown_type=None)])
+            yield from as_stated([claim._replace(unknown_type=None)])
 
 
 def _is_caption(text: str, cells: list[str], columns: Columns) -> bool:

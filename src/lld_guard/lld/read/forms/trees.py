@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from lld_guard.lld.markdown.languages import in_english, with_ascii_punctuation
 from lld_guard.lld.read.mention import Mention, Strength
-from lld_guard.lld.read.outline import Passage
+from lld_guard.lld.read.passages import Passage
 from lld_guard.lld.read.paths import MAX_DEPTH, USUAL_ROOTS, is_surely_a_path, read_path
 from lld_guard.lld.read.vocabulary import ChangeType, is_usual_type, read_type, suggests_new
 from lld_guard.patterns import regex

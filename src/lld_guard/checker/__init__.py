@@ -1,0 +1,1 @@
+"""Takes a change through `lld` and `work`, and gathers what they find."""

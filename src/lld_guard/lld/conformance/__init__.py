@@ -1,1 +1,0 @@
-"""Holds the code of a pull request against its design."""

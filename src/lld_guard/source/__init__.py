@@ -1,0 +1,1 @@
+"""What does this source code hold? Nothing here knows of designs."""

@@ -1,0 +1,1 @@
+"""Does the change bear out what it claims?"""

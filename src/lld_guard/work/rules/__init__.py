@@ -1,0 +1,1 @@
+"""The rules that hold a change against its design."""

@@ -1,0 +1,56 @@
+"""The design lists a change that the code does not make."""
+
+from collections.abc import Iterator
+
+from lld_guard.findings import Severity, quote
+from lld_guard.lld.fixes.rows import type_name
+from lld_guard.lld.read.vocabulary import ChangeType
+from lld_guard.lld.resolve.target import Target
+from lld_guard.lld.rule import CART, Page, Problem, Rule, files
+from lld_guard.wording import show
+from lld_guard.work.evidence import Work
+
+
+def check(work: Work) -> Iterator[Problem]:
+    for row, _, verdict, _ in work.outcomes:
+        if verdict != "unmade":
+            continue
+        planned = f" as {quote(type_name(row.change))}" if row.change else ""
+        why, guidance = _why(row, work)
+        yield Problem(
+            f"{show(row.subject)} is listed{planned}, but {why}.",
+            guidance,
+            row.line,
+            subject=row.path,
+        )
+
+
+def _why(row: Target, work: Work) -> tuple[str, str]:
+    if row.is_missing and (moved := row.removal and row.removal.new_path):
+        advice = work.advice("Make the change there", "take the row out")
+        return f"the base branch has moved it to {show(moved)}", advice
+    if row.is_missing:
+        return "there is no such file to change", work.advice("Restore the file", "correct the row")
+    advice = work.advice("Make the change", "take the row out")
+    if row.change is ChangeType.ADD and row.is_there:
+        return "it was already there, and is not changed here", advice
+    return "it is not changed here", advice
+
+
+RULE = Rule(
+    "change-unmade",
+    Severity.WARNING,
+    Page(
+        summary="The change says that it finishes this design, and leaves a listed file untouched.",
+        why="Agents report work as finished with parts of it left out. A change finishes a design "
+        "by `Closes`, by `--implements`, by ticking its last box or archiving it, or by bringing "
+        "a file list without tasks "
+        "along with its code. What an earlier pull request did as planned counts as done. Nothing is said "
+        "of a directory, a test that is only run, or a row that is conditional or left to other work. A file "
+        "that is changed in another way, or made under a near name, is only shown in the table.",
+        failing=files(CART, "| `shop/coupons.py` | Add | Coupon rules |"),
+        passing=files(CART),
+        changes={"shop/cart.py": ""},
+    ),
+    check,
+)
