@@ -5,7 +5,7 @@ import pytest
 
 from lld_guard.errors import CouldNotCheckError
 from lld_guard.git.worktree import open_worktree
-from lld_guard.repo.proposal import Change, Unread
+from lld_guard.repo.proposal import Change, Unread, lines_of
 from tests.support.repo import Repo
 
 LONG = "".join(f"line {number}\n" for number in range(30))
@@ -202,3 +202,25 @@ def test_an_unreadable_file_is_not_taken_for_a_missing_one(repo, monkeypatch):
     monkeypatch.setattr(Path, "open", refuse)
     with pytest.raises(CouldNotCheckError, match="cannot read `a`: Permission denied"):
         worktree.read(["a"], 9)
+
+
+@pytest.mark.parametrize("staged", [False, True])
+def test_patches_cover_every_kind_of_change(repo, staged):
+    repo.commit(
+        {"a.py": "one\ntwo\n", "old.py": "x\n" * 9, "gone.py": "bye\n", "same.py": "s\n", "link": "l\n"}
+    )
+    repo.git("config", "diff.noprefix", "true")
+    repo.write(
+        {"a.py": "one\r\n2\n", "old.py": None, "new é.py": "x\n" * 9, "gone.py": None, "b.png": b"\0\1"}
+    )
+    repo.write({"same.py": "s\n", "z.py": "diff --git a/z b/z\n", "link": None})
+    (repo.path / "link").symlink_to("a.py")
+    repo.git("add", "-A") if staged else None
+    patches = open_worktree(repo.path, staged=staged).patches()
+    assert {path: patch and [tuple(each) for each in lines_of(patch)] for path, patch in patches.items()} == {
+        "a.py": [("-", 1, "one"), ("-", 1, "two"), ("+", 1, "one"), ("+", 2, "2")],
+        "b.png": None,
+        "gone.py": [("-", 1, "bye")],
+        "new é.py": "",
+        "z.py": [("+", 1, "diff --git a/z b/z")],
+    }

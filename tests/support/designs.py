@@ -1,5 +1,6 @@
 """Checking designs against a repository that is held in memory."""
 
+import difflib
 from dataclasses import dataclass, field
 
 from lld_guard.checker.check import check_design
@@ -57,6 +58,17 @@ class MemoryProposal:
         if paths:
             self.reads.append(("read_base", list(paths)))
         return {path: _content(self.before.get(path), max_bytes) for path in paths}
+
+    def patches(self):
+        def lines(content):
+            return content.splitlines() if isinstance(content, str) else []
+
+        old = {path: self.before.get(self.renames.get(path, path)) for path in self.after}
+        diffs = {
+            path: difflib.unified_diff(lines(old[path]), lines(new), lineterm="")
+            for path, new in self.after.items()
+        }
+        return {path: "\n".join(list(diff)[2:]) for path, diff in diffs.items()}
 
     def removals(self, paths):
         return {

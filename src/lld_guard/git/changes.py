@@ -11,6 +11,11 @@ from pathlib import Path
 from lld_guard.git import commands as git
 from lld_guard.repo.proposal import Change
 
+# GitHub leaves out the diff of a large file too.
+_MAX_BYTES_IN_A_PATCH = "1m"
+# Without the first, a file that was only touched would count as modified.
+_SETTINGS = ("-c", "diff.autoRefreshIndex=true", "-c", "core.splitIndex=false")
+
 
 def on_disk(root: Path, since: str) -> list[Change]:
     """Committed, staged, unstaged and untracked."""
@@ -19,7 +24,7 @@ def on_disk(root: Path, since: str) -> list[Change]:
         changes = _diff(root, since, environment=environment)
         deleted = {path for path, change in changes.items() if change.kind == "delete"}
         if untracked and deleted:
-            changes = _diff_with_untracked(root, since, untracked, environment)
+            changes = _diff(root, since, environment=_with_untracked(root, untracked, environment))
     # What was only dropped from the index is both deleted and untracked, and may not have changed at all.
     for path in set(untracked) - deleted:
         changes.setdefault(path, Change(path, "add"))
@@ -29,6 +34,16 @@ def on_disk(root: Path, since: str) -> list[Change]:
 def in_index(root: Path, since: str) -> list[Change]:
     """Committed and staged."""
     return list(_diff(root, "--cached", since).values())
+
+
+def patches(root: Path, since: str, *, staged: bool) -> dict[str, str | None]:
+    """The hunks of each file that `on_disk` or `in_index` gives. None for a binary or very large one."""
+    untracked = [] if staged else git.untracked_files(root)
+    with _copy_of_index(root) as copy:
+        environment = _with_untracked(root, untracked, copy) if untracked else copy
+        settings = (*_SETTINGS, "-c", f"core.bigFileThreshold={_MAX_BYTES_IN_A_PATCH}")
+        words = (*settings, "diff", "--ignore-submodules", *["--cached"] * staged, since)
+        return git.patches(root, words, environment=environment)
 
 
 def unstaged(root: Path) -> set[str]:
@@ -49,17 +64,13 @@ def _copy_of_index(root: Path) -> Iterator[dict[str, str]]:
 
 
 def _diff(root: Path, *sides: str, environment: Mapping[str, str] | None = None) -> dict[str, Change]:
-    # Without the first setting, a file that was only touched would count as modified.
-    settings = ("-c", "diff.autoRefreshIndex=true", "-c", "core.splitIndex=false")
     words = ("diff", "--raw", "-z", "-M", "--ignore-submodules=dirty", *sides, "--")
-    found = git.differences(root, *settings, *words, environment=environment)
+    found = git.differences(root, *_SETTINGS, *words, environment=environment)
     return {each.path: Change(each.path, each.kind, each.old_path) for each in found}
 
 
-def _diff_with_untracked(
-    root: Path, since: str, untracked: Sequence[str], copy: Mapping[str, str]
-) -> dict[str, Change]:
-    """Git sees a plain `mv` as a rename only once the new name is in the index, so the `copy` gets it."""
+def _with_untracked(root: Path, untracked: Sequence[str], copy: Mapping[str, str]) -> dict[str, str]:
+    """Git sees a new file, or a plain `mv`, only once the name is in the index, so the `copy` gets it."""
     repositories = [path for path in untracked if (root / git.to_disk(path) / ".git").exists()]
     # Naming each file would take git quadratic time.
     pathspecs = [".", *(f":(exclude,literal){path}" for path in repositories)]
@@ -78,4 +89,4 @@ def _diff_with_untracked(
         stdin=git.encode("\0".join(pathspecs)),
         environment={**environment, "GIT_LITERAL_PATHSPECS": "0"},
     )
-    return _diff(root, since, environment=environment)
+    return environment

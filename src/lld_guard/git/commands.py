@@ -2,7 +2,7 @@
 
 import os
 import subprocess
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -225,6 +225,24 @@ def conflicted_files(root: Path) -> list[str]:
 def differences(root: Path, *words: str, environment: Mapping[str, str] | None = None) -> list[Difference]:
     """Runs one of git's diff commands, which `words` must give with `--raw` and `-z`."""
     return list(_differences(iter(_records(run(root, *words, environment=environment)))))
+
+
+def patches(
+    root: Path, words: Sequence[str], paths: Sequence[str] = (), environment: Mapping[str, str] | None = None
+) -> dict[str, str | None]:
+    """The hunks of each file in the diff that `words` ask for. None for a binary one."""
+    # A change of type, or a conflict, would not have exactly one section.
+    options = ("--raw", "-z", "-p", "-U3", "-M", "--diff-filter=ADMR", "--no-ext-diff", "--no-textconv")
+    output = run(root, *words, *options, "--diff-algorithm=myers", "--", *paths, environment=environment)
+    listing, _, text = output.partition(b"\0\0")
+    sections = text.decode(errors="replace").removesuffix("\n").split("\ndiff --git ")
+    found: dict[str, str | None] = {}
+    for each, section in (
+        zip(_differences(iter(_records(listing + b"\0"))), sections, strict=False) if text else ()
+    ):
+        header, at, hunks = section.partition("\n@@ ")
+        found[each.path] = None if "\nBinary files " in header else at[1:] + hunks
+    return found
 
 
 def _differences(records: Iterator[str]) -> Iterator[Difference]:

@@ -2,21 +2,18 @@
 
 import functools
 import itertools
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
 from lld_guard.git import commands as git
-from lld_guard.patterns import regex
 from lld_guard.repo.proposal import Change, Entry
 from lld_guard.repo.pull import Commit
 
 PAGE = 100
 # Few enough for the shortest command line, which is that of Windows.
 MAX_PATHS_NAMED = 60
-_BLOBS_AND_HUNKS = regex(r"^index (\w+)\.\.(\w+).*\n--- .*\n\+\+\+ .*\n", re.MULTILINE)
 
 
 class GitHistory:
@@ -91,12 +88,8 @@ class GitHistory:
 
     def _read_patches(
         self, before: str, after: str, wanted: Sequence[git.Difference]
-    ) -> dict[tuple[str, str], str]:
+    ) -> dict[tuple[str, str], str | None]:
         paths = [git.to_disk(path) for each in wanted for path in (each.path, each.old_path) if path]
-        words = ("diff-tree", "-r", "-p", "-M", "--full-index", before, after, "--")
-        output = git.run(self._root, *words, *(paths if len(paths) <= MAX_PATHS_NAMED else ()))
-        patches = {}
-        for section in output.decode(errors="replace").removesuffix("\n").split("\ndiff --git "):
-            if header := _BLOBS_AND_HUNKS.search(section):
-                patches[header[1], header[2]] = section[header.end() :]
-        return patches
+        named = paths if len(paths) <= MAX_PATHS_NAMED else []
+        patches = git.patches(self._root, ("diff-tree", "-r", before, after), named)
+        return {(each.old_blob, each.blob): patches.get(each.path) for each in wanted}

@@ -90,6 +90,15 @@ class Worktree:
             return dict.fromkeys(paths, _ABSENT)  # Outside git nothing has a past.
         return self._read_objects(paths, self._before() if paths else {}, max_bytes)
 
+    def patches(self) -> Mapping[str, str | None]:
+        return self._patches
+
+    @cached_property
+    def _patches(self) -> Mapping[str, str | None]:
+        if not self.changes:
+            return {}
+        return changes.patches(self.root, self.fork_point or git.empty_tree(self.root), staged=self.is_staged)
+
     def removals(self, paths: Collection[str]) -> Mapping[str, Removal]:
         return find_removals(self.root, [self.base_tip, "HEAD"] if self.base_tip else [], paths)
 

@@ -1,6 +1,6 @@
 """What we know of a repository and of a proposed change to it, wherever it is kept."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, Protocol, runtime_checkable
 
@@ -32,6 +32,24 @@ class Change:
     def paths(self) -> tuple[str, ...]:
         """Its path, and a renamed file's old one."""
         return (self.path, self.old_path) if self.old_path else (self.path,)
+
+
+class DiffLine(NamedTuple):
+    sign: str
+    """`+`, `-`, or a space for a line that stays."""
+    number: int
+    """In the new file. A removed line has that of the line which now stands in its place."""
+    text: str
+
+
+def lines_of(patch: str) -> Iterator[DiffLine]:
+    number = 0
+    for line in patch.split("\n"):
+        if line.startswith("@@"):
+            number = max(int(line.partition("+")[2].partition(" ")[0].partition(",")[0]), 1)
+        elif line[:1] in ("+", "-", " "):
+            yield DiffLine(line[0], number, line[1:].removesuffix("\r"))
+            number += line[0] != "-"
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,6 +116,9 @@ class Proposal(Protocol):
 
     def read_before(self, paths: Collection[str], max_bytes: int) -> Mapping[str, bytes | Unread]:
         """As `read`, at the point where the proposal left the base."""
+
+    def patches(self) -> Mapping[str, str | None]:
+        """The hunks of each changed file's diff. None for one that is binary, or that the host leaves out."""
 
     def removals(self, paths: Collection[str]) -> Mapping[str, Removal]:
         """How these missing paths went, on the base branch or the proposed one. It may miss some."""

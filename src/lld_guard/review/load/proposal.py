@@ -89,6 +89,9 @@ class HostedProposal:
             self._neighbours = found or Neighbourhood()
         return self._neighbours
 
+    def patches(self) -> Mapping[str, str | None]:
+        return {change.path: change.patch for change in self.changes}
+
     def removals(self, paths: Collection[str]) -> Mapping[str, Removal]:
         try:
             return self.objects.removals((self.comparison.base_tip, self.sha), frozenset(paths))
