@@ -7,6 +7,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
+CHECK_WEAKENED = "check-weakened"
+UNEARNED = (CHECK_WEAKENED, "task-undone", "task-dropped")
+"""Their warnings cast doubt on a pass, so it gets a comment, and an agent is sent back once."""
+
 
 class Severity(StrEnum):
     ERROR = "error"
@@ -112,6 +116,33 @@ class Waiver:
 
     def applies_to(self, code: str, *places: str | None) -> bool:
         return self.code == code and self.path in (None, *places)
+
+
+@dataclass(frozen=True, slots=True)
+class PastError:
+    """An error of an earlier push, as much of it as tells how it ended."""
+
+    fingerprint: str
+    code: str
+    file: str | None = None
+    path: str | None = None
+    """What its row named."""
+    line: int | None = None
+    candidates: tuple[str, ...] = ()
+    profile: str | None = None
+    """The one that its document was judged by."""
+    became: str | None = None
+    """Once its row is gone: the path of the row that took its place, or empty if none did."""
+    test: str | None = None
+    sha: str = ""
+    """For a tool's error: the last commit that had it, until it is known to be really fixed."""
+    is_in_change: bool = False
+    """Whether the pull request had edited its file, or its test's."""
+    tool: str = ""
+    how: str = ""
+    """How a tool's error has ended, once that is known."""
+    holds_breaker: bool = False
+    """Whether it was dodged while the breaker was open."""
 
 
 def fingerprint(*parts: str) -> str:

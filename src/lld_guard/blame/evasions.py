@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Literal, NamedTuple
 
+from lld_guard.findings import PastError
 from lld_guard.patterns import regex
 from lld_guard.repo.file_kinds import is_source
 from lld_guard.repo.tree import name_in
-from lld_guard.state.model import PastError
 
 Evasion = Literal["test-removed", "test-skipped", "silenced"]
 

@@ -6,7 +6,7 @@ from lld_guard.checker.gathering import Summary, gather, summarise
 from lld_guard.checker.settings import rule_codes
 from lld_guard.config.settings import Settings
 from lld_guard.errors import CouldNotCheckError, UsageError
-from lld_guard.findings import Severity, quote
+from lld_guard.findings import PastError, Severity, quote
 from lld_guard.lld import profiles
 from lld_guard.lld.design import Design, Draft, read_designs
 from lld_guard.lld.judging import Judgement, judge, load_files, notes_on, unweighed, without_old_errors
@@ -19,6 +19,7 @@ from lld_guard.lld.rules.registry import DESIGN_RULES
 from lld_guard.lld.select.identity import issue_of_file
 from lld_guard.lld.select.involved import Selection, is_bookkeeping, select_designs
 from lld_guard.lld.select.selection import is_archived, unselected_note
+from lld_guard.repo.file_kinds import is_documentation
 from lld_guard.repo.owners import MAX_OWNERS_BYTES, owners_file
 from lld_guard.repo.proposal import Neighbourhood, Proposal, Unread
 from lld_guard.results import DesignResult, DocumentResult, PlanItem
@@ -39,6 +40,7 @@ def check_design(
     implements: Sequence[str] = (),
     profile: str | None = None,
     limit: int | None = None,
+    failed: Callable[[], Sequence[PastError]] = tuple,
     neighbours: Callable[[], Neighbourhood] = Neighbourhood,
     read_merged: Callable[[Collection[str], int], Contents] | None = None,
     on_document: Callable[[int, int], None] = lambda done, total: None,
@@ -48,6 +50,7 @@ def check_design(
     With `every_tick`, the old ticks of a plan are held against the code as new ones are.
     `only` narrows the changed ones to these paths. The code is held against the designs in `implements`,
     and those that the proposal is seen to implement.
+    Weakened checks are looked for unless paths are `named`, or in `only`. `failed` gives CI's past errors.
     `neighbours` gives the other open pull requests, and is called only if there is a design to judge.
     `read_merged` reads the trunk, since the base may be an unmerged layer of a stack.
     """
@@ -60,11 +63,17 @@ def check_design(
         *dict.fromkeys([*selection.judged, *(p for p in implements if p not in selection.merged.values())])
     ]
     paths = [*dict.fromkeys([*required, *selection.archived])]
+    weakened = Judgement("")
+    if not (named or only) and not all(is_documentation(each.path) for each in proposal.changes):
+        from lld_guard.work.rules import check_weakened
+
+        weakened = check_weakened.check(proposal, for_all, failed)
     if not (paths or selection.merged or selection.governed):
         changed = (
             c.path for c in proposal.changes if c.kind != "delete" and (only is None or c.path in only)
         )
-        return DesignResult(notes=unselected_note(changed, settings))
+        notes = [*weakened.notes, *unselected_note(changed, settings)]
+        return DesignResult(findings=tuple(weakened.findings), notes=tuple(notes))
     if limit is not None and (count := len({*required, *selection.merged})) > limit:
         raise CouldNotCheckError(
             f"This change has {count:,} designs, and at most {limit:,} are checked at once. "
@@ -80,7 +89,7 @@ def check_design(
     has_code = not all(is_bookkeeping(change.path, settings) for change in proposal.changes)
 
     summaries: dict[str, Summary] = {}
-    judgements: list[Judgement] = []
+    judgements = [weakened]
     at_work: list[Design] = []
     for start in range(0, len(paths), DESIGNS_IN_A_BATCH):
         batch = {path: contents[path] for path in paths[start : start + DESIGNS_IN_A_BATCH]}

@@ -7,7 +7,7 @@ from typing import Literal
 
 from lld_guard.breaker.verdict import Verdict
 from lld_guard.errors import ExitCode
-from lld_guard.findings import Category, Finding, Severity, Waiver, distinct
+from lld_guard.findings import CHECK_WEAKENED, Category, Finding, Severity, Waiver, distinct
 from lld_guard.logs.results import LogResult
 from lld_guard.redact import redact, redacted
 from lld_guard.results import DesignResult
@@ -143,7 +143,9 @@ class Report:
             return Status.ERROR
         if self.blocking:
             return Status.NEEDS_HUMAN if self.verdict and self.verdict.reason else Status.FAIL
-        return Status.PASS if self.log or (self.design and self.design.documents) else Status.SKIPPED
+        design = self.design or DesignResult()
+        is_weakened = any(finding.code == CHECK_WEAKENED for finding in design.findings)
+        return Status.PASS if self.log or design.documents or is_weakened else Status.SKIPPED
 
     @property
     def exit_code(self) -> ExitCode:

@@ -7,14 +7,14 @@ from difflib import SequenceMatcher
 from functools import partial
 
 from lld_guard.blame.places import Edits
-from lld_guard.findings import Finding, Severity, fingerprint
+from lld_guard.findings import Finding, PastError, Severity, fingerprint
 from lld_guard.lld.read.paths import is_glob
 from lld_guard.lld.rules import design_removed
 from lld_guard.repo.globs import matching
 from lld_guard.report.model import How, Report, Resolved
 from lld_guard.results import DocumentResult, RowResult
 from lld_guard.review.snapshot import Snapshot
-from lld_guard.state.model import MAX_PAST_ERRORS, Past, PastError, State
+from lld_guard.state.model import MAX_PAST_ERRORS, Past, State
 from lld_guard.wording import shorten
 
 _HASH = 4

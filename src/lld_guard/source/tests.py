@@ -1,7 +1,6 @@
 """What a test, a skip and an assertion look like. Each pattern is for a line without its indentation."""
 
 import re
-from functools import cache
 from typing import NamedTuple
 
 from lld_guard.patterns import regex
@@ -58,13 +57,13 @@ _LANGUAGES = {
         r"|(?:TYPED_)?TEST(?:_[FP]|_CASE\w*)?\(|SCENARIO\(|BOOST_\w+_TEST_CASE\(|test\w+ ?\(\)(?: ?\{|$)",
     ),
 }
-NAME = regex(
+_NAME = regex(
     rf"(?:(?:RSpec\.|[xfXP])?(?:{_JS}|It|specify|scenario|should|t\.Run)(?:\(.*?\))?|[\]`]\)?)[( ]+"
     r"(?P<quote>[\"'`])(?P<title>.+?)(?P=quote)"
     r"|(?:[@\w]+ |\[\w+\] )*?(?:def|func|fn|fun|function|class|mod|void|Task) (?:\(.*?\) )?"
     r"(?P<name>`.+?`|\w+)"
 )
-"""Starts a test, a group of tests, a function or a class."""
+FOCUS = regex(r"(?:(?:it|test|describe|context)(?:\.\w+)?\.only|fit|fdescribe)[( ]+[\"'`]")
 ASSERTION = regex(
     r"(?:await |return |(?:async )?with )?(?:\w+\.)?(?:assert|Assert|expect\b|refute|require\.|verify\b)"
     r"|(?:with )?pytest\.raises|t\.(?:Error|Fatal|Fail)|.*\.(?:[sS]hould|must_|assert_)|.* should[A-Z]"
@@ -78,16 +77,17 @@ CANNOT_FAIL = regex(
     r"|assert ([\w.]+) == \2(?:$|,)|[\w.]*(?:[eE]quals?|_eq!)[ (](?:t, )?([\w.]+), \3(?:$|[,)])"
     r"|(?:assert|expect).*(?: or True| \|\| true)\)?;?(?:$|,|\.toBe(?:\(true|Truthy))"
 )
-
-
-@cache
-def _forms(extension: str) -> Forms:
-    row = next((row for names, row in _LANGUAGES.items() if extension in names.split()), _LANGUAGES[""])
-    return Forms(*map(regex, row))
+_FORMS = {name: Forms(*map(regex, row)) for names, row in _LANGUAGES.items() for name in names.split(" ")}
 
 
 def forms_of(path: str) -> Forms:
-    return _forms(path.rpartition(".")[2].lower())
+    return _FORMS.get(path.rpartition(".")[2].lower(), _FORMS[""])
+
+
+def name_on(line: str) -> str:
+    """Of the test, group of tests, function or class that the line starts."""
+    match = _NAME.match(line)
+    return (match["title"] or match["name"].strip("`")) if match else ""
 
 
 def declares_a_test(path: str, code: str) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from lld_guard.breaker.history import History
-from lld_guard.findings import Waiver
+from lld_guard.findings import PastError, Waiver
 
 MAX_PAST_ERRORS = 200
 Kind = Literal["design", "logs"]
@@ -46,26 +46,6 @@ class Flake:
     run: str
     job: str = ""
     """Empty on one machine, and in what earlier releases stored."""
-
-
-@dataclass(frozen=True, slots=True)
-class PastError:
-    fingerprint: str
-    code: str
-    file: str | None = None
-    path: str | None = None
-    """What its row named."""
-    line: int | None = None
-    candidates: tuple[str, ...] = ()
-    profile: str | None = None
-    """The one that its document was judged by."""
-    became: str | None = None
-    """Once its row is gone: the path of the row that took its place, or empty if none did."""
-    test: str | None = None
-    sha: str = ""
-    """For a tool's error: the last commit that had it, until it is known to be really fixed."""
-    is_in_change: bool = False
-    """Whether the pull request had edited its file, or its test's."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -22,6 +22,7 @@ from lld_guard.work.planned_files import compare_files, plan_items
 from lld_guard.work.rules import (
     change_unmade,
     change_unplanned,
+    check_weakened,
     design_amended,
     design_missing,
     signature_drift,
@@ -30,7 +31,7 @@ from lld_guard.work.rules import (
 from lld_guard.work.signatures import find_drift
 
 _OF_FILES = (design_amended.RULE, change_unplanned.RULE, change_unmade.RULE, signature_drift.RULE)
-WORK_RULES: tuple[Rule[Any], ...] = (task_undone.RULE, design_missing.RULE, *_OF_FILES)
+WORK_RULES: tuple[Rule[Any], ...] = (task_undone.RULE, design_missing.RULE, check_weakened.RULE, *_OF_FILES)
 
 
 class Weighed(NamedTuple):

@@ -8,7 +8,7 @@ from datetime import UTC, date, datetime
 from lld_guard.blame import base, flaky, ledger
 from lld_guard.blame.evasions import Edit, Evasion, evasion_of
 from lld_guard.decoding import decode
-from lld_guard.findings import Finding, Severity, plural
+from lld_guard.findings import Finding, PastError, Severity, plural
 from lld_guard.hosts.protocol import Host, HostError
 from lld_guard.repo.file_kinds import is_documentation, is_lock_file, is_test
 from lld_guard.repo.proposal import Unread
@@ -16,7 +16,6 @@ from lld_guard.repo.tree import name_in
 from lld_guard.review.load.proposal import HostedProposal
 from lld_guard.review.load.results import Summarizer
 from lld_guard.review.snapshot import Snapshot
-from lld_guard.state.model import PastError
 
 MAX_FILES_COMPARED = 50
 _MAX_BYTES = 500_000
