@@ -19,7 +19,7 @@ from jsonschema.exceptions import best_match
 
 from lld_guard.errors import GuardError
 from lld_guard.hosts.github import events
-from tests.support.fake_github.github import ROUTES, FakeGitHub
+from tests.support.fake_github.github import DOWNLOADS, ROUTES, FakeGitHub
 
 PREFIX = "/repos/{owner}/{repo}/"
 MAY_HOLD_SLASHES = ("basehead", "path", "ref")
@@ -38,12 +38,12 @@ def record_traffic():
         response = answer(github, request)
         if request.path.startswith("graphql"):
             queries.add(request.body["query"])
-        elif response.status < 400 and not request.path.startswith("log-host/"):
+        elif response.status < 400 and not request.path.startswith(DOWNLOADS):
             exchanges.append((request, response))
         return response
 
     FakeGitHub.answer = recording
-    if pytest.main(["-q", "tests/hosts/github", "tests/scripts/test_probe_github.py"]):
+    if pytest.main(["-q", "tests/hosts", "tests/scripts/test_probe_github.py"]):
         sys.exit("The host's tests must pass first.")
     return exchanges, queries
 
@@ -148,7 +148,7 @@ def main(folder):
         is_used = any(
             method == request.method and pattern.fullmatch(request.path) for request, _ in exchanges
         )
-        if not is_used and handler.__name__ not in ("graphql", "download_log"):
+        if not is_used and handler.__name__ not in ("graphql", "download_log", "download_archive"):
             problems.add(f"{method} {pattern.pattern}: no test reaches this route")
 
     problems = {problem for problem in problems if not ON_PURPOSE.fullmatch(problem)}

@@ -2,7 +2,7 @@
 
 from lld_guard.action import log_sources, merged_lines
 from lld_guard.findings import Severity
-from lld_guard.hosts.github import neighbours, retries, runs
+from lld_guard.hosts.github import archive, neighbours, retries, runs
 from lld_guard.lld import judging
 from lld_guard.lld.code import snippets
 from lld_guard.lld.markdown import document
@@ -38,6 +38,8 @@ ACTION = {
     "Changed files read of each": neighbours.MAX_FILES,
     "Designs read of them all": proposal.MAX_DESIGNS,
     "Those whose renamed files' old names are looked up": proposal.MAX_RENAMING_PULLS,
+    "Bytes of the head that are searched for a name; past them, it is unchecked": archive.MAX_BYTES,
+    "Different words in those bytes": archive.MAX_WORDS,
     "Days for which an ancestor's failed run excuses an error": log_sources.MAX_ANCESTOR_DAYS,
     "Changed files searched for a removed or skipped test": blame.MAX_FILES_COMPARED,
     "Errors of designs in the comment": pages.DESIGN_ERRORS_SHOWN,

@@ -203,7 +203,7 @@ def test_status_calls_no_tick_false_where_history_may_hide_its_file(repo, cli, m
         repo.git("clone", "-q", "--depth=1", repo.path.as_uri(), str(tmp_path / "shallow"))
         monkeypatch.chdir(tmp_path / "shallow")
     else:
-        monkeypatch.setattr("lld_guard.git.removals.MAX_COMMITS", 2)
+        monkeypatch.setattr("lld_guard.git.searching.MAX_COMMITS", 2)
     report = json.loads(cli("status", "--format", "json").out)
     assert (report["diagnostics"], "could not be checked" in report["notes"][0]) == ([], True)
 

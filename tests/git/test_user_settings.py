@@ -3,7 +3,7 @@
 from lld_guard.git import changes
 from lld_guard.git import commands as git
 from lld_guard.git.history import GitHistory
-from lld_guard.git.removals import find_removals
+from lld_guard.git.searching import find_removals
 
 SETTINGS = {
     "color.diff": "always",

@@ -1,12 +1,13 @@
 """Checking designs against a repository that is held in memory."""
 
 import difflib
+import hashlib
 from dataclasses import dataclass, field
 
 from lld_guard.checker.check import check_design
 from lld_guard.config.settings import Settings
 from lld_guard.lld.read.reading import read_design
-from lld_guard.repo.proposal import Change, Entry, Removal, Unread
+from lld_guard.repo.proposal import Change, Entry, Removal, Unread, is_searched, verdicts, words_in
 
 LLD = "docs/lld/LLD-041.md"
 PLAN = "docs/plans/coupons.md"
@@ -28,7 +29,10 @@ SECTIONS = "\n## Requirements\n\n## Test Scenarios\n\n## Risks\n\n## Definition 
 
 @dataclass
 class MemoryProposal:
-    """`before` and `after` map paths to contents. In `after`, None deletes."""
+    """`before` and `after` map paths to contents. In `after`, None deletes.
+
+    `when_written` has the contents that differed from `before` when the designs were written.
+    """
 
     before: dict
     after: dict
@@ -36,11 +40,12 @@ class MemoryProposal:
     description: str = ""
     branch: str = ""
     moved_on_base: dict = field(default_factory=dict)
+    when_written: dict = field(default_factory=dict)
     reads: list = field(default_factory=list)
 
     def __post_init__(self):
         self.base = {
-            path: Entry(content.why if isinstance(content, Unread) else "file")
+            path: Entry(content.why if isinstance(content, Unread) else "file", _blob(content))
             for path, content in self.before.items()
         }
         self.changes = [self._change(path, content) for path, content in self.after.items()]
@@ -77,9 +82,30 @@ class MemoryProposal:
             if old in paths
         }
 
+    def find_names(self, names):
+        self.reads.append(("find_names", list(names)))
+        head = self.before | self.after
+        contents = [_content(head[path], 1 << 30) for path in head if is_searched(path)]
+        words = {
+            word for each in contents if isinstance(each, bytes) for part in words_in([each]) for word in part
+        }
+        return verdicts(names, words, is_whole=Unread("too-large") not in contents)
+
+    def blobs_when_written(self, files):
+        then = self.before | self.when_written
+        return {
+            (design, path): _blob(then[path])
+            for design, path in files
+            if design in self.before and then.get(path) is not None
+        }
+
     def read_before(self, paths, max_bytes):
         self.reads.append(("read_before", list(paths)))
         return {path: _content(self.before.get(path), max_bytes) for path in paths}
+
+
+def _blob(content):
+    return hashlib.sha1(repr(content).encode()).hexdigest()
 
 
 def _content(content, max_bytes):

@@ -14,7 +14,7 @@ from lld_guard.cli.naming import designs_in, nothing_matches, start_of
 from lld_guard.config.settings import DEFAULT_SETTINGS_PATH
 from lld_guard.errors import ExitCode
 from lld_guard.git import commands as git
-from lld_guard.git.removals import why_incomplete
+from lld_guard.git.searching import why_incomplete
 from lld_guard.git.worktree import open_worktree
 from lld_guard.report import status
 from lld_guard.report.model import Report

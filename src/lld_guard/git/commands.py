@@ -187,6 +187,11 @@ def is_sparse(root: Path) -> bool:
     return _line(root, "config", "--type=bool", "core.sparseCheckout") == "true"
 
 
+def is_partial(root: Path) -> bool:
+    """Whether git downloads files only when it needs them, one at a time."""
+    return bool(_line(root, "config", "--get-regexp", r"^remote\..*\.promisor$", "true"))
+
+
 def is_shallow(root: Path) -> bool:
     return _line(root, "rev-parse", "--is-shallow-repository") == "true"
 

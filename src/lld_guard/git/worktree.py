@@ -10,15 +10,15 @@ from pathlib import Path
 
 from lld_guard.errors import CouldNotCheckError
 from lld_guard.findings import quote
-from lld_guard.git import changes
+from lld_guard.git import changes, searching
 from lld_guard.git import commands as git
 from lld_guard.git.base import find_base
-from lld_guard.git.removals import find_removals
-from lld_guard.repo.proposal import Change, Entry, Removal, Unread
+from lld_guard.repo.proposal import Change, Entry, Listed, Removal, Unread, is_searched, verdicts, words_in
 
 # Outside git, nothing says what is ignored. These are never a project's own files.
 _FOREIGN_FOLDERS = frozenset({".git", ".hg", ".svn", "node_modules", "__pycache__"})
 _ABSENT = Unread("absent")
+_MAX_UNTRACKED_BYTES = 10_000_000
 
 
 @dataclass
@@ -99,8 +99,28 @@ class Worktree:
             return {}
         return changes.patches(self.root, self.fork_point or git.empty_tree(self.root), staged=self.is_staged)
 
+    def find_names(self, names: Collection[str]) -> Mapping[str, bool]:
+        if self.is_staged:
+            # Git might download every file that is not checked out.
+            return {} if git.is_sparse(self.root) else searching.find_names(self.root, names, "--cached")
+        is_git = self.base_name is not None
+        tracked = searching.find_names(self.root, names) if is_git else {}
+        words = {name.encode() for name, is_found in tracked.items() if is_found}
+        is_whole = bool(tracked or not is_git) and not any(map(is_searched, self._index))
+        wanted = set(map(git.encode, names))
+        # `git grep --untracked` would pass over the tracked files that `.gitignore` matches.
+        for path in filter(is_searched, git.untracked_files(self.root) if is_git else self.base):
+            content = self._read(path, _MAX_UNTRACKED_BYTES)
+            if isinstance(content, bytes):
+                words.update(*map(wanted.intersection, words_in([content])))
+            is_whole &= content != Unread("too-large")
+        return verdicts(names, words, is_whole=is_whole)
+
+    def blobs_when_written(self, files: Collection[Listed]) -> Mapping[Listed, str]:
+        return searching.blobs_when_written(self.root, self.base_tip, files) if self.base_tip else {}
+
     def removals(self, paths: Collection[str]) -> Mapping[str, Removal]:
-        return find_removals(self.root, [self.base_tip, "HEAD"] if self.base_tip else [], paths)
+        return searching.find_removals(self.root, [self.base_tip, "HEAD"] if self.base_tip else [], paths)
 
     @cached_property
     def _index(self) -> Mapping[str, Entry]:

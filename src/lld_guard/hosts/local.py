@@ -10,8 +10,8 @@ from typing import Literal
 
 from lld_guard.findings import quote
 from lld_guard.git import commands as git
+from lld_guard.git import searching
 from lld_guard.git.history import GitHistory
-from lld_guard.git.removals import find_removals
 from lld_guard.hosts.protocol import (
     WORKFLOW_LOGIN,
     BranchMovedError,
@@ -22,7 +22,7 @@ from lld_guard.hosts.protocol import (
     StatusState,
     Suggestion,
 )
-from lld_guard.repo.proposal import Change, Entry, Neighbourhood, Removal
+from lld_guard.repo.proposal import Change, Entry, Listed, Neighbourhood, Removal
 from lld_guard.repo.pull import Comment, Commit, Pull
 
 PULL_NUMBER = 1
@@ -107,7 +107,16 @@ class LocalHost:
             yield from self._history.log(real) if real else ()
 
     def removals(self, tips: Sequence[str], paths: Collection[str]) -> Mapping[str, Removal]:
-        return find_removals(self._root, [self._split(tip)[0] or tip for tip in tips], paths)
+        return searching.find_removals(self._root, [self._split(tip)[0] or tip for tip in tips], paths)
+
+    def find_names(
+        self, commit: str, tree: Mapping[str, Entry], names: Collection[str]
+    ) -> Mapping[str, bool]:
+        real = self._split(commit)[0] or commit
+        return {} if git.is_partial(self._root) else searching.find_names(self._root, names, real)
+
+    def blobs_when_written(self, tip: str, files: Collection[Listed]) -> Mapping[Listed, str]:
+        return searching.blobs_when_written(self._root, self._split(tip)[0] or tip, files)
 
     def add_commit(self, branch: str, parent: Commit | None, files: Mapping[str, str], message: str) -> str:
         parents = (parent.sha,) if parent else ()

@@ -24,6 +24,7 @@ class Objects:
         self.commit = cache(host.commit)
         self.file = cache(host.file)
         self.removals = cache(host.removals)
+        self.blobs_when_written = cache(host.blobs_when_written)
         self._blobs: dict[str, bytes] = {}
 
     def read(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple, Protocol
 
 from lld_guard.errors import CouldNotCheckError
-from lld_guard.repo.proposal import Change, Entry, Neighbourhood, Removal
+from lld_guard.repo.proposal import Change, Entry, Listed, Neighbourhood, Removal
 from lld_guard.repo.pull import Comment, Commit, Pull
 
 WORKFLOW_LOGIN = "github-actions[bot]"
@@ -106,6 +106,14 @@ class Host(Protocol):
 
     def removals(self, tips: Sequence[str], paths: Collection[str]) -> Mapping[str, Removal]:
         """How each missing path went from the history of `tips`. The new name of some may be unknown."""
+
+    def find_names(
+        self, commit: str, tree: Mapping[str, Entry], names: Collection[str]
+    ) -> Mapping[str, bool]:
+        """See `Proposal`. The commit's `tree` shows whether every file was searched."""
+
+    def blobs_when_written(self, tip: str, files: Collection[Listed]) -> Mapping[Listed, str]:
+        """See `Proposal`."""
 
     def add_commit(self, branch: str, parent: Commit | None, files: Mapping[str, str], message: str) -> str:
         """Add files on top of `parent`, or start an orphan branch, never by force. Gives the new SHA.

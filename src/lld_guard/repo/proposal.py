@@ -1,8 +1,17 @@
 """What we know of a repository and of a proposed change to it, wherever it is kept."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, Protocol, runtime_checkable
+
+DOCUMENT_ENDINGS = (".md", ".mdx", ".markdown", ".rst")
+MAX_EDITS = 100
+"""Of a design with more, the first commit is not looked for."""
+_MAX_NAME_LENGTH = 200
+# As for `git grep`, a word is a run of ASCII letters, digits and underscores.
+_ALL_ELSE_TO_SPACES = bytes(
+    byte if bytes([byte]).isalnum() or byte == ord("_") else 32 for byte in range(256)
+)
 
 EntryKind = Literal["file", "symlink", "submodule", "folder"]
 ChangeKind = Literal["add", "modify", "delete", "rename"]
@@ -34,6 +43,10 @@ class Change:
         return (self.path, self.old_path) if self.old_path else (self.path,)
 
 
+Listed = tuple[str, str]
+"""The path of a design, and that of a file which it names."""
+
+
 class DiffLine(NamedTuple):
     sign: str
     """`+`, `-`, or a space for a line that stays."""
@@ -50,6 +63,31 @@ def lines_of(patch: str) -> Iterator[DiffLine]:
         elif line[:1] in ("+", "-", " "):
             yield DiffLine(line[0], number, line[1:].removesuffix("\r"))
             number += line[0] != "-"
+
+
+def is_searched(path: str) -> bool:
+    """A name in a document does not show that the code has it."""
+    return not path.lower().endswith(DOCUMENT_ENDINGS)
+
+
+def is_word(name: str) -> bool:
+    return name.isascii() and name.isidentifier() and len(name) <= _MAX_NAME_LENGTH
+
+
+def words_in(chunks: Iterable[bytes]) -> Iterator[list[bytes]]:
+    """The words of one file, a chunk at a time. A word may go on in the next chunk."""
+    unfinished = b""
+    for chunk in chunks:
+        text, _, rest = (unfinished + chunk.translate(_ALL_ELSE_TO_SPACES)).rpartition(b" ")
+        unfinished = rest[: _MAX_NAME_LENGTH + 1]
+        yield text.split()
+    yield [unfinished]
+
+
+def verdicts(names: Iterable[str], words: Container[bytes], *, is_whole: bool) -> dict[str, bool]:
+    """The answer of `find_names`. Only a search of every file shows that a name is absent."""
+    found = {name: name.encode() in words for name in filter(is_word, names)}
+    return {name: is_found for name, is_found in found.items() if is_found or is_whole}
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,6 +157,19 @@ class Proposal(Protocol):
 
     def patches(self) -> Mapping[str, str | None]:
         """The hunks of each changed file's diff. None for one that is binary, or that the host leaves out."""
+
+    def find_names(self, names: Collection[str]) -> Mapping[str, bool]:
+        """Whether any file of the head but a document has each as a word. It leaves out what it cannot tell.
+
+        That includes every name with more than ASCII letters, digits and underscores.
+        """
+
+    def blobs_when_written(self, files: Collection[Listed]) -> Mapping[Listed, str]:
+        """Ask for the files of all designs at once, as pairs of design and path: a call costs two requests.
+
+        Gives each file's blob just before the design's first commit on the base, or else in that commit,
+        where that is known. A design that was moved counts as written by the move.
+        """
 
     def removals(self, paths: Collection[str]) -> Mapping[str, Removal]:
         """How these missing paths went, on the base branch or the proposed one. It may miss some."""

@@ -47,7 +47,7 @@ The token, and settings to assign
     github.is_diff_too_large = True: compare and the file list answer 422, and `changed_files` is 0
 
 Requests. `match` is a regular expression searched in "POST issues/1/comments" (paths are relative to the
-repository; also "POST graphql", "POST createCommitOnBranch" and "GET log-host/7"),
+repository; also "POST graphql", "POST createCommitOnBranch", "GET log-host/7" and "GET archive-host/SHA"),
 or N for the Nth request from now, counted from 1
     github.requests: Request(.method .path .query .headers .body .is_write .status), and str(request)
     github.writes     github.sent(match) -> those matching     github.requests.clear()

@@ -1,6 +1,7 @@
 """Trees, blobs, commits and refs."""
 
 import base64
+import subprocess
 from fnmatch import fnmatchcase
 
 from tests.support.fake_github.store import FOLDER, SUBMODULE, SYMLINK, iso
@@ -95,6 +96,20 @@ def get_content(github, request, path):
     blob = get_blob(github, request, node.sha)
     too_large = {"encoding": "none", "content": ""} if blob["size"] > MAX_INLINE_BYTES else {}
     return entry | blob | {"type": "file"} | too_large
+
+
+@route("GET", "tarball/(.+)", "contents")
+def redirect_to_archive(github, request, ref):
+    sha = found(github.store.resolve(ref))
+    return Response(302, None, {"Location": f"{github.log_url}/archive-host/{sha}?token=signed"})
+
+
+@route("GET", "archive-host/(.+)")
+def download_archive(github, request, sha):
+    assert "authorization" not in request.headers, "the token was sent to the host of an archive"
+    command = ["git", "archive", "--format=tar.gz", f"--prefix=o-r-{sha[:7]}/", sha]
+    content = subprocess.run(command, cwd=github.repo.path, capture_output=True, check=True).stdout
+    return Response(200, content, {"Content-Type": "application/x-gzip"})
 
 
 @route("POST", "git/trees", "contents")

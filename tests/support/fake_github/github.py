@@ -18,6 +18,7 @@ from tests.support.repo import Repo
 
 ROUTES = [*git_api.route, *graphql_api.route, *pulls_api.route, *checks_api.route]
 SCOPES = ("actions", "checks", "contents", "issues", "pull-requests", "statuses")
+DOWNLOADS = ("log-host/", "archive-host/")
 ACTIONS_LOGIN = "github-actions[bot]"
 START_TIME = 1_767_312_000  # 2026-01-02, the date that real git gives commits in tests
 
@@ -264,7 +265,7 @@ class FakeGitHub:
         path = address.removeprefix(f"{self.api_url}/repos/{self.repository}/")
         if address == self.graphql_url:
             path = "graphql"
-        elif address.startswith(f"{self.log_url}/log-host/"):
+        elif address.removeprefix(f"{self.log_url}/").startswith(DOWNLOADS):
             path = parts.path[1:]
         headers = {name.lower(): value for name, value in headers.items()}
         request = Request(
@@ -297,7 +298,7 @@ class FakeGitHub:
             return error.response
 
     def _authorize(self, request, scopes):
-        if request.path.startswith("log-host/"):
+        if request.path.startswith(DOWNLOADS):
             return
         if request.headers.get("authorization") not in (f"token {self.token}", f"Bearer {self.token}"):
             raise ApiError(401, "Bad credentials")

@@ -31,11 +31,14 @@ def graphql(github, request):
                 "repository": {alias: node and _blob_text(github, node.sha) for alias, node in nodes.items()}
             }
         }
-    if asked := re.findall(r"(\w+): history\(first: 1, path: \$(\w+)\)", query):
+    if asked := re.findall(r"(\w+): object\(expression: \$(\w+)\) \{ oid \}", query):
+        nodes = {alias: github.store.find(*variables[name].split(":", 1)) for alias, name in asked}
+        return {"data": {"repository": {alias: node and {"oid": node.sha} for alias, node in nodes.items()}}}
+    if asked := re.findall(r"(\w+): history\(first: (\d+), path: \$(\w+)\)", query):
         found = {
             alias: {
-                each: _last_commit(github, variables[tip], variables[path])
-                for each, path in dict(asked).items()
+                each: _history(github, variables[tip], variables[path], int(size))
+                for each, size, path in set(asked)
             }
             for alias, tip in re.findall(r"(\w+): object\(oid: \$(\w+)\)", query)
         }
@@ -115,8 +118,10 @@ def _entry(store, name, node):
     return {"name": name, "type": kind, "mode": int(node.mode, 8), "oid": node.sha, "object": inner}
 
 
-def _last_commit(github, tip, path):
-    found = github.repo.git("--literal-pathspecs", "log", "-1", "--format=%H %cI", tip, "--", path)
-    return {
-        "nodes": [{"oid": sha, "committedDate": time} for sha, time in map(str.split, found.splitlines())]
-    }
+def _history(github, tip, path, size):
+    found = github.repo.git("--literal-pathspecs", "log", "--format=%H %cI %P", tip, "--", path)
+    nodes = [
+        {"oid": sha, "committedDate": time, "parents": {"nodes": [{"oid": each} for each in parents[:1]]}}
+        for sha, time, *parents in map(str.split, found.splitlines())
+    ]
+    return {"nodes": nodes[:size], "pageInfo": {"hasNextPage": len(nodes) > size}}

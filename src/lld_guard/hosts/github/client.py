@@ -14,6 +14,7 @@ import requests
 from github import Auth, BadAttributeException, Github, GithubException
 from github.GithubObject import GithubObject
 from github.PaginatedList import PaginatedList
+from github.Requester import Requester
 from urllib3 import Retry
 
 from lld_guard import __version__
@@ -37,6 +38,8 @@ API_VERSION = "2022-11-28"
 TIMEOUT_SECONDS = 20
 PAGE_SIZE = 100
 MAX_PAGES = 200
+CHUNK_BYTES = 1 << 16
+GONE = (404, 410)
 IN_REPOSITORY = "repository(owner: $owner, name: $name)"
 # PyGithub asks again without end after a 202, and takes a redirect that it does not follow for success.
 NOT_AN_ANSWER = (202, 302, 303, 307, 308)
@@ -74,7 +77,7 @@ class Client:
         self._token = token
         self.github = _connect(web_address(api_url), token)
         self.repo = self.github.get_repo(repository)
-        self.repo_for_logs = _connect(web_address(api_url), token, allowed=302).get_repo(repository)
+        self.repo_for_downloads = _connect(web_address(api_url), token, allowed=302).get_repo(repository)
         self._graphql = _connect(web_address(graphql_url).removesuffix("/graphql"), token).requester
 
     def known(self, kind: type[Item], **fields: str) -> Item:
@@ -97,6 +100,13 @@ class Client:
     ) -> T:
         """Without `landed` (see `Retries.run`), the write must be one that does no harm when made twice."""
         return self.retries.run(lambda: self._once(task, f"{scope}: write", call), landed)
+
+    def download(self, subject: str, scope: str, locate: Callable[[], str]) -> requests.Response:
+        """Starts to stream a file from the address that `locate` is redirected to."""
+        location = self.read(f"find {subject}", scope, locate)
+        if not location.startswith(("https://", f"{urlsplit(self.github.requester.base_url).scheme}://")):
+            raise HostError(f"GitHub gave no secure address for {subject}")
+        return self.retries.run(lambda: _open(location, subject))
 
     def pages(
         self, task: str, scope: str, listing: PaginatedList[Item], convert: Callable[[Item], T]
@@ -179,6 +189,21 @@ class Client:
             if isinstance(error, TypeError) and _was_raised_by_us(error):
                 raise
             raise TemporaryError(f"GitHub's answer was malformed when asked to {task}") from None
+
+
+def _open(location: str, subject: str) -> requests.Response:
+    try:
+        # The address is signed and on another host: it gets no token, and nothing from ~/.netrc either.
+        response = requests.get(location, stream=True, timeout=TIMEOUT_SECONDS, auth=Requester.noopAuth)
+    except requests.RequestException as error:
+        raise network_failure(subject, error) from None
+    if response.status_code == 200:
+        return response
+    response.close()
+    message = f"the host of {subject} answered {response.status_code}"
+    if response.status_code in GONE:
+        raise StatusError(message, response.status_code)
+    raise (TemporaryError if response.status_code >= 500 else HostError)(message)
 
 
 def _was_raised_by_us(error: Exception) -> bool:

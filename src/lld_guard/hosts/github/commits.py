@@ -1,4 +1,4 @@
-"""Commits: reading and comparing them, finding those that removed a file, and adding one to a branch."""
+"""Commits: reading and comparing them, searching a file's history, and adding one to a branch."""
 
 import base64
 from collections import Counter
@@ -15,7 +15,7 @@ from lld_guard.hosts.github.client import Client, Query, ignoring, required
 from lld_guard.hosts.github.conversions import as_commit
 from lld_guard.hosts.github.retries import StatusError
 from lld_guard.hosts.protocol import BranchMovedError, Comparison, HostError, RefusedError
-from lld_guard.repo.proposal import Removal
+from lld_guard.repo.proposal import MAX_EDITS, Listed, Removal
 from lld_guard.repo.pull import Commit
 from lld_guard.repo.tree import ancestors
 
@@ -25,6 +25,7 @@ DIFF_TOO_LARGE = 422
 # An unknown branch answers 404 or 422, and an empty repository 409.
 NO_BRANCH = (404, 409, 422)
 _PATHS_IN_A_QUERY = 50
+_IDS_IN_A_QUERY = 200
 _MAX_COMMITS_FOR_RENAMES = 2
 APPEND = (
     "mutation($input: CreateCommitOnBranchInput!) { createCommitOnBranch(input: $input) { commit { oid } } }"
@@ -125,6 +126,42 @@ def _last_commits(tips: Sequence[str], paths: Sequence[str]) -> Query[dict[str, 
 def _renames(client: Client, sha: str) -> dict[str, str]:
     files = client.repo.get_commit(sha, commit_files_per_page=MAX_LISTED_FILES).files.get_page(0)
     return {file.previous_filename: file.filename for file in files if file.status == "renamed"}
+
+
+def blobs_when_written(client: Client, tip: str, files: Collection[Listed]) -> dict[Listed, str]:
+    designs, query = sorted({design for design, _ in files}), partial(_first_commits, tip)
+    batches = client.query_in_batches("read the history of designs", designs, _PATHS_IN_A_QUERY, query)
+    commits = {design: shas for batch in batches for design, shas in batch.items()}
+    # The parent comes last, so that its blob wins.
+    asked = [((design, path), f"{sha}:{path}") for design, path in files for sha in commits.get(design, ())]
+    names = sorted({name for _, name in asked})
+    found = dict(
+        client.query_objects("look up files", names, _IDS_IN_A_QUERY, "oid", lambda _, o: o and o["oid"])
+    )
+    return {file: found[name] for file, name in asked if name in found}
+
+
+def _first_commits(tip: str, paths: Sequence[str]) -> Query[dict[str, list[str]]]:
+    """The oldest commit of each path, and then its first parent."""
+    by_path = {f"p{index}": path for index, path in enumerate(paths)}
+    wanted = "pageInfo { hasNextPage } nodes { oid parents(first: 1) { nodes { oid } } }"
+    fields = " ".join(
+        f"{alias}: history(first: {MAX_EDITS}, path: ${alias}) {{ {wanted} }}" for alias in by_path
+    )
+
+    def oldest(answer: Any) -> dict[str, list[str]]:
+        histories = {path: required(answer["tip"])[alias] for alias, path in by_path.items()}
+        return {
+            path: [commit["oid"] for commit in (each["nodes"][-1], *each["nodes"][-1]["parents"]["nodes"])]
+            for path, each in histories.items()
+            if each["nodes"] and not each["pageInfo"]["hasNextPage"]
+        }
+
+    return Query(
+        f"tip: object(oid: $tip) {{ ... on Commit {{ {fields} }} }}",
+        {"tip": ("GitObjectID", tip)} | {alias: ("String", path) for alias, path in by_path.items()},
+        oldest,
+    )
 
 
 def add_commit(

@@ -8,7 +8,7 @@ from github.IssueComment import IssueComment
 from github.PullRequest import PullRequest, ReviewComment
 from github.PullRequestComment import PullRequestComment
 
-from lld_guard.hosts.github import checks, commits, labels, neighbours, objects, runs
+from lld_guard.hosts.github import archive, checks, commits, labels, neighbours, objects, runs
 from lld_guard.hosts.github.client import PULLS, Client, encoded, ignoring, required, web_address
 from lld_guard.hosts.github.conversions import as_change, as_comment, as_pull, is_in
 from lld_guard.hosts.github.retries import GRAPHQL_REFUSALS, Retries, StatusError
@@ -26,6 +26,8 @@ class GitHubHost(Client):
     commit = commits.read_commit
     log = commits.read_log
     removals = commits.find_removals
+    blobs_when_written = commits.blobs_when_written
+    find_names = archive.find_names
     add_commit = commits.add_commit
     tree = objects.read_tree
     folders = objects.read_folders

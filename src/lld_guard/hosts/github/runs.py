@@ -6,15 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
 import requests
-from github.Requester import Requester
 from github.WorkflowJob import WorkflowJob
 from github.WorkflowRun import WorkflowRun
 
-from lld_guard.hosts.github.client import TIMEOUT_SECONDS, Client, ignoring
-from lld_guard.hosts.github.retries import BACKOFF_SECONDS, StatusError, TemporaryError, network_failure
+from lld_guard.hosts.github.client import CHUNK_BYTES, Client, ignoring
+from lld_guard.hosts.github.retries import BACKOFF_SECONDS, network_failure
 from lld_guard.hosts.protocol import HostError
 from lld_guard.logs.results import Ending
 from lld_guard.patterns import regex
@@ -30,8 +28,6 @@ NO_RUNNER = regex(r"awaiting a runner|not acquired by runner|job was not started
 TIME_LIMIT = regex(r"exceeded the maximum execution time", re.I)
 LOST_RUNNER = regex(r"lost communication with the server|received a shutdown signal", re.I)
 SUPERSEDED = regex(r"higher priority waiting request", re.I)
-GONE = (404, 410)
-CHUNK_BYTES = 1 << 16
 MAX_LOG_BYTES = 1 << 30
 MAX_LOG_SECONDS = 600
 
@@ -172,26 +168,6 @@ def job_log(client: Client, job_id: int) -> Iterator[bytes]:
 
 
 def _download(client: Client, job_id: int) -> Iterator[bytes]:
-    subject = f"the log of job {job_id}"
-    location = client.read(
-        f"find {subject}", "actions", client.repo_for_logs.get_workflow_job(job_id).logs_url
-    )
-    if not location.startswith(("https://", f"{urlsplit(client.github.requester.base_url).scheme}://")):
-        raise HostError(f"GitHub gave no secure address for {subject}")
-    with client.retries.run(lambda: _open_log(location, subject)) as response:
+    locate = client.repo_for_downloads.get_workflow_job(job_id).logs_url
+    with client.download(f"the log of job {job_id}", "actions", locate) as response:
         yield from response.iter_content(CHUNK_BYTES)
-
-
-def _open_log(location: str, subject: str) -> requests.Response:
-    try:
-        # The address is signed and on another host: it gets no token, and nothing from ~/.netrc either.
-        response = requests.get(location, stream=True, timeout=TIMEOUT_SECONDS, auth=Requester.noopAuth)
-    except requests.RequestException as error:
-        raise network_failure(subject, error) from None
-    if response.status_code == 200:
-        return response
-    response.close()
-    message = f"the host of {subject} answered {response.status_code}"
-    if response.status_code in GONE:
-        raise StatusError(message, response.status_code)
-    raise (TemporaryError if response.status_code >= 500 else HostError)(message)

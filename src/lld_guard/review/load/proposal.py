@@ -10,7 +10,7 @@ from lld_guard.findings import plural
 from lld_guard.hosts.objects import Objects
 from lld_guard.hosts.protocol import Comparison, Host, HostError
 from lld_guard.lld.select.selection import is_lld
-from lld_guard.repo.proposal import Change, Entry, Neighbour, Neighbourhood, Removal, Unread
+from lld_guard.repo.proposal import Change, Entry, Listed, Neighbour, Neighbourhood, Removal, Unread
 from lld_guard.repo.pull import Pull
 from lld_guard.repo.tree import name_in, parent_of
 
@@ -97,6 +97,15 @@ class HostedProposal:
             return self.objects.removals((self.comparison.base_tip, self.sha), frozenset(paths))
         except HostError as error:
             self.notes.append(f"Missing files were not looked up in the history: {error}")
+            return {}
+
+    def find_names(self, names: Collection[str]) -> Mapping[str, bool]:
+        return self.objects.host.find_names(self.sha, self.trees.of(self.sha), names) if names else {}
+
+    def blobs_when_written(self, files: Collection[Listed]) -> Mapping[Listed, str]:
+        try:
+            return self.objects.blobs_when_written(self.comparison.base_tip, frozenset(files))
+        except HostError:
             return {}
 
     def read_before(self, paths: Collection[str], max_bytes: int) -> Mapping[str, bytes | Unread]:

@@ -1,18 +1,68 @@
-"""What a repository's history says of files that it no longer has."""
+"""Searches of a whole repository: for names in its files, and for what its history says of some paths."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from lld_guard.git import commands as git
-from lld_guard.repo.proposal import Removal
+from lld_guard.repo.proposal import DOCUMENT_ENDINGS, MAX_EDITS, Listed, Removal, is_word, verdicts
 
 # A path that never existed would otherwise cost a walk through all history.
 MAX_COMMITS = 2000
 MAX_RENAMES_IN_A_ROW = 3
+# Binary files are searched too, since `.gitattributes` may call any file binary.
+_GREP = (
+    "grep",
+    "--text",
+    "-whoE",
+    "--no-line-number",
+    "--no-column",
+    "--no-color",
+    "--no-recurse-submodules",
+)
 
 _Commits = dict[str, tuple[str, str]]
 """Each commit with its first parent and its day, newest first."""
+
+
+def find_names(root: Path, names: Collection[str], *where: str) -> dict[str, bool]:
+    """See `Proposal`. It searches the tracked files on the disk, unless `where` is `--cached` or a commit."""
+    # Git is many times slower with a pattern for each name.
+    if not (pattern := "|".join(filter(is_word, names))):
+        return {}
+    documents = (f":(exclude,icase)*{ending}" for ending in DOCUMENT_ENDINGS)
+    words, environment = (*_GREP, "-f", "-", *where, "--", *documents), {"GIT_LITERAL_PATHSPECS": "0"}
+    try:
+        found = git.run(root, *words, stdin=pattern.encode(), environment=environment, may_find_nothing=True)
+    except git.GitError:
+        return {}
+    return verdicts(names, set(found.split()), is_whole=True)
+
+
+def blobs_when_written(root: Path, tip: str, files: Collection[Listed]) -> dict[Listed, str]:
+    """See `Proposal`."""
+    # The oldest commit of a shallow clone only seems to have written everything.
+    if git.is_shallow(root):
+        return {}
+    first = {design: _first_commit(root, tip, design) for design in {design for design, _ in files}}
+    asked = [
+        ((design, path), f"{first[design]}{parent}:{path}\n")
+        for design, path in files
+        if first[design] and path.isprintable()
+        # The parent comes last, so that its blob wins.
+        for parent in ("", "^")
+    ]
+    lines = git.encode("".join(line for _, line in asked))
+    try:
+        answers = git.run(root, "cat-file", "--batch-check=%(objectname)", stdin=lines).splitlines()
+    except git.GitError:
+        return {}  # A partial clone could not download a file.
+    return {file: blob.decode() for (file, _), blob in zip(asked, answers, strict=True) if blob.isalnum()}
+
+
+def _first_commit(root: Path, tip: str, path: str) -> str:
+    commits = git.run(root, "rev-list", f"--max-count={MAX_EDITS + 1}", tip, "--", git.to_disk(path)).split()
+    return commits[-1].decode() if 0 < len(commits) <= MAX_EDITS else ""
 
 
 def find_removals(root: Path, tips: Sequence[str], paths: Collection[str]) -> dict[str, Removal]:

@@ -1,5 +1,5 @@
-from lld_guard.git import removals
-from lld_guard.git.removals import find_removals
+from lld_guard.git import searching
+from lld_guard.git.searching import find_removals
 from lld_guard.repo.proposal import Removal
 
 CODE = "".join(f"line {number}\n" for number in range(20))
@@ -43,7 +43,7 @@ def test_only_recent_history_is_searched(repo, monkeypatch):
     repo.commit({"a.py": CODE})
     repo.commit({"a.py": None, "b.py": CODE})
     tip = repo.commit()
-    monkeypatch.setattr(removals, "MAX_COMMITS", 1)
+    monkeypatch.setattr(searching, "MAX_COMMITS", 1)
     assert new_names(repo.path, tip, ["a.py"]) == {}
 
 
