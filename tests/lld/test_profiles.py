@@ -7,6 +7,7 @@ from lld_guard.lld.profiles import profile_names
 from tests.support.designs import HEAD, check, codes, lld, row
 
 UNDECLARED = lld(row("new/a.py", "Add"))
+STRICT = {"extends": "strict"}
 
 
 def outcome(document=UNDECLARED, **options):
@@ -128,3 +129,28 @@ def test_a_warning_may_always_be_silenced():
 )
 def test_a_comment_that_makes_no_sense_is_noted(comment, note):
     assert note in check(f"<!-- lld-guard: {comment} -->\n{UNDECLARED}").notes[0]
+
+
+@pytest.mark.parametrize("settings", [{"profile": "strict"}, {"profile": "own", "profiles": {"own": STRICT}}])
+@pytest.mark.parametrize(
+    "tasks",
+    [
+        "- [ ] T001 Add the flag to shop/cart.py",
+        "- Create: `shop/flags/new.py`\n- Modify: `shop/cart.py`\n\n- [ ] T001 Meet FR-001 in `shop/cart.py`",
+    ],
+)
+def test_strict_asks_for_a_formal_llds_form_only_in_its_places(tasks, settings):
+    def found(text, path):
+        return outcome(f"# Tasks\n\n{text}\n", path=path, settings=settings)[1]
+
+    assert found(tasks, "specs/001-x/tasks.md") == {}
+    assert found(tasks, "docs/lld/tasks.md")["section-missing"] == "error"
+    assert found("- [ ] T001 Update `shop/carts.py`", "specs/001-x/tasks.md") == {
+        "reference-missing": "error"
+    }
+
+
+def test_a_strict_profile_of_ones_own_keeps_its_sections_in_a_plan():
+    settings = {"profile": "own", "profiles": {"own": STRICT | {"sections": ["Rollback"]}}}
+    found = outcome("# Plan\n\n- Modify: `shop/cart.py`\n", path="docs/plans/a.md", settings=settings)
+    assert found == ("own", {"section-missing": "error"})

@@ -21,8 +21,6 @@ from lld_guard.wording import did_you_mean
 
 DEFAULT = "feature"
 PLAN = "plan"
-
-
 STRICT = "strict"
 _SECTIONS = ("Requirements", "Test Scenarios", "Risks & Mitigations", "Definition of Done")
 
@@ -34,13 +32,10 @@ class Profile(NamedTuple):
     """The levels that differ from the rules' own."""
     configured: Mapping[str, str] = MappingProxyType({})
     """The levels that the settings give."""
-    origin: str = DEFAULT
-    """The built-in profile that it is, or extends."""
     paths: PathPolicy = IN_A_FORMAL_LLD
-
-    @property
-    def is_plan(self) -> bool:
-        return self.origin == PLAN
+    is_plan: bool = False
+    is_strict: bool = False
+    """Every rule that it does not turn off gives an error."""
 
     @property
     def wants_directory_rows(self) -> bool:
@@ -52,12 +47,12 @@ class Profile(NamedTuple):
 
     def has_set(self, code: str) -> bool:
         """Whether somebody chose the rule's severity, so that we may not lower it."""
-        return code in self.configured or self.origin == STRICT
+        return code in self.configured or self.is_strict
 
     def severity(self, rule: Rule[Any]) -> Severity | None:
         """None if the rule is off."""
-        usual = Severity.ERROR if self.origin == STRICT else self.built_in.get(rule.code, rule.severity)
-        level = self.configured.get(rule.code, usual)
+        usual = self.built_in.get(rule.code, rule.severity)
+        level = self.configured.get(rule.code, "error" if self.is_strict and usual != "off" else usual)
         return Severity(level) if level and level != "off" else None
 
 
@@ -72,7 +67,7 @@ _IN_PLAN = dict.fromkeys(("row-unreadable", *_FORM_OF_A_LIST), "warning") | dict
     "off",
 )
 _BUILT_IN = {
-    profile.name: profile._replace(origin=profile.name)
+    profile.name: profile
     for profile in (
         Profile(DEFAULT),
         Profile("scaffold", built_in=dict.fromkeys(("placeholder-prefix", *_DIRECTORY_ROWS), "off")),
@@ -84,8 +79,8 @@ _BUILT_IN = {
         Profile(
             "custom", (), dict.fromkeys(("file-list-missing", *_FORM_OF_A_LIST, *_DIRECTORY_ROWS), "warning")
         ),
-        Profile(STRICT),
-        Profile(PLAN, (), _IN_PLAN, paths=IN_A_PLAN),
+        Profile(STRICT, is_strict=True),
+        Profile(PLAN, (), _IN_PLAN, paths=IN_A_PLAN, is_plan=True),
     )
 }
 
@@ -101,7 +96,7 @@ def require_known(name: str, known: Iterable[str], kind: str, key: str = "") -> 
         raise UsageError(f"{key + ': ' if key else ''}unknown {kind} {quote(name)}. {hint}")
 
 
-def resolve(name: str, settings: Settings) -> Profile:
+def resolve(name: str, settings: Settings, *, for_a_plan: bool = False) -> Profile:
     """A rule's severity is its default, then the built-in profile's, `rules`, and the settings' profiles'."""
     require_known(name, profile_names(settings), "profile")
     chain: dict[str, ProfileSettings] = {}
@@ -117,6 +112,8 @@ def resolve(name: str, settings: Settings) -> Profile:
         current = parent
 
     profile, levels = _BUILT_IN[current], dict[str, str](settings.rules)
+    if profile.is_strict and for_a_plan:
+        profile = _BUILT_IN[PLAN]._replace(is_strict=True)
     for own in reversed(chain.values()):
         levels |= own.rules
         profile = profile if own.sections is None else profile._replace(sections=own.sections)
@@ -135,7 +132,7 @@ def choose(
         or chosen_by_settings(path, settings)
         or (_of_a_formal_lld(reading.rows, repository.tree) if is_formal else PLAN)
     )
-    profile = resolve(name, settings)
+    profile = resolve(name, settings, for_a_plan=not (is_formal or matches(path, FORMAL_GLOBS)))
     return profile if is_formal or profile.is_plan else profile._replace(paths=UNDER_A_FORMAL_PROFILE)
 
 
