@@ -52,3 +52,29 @@ def test_ticking_every_box_does_not_hide_a_file_that_was_never_made(plans, repo,
     repo.commit({"docs/plans/all.md": "- [x] Create `shop/never.py`\n- [x] Create `shop/tax.py`\n"})
     out = cli("status", "docs/plans/all.md").out
     assert ("`shop/never.py` does not exist" in out, "tax.py" in out) == (True, False)
+
+
+@pytest.fixture
+def features(repo):
+    design = "# Design\n\n- Modify: `shop/outgrown.py`\n"
+    files = {f"openspec/changes/{name}/design.md": design for name in ("flag", "tax", "tips")}
+    files |= {
+        "openspec/changes/flag/proposal.md": design,
+        "openspec/changes/flag/tasks.md": "- [x] Update `shop/cart.py`\n",
+        "openspec/changes/tax/tasks.md": "- [x] Update `shop/cart.py`\n- [ ] Create `shop/tax.py`\n",
+    }
+    repo.commit({"shop/cart.py": "", **files})
+
+
+def test_a_feature_is_one_row_with_the_state_of_its_tasks(features, cli):
+    tax, stale, tips, _, _, finished = cli("status").out.splitlines()
+    assert tax.split() == ["in-progress", "█████░░░░░", "1/2", "openspec/changes/tax/"]
+    assert stale.startswith("    `design.md`, line 3: `shop/outgrown.py` does not exist")
+    assert tips.split() == ["not-started", "openspec/changes/tips/design.md"]
+    assert finished == "1 plan finished: `openspec/changes/flag/`."
+
+
+@pytest.mark.parametrize(("path", "count"), [("flag", 3), ("flag/design.md", 2)])
+def test_a_features_documents_have_the_state_of_its_tasks(features, cli, path, count):
+    report = json.loads(cli("status", f"openspec/changes/{path}", "--format", "json").out)
+    assert ([each["state"] for each in report["documents"]], report["diagnostics"]) == (["done"] * count, [])

@@ -1,6 +1,6 @@
 """Show where the plans of this checkout stand: how far each has come, and where the code disagrees.
 
-It exits with 0 whatever it finds.
+A folder with a `tasks.md` is one feature, and has the state of those tasks. It exits with 0 whatever it finds.
 """
 
 import argparse
@@ -16,6 +16,8 @@ from lld_guard.errors import ExitCode
 from lld_guard.git import commands as git
 from lld_guard.git.searching import why_incomplete
 from lld_guard.git.worktree import open_worktree
+from lld_guard.repo.globs import matches
+from lld_guard.repo.tree import parent_of
 from lld_guard.report import status
 from lld_guard.report.model import Report
 from lld_guard.results import DesignResult
@@ -42,6 +44,10 @@ def run(arguments: argparse.Namespace) -> int:
     worktree = open_worktree(start, "HEAD" if has_commits else None)
     settings = read_settings(worktree, arguments.config)
     plans = designs_in(worktree, arguments.paths or [worktree.root], settings)
+    # A feature's state is that of its tasks, so they are read even if only its design was named.
+    task_lists = status.task_lists(worktree.paths())
+    beside = {task_lists.get(parent_of(path), path) for path in plans} - {*plans}
+    plans += sorted(path for path in beside if not matches(path, settings.exclude))
     with output.progress(len(plans), "plan") as show:
         if plans:
             result = status.for_status(
@@ -54,6 +60,5 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.format == "json":
         output.print_report(report, arguments)
     else:
-        render = status.as_text if arguments.format == "text" else status.as_markdown
-        print(render(report, show_all=arguments.all))
+        print(status.render(report, as_markdown=arguments.format == "markdown", show_all=arguments.all))
     return ExitCode.PASS
