@@ -7,6 +7,8 @@ from lld_guard.config.settings import Settings
 
 WORKFLOWS = ".github/workflows"
 SETTINGS = ".github/lld-guard.yml"
+CHECKOUT = "{uses: actions/checkout@v4}"
+JOBS = f"\njobs: {{test: {{steps: [{CHECKOUT}, {{run: make test}}]}}}}"
 DESIGN = "# Plan\n\n## Files Changed\n\n| File | Change Type |\n|---|---|\n| `{}` | Modify |\n"
 
 
@@ -28,7 +30,9 @@ def test_an_empty_repository_gets_a_workflow_and_the_default_settings(repo, cli)
     assert (result.code, written(repo)) == (0, [SETTINGS, f"{WORKFLOWS}/lld-guard.yml"])
     assert "Found no LLD yet" in result.out
     assert load_settings(None, repo.path, check_settings) == Settings()
+    assert yaml.safe_load((repo.path / SETTINGS).read_text()) is None
     assert "require the commit status `lld-guard/gate`" in result.out
+    assert result.out.endswith("`lld-guard replay --each HEAD~50..HEAD`\n")
 
 
 def test_the_workflow_cannot_leave_a_required_check_waiting(repo, cli):
@@ -59,7 +63,7 @@ def test_a_dry_run_writes_nothing(repo, cli):
 
 
 def test_a_second_run_adds_only_what_is_new(repo, cli, monkeypatch):
-    repo.commit({f"{WORKFLOWS}/test.yml": "on: pull_request", "src/a.py": ""})
+    repo.commit({f"{WORKFLOWS}/test.yml": "on: pull_request" + JOBS, "src/a.py": ""})
     monkeypatch.chdir(repo.path / "src")
     cli("init")
     printed = cli("init", "--forks").out
@@ -78,8 +82,8 @@ def test_a_workflow_that_already_does_the_job_stands_for_ours(repo, cli):
 def test_only_workflows_that_run_on_pull_requests_are_summarised(repo, cli):
     repo.commit(
         {
-            f"{WORKFLOWS}/test.yml": "name: 'Tests: \"all\"'\non: {push: , pull_request: }",
-            f"{WORKFLOWS}/release.yml": "name: Release\non: [push]",
+            f"{WORKFLOWS}/test.yml": "name: 'Tests: \"all\"'\non: {push: , pull_request: }" + JOBS,
+            f"{WORKFLOWS}/release.yml": "name: Release\non: [push]" + JOBS,
             f"{WORKFLOWS}/blank.yml": "",
         }
     )
@@ -90,9 +94,37 @@ def test_only_workflows_that_run_on_pull_requests_are_summarised(repo, cli):
     assert job(repo, "lld-guard-ci.yml")["permissions"]["actions"] == "read"
 
 
+@pytest.mark.parametrize(
+    ("name", "text", "is_watched"),
+    [
+        ("a.yml", "on: {pull_request: {types: [opened, synchronize, closed]}}" + JOBS, True),
+        ("a.yml", "on: pull_request\njobs: {all: {uses: ./.github/workflows/tests.yml}}", True),
+        ("a.yml", "on: {pull_request: {types: [closed]}}" + JOBS, False),
+        ("a.yml", "on: {pull_request: {types: opened}}" + JOBS, False),
+        ("a.yml", "on: pull_request" + JOBS.replace(CHECKOUT, "{uses: acme/semantic-title@v5}"), False),
+        ("a.yml", "on: pull_request" + JOBS.replace("make test", "'lint ${{ pull_request.title }}'"), False),
+        (
+            "a.yml",
+            "on: pull_request" + JOBS.replace("}]", "}, {uses: anthropics/claude-code-action}]"),
+            False,
+        ),
+        (
+            "copilot-setup-steps.yml",
+            "on: pull_request" + JOBS.replace("test:", "copilot-setup-steps:"),
+            False,
+        ),
+        ("triage.lock.yml", "on: pull_request" + JOBS, False),
+    ],
+)
+def test_only_workflows_that_check_the_code_are_summarised(repo, cli, name, text, is_watched):
+    repo.commit({f"{WORKFLOWS}/{name}": text})
+    out = cli("init").out
+    assert ("Passed over" in out, f"{WORKFLOWS}/lld-guard-ci.yml" in written(repo)) == (False, is_watched)
+
+
 def test_each_of_several_workflows_has_a_history_of_its_own(repo, cli):
     names = {"ci.yaml": "name: C++\n", "ci.yml": "", "it's #1.yml": "name: Lint\n"}
-    repo.commit({f"{WORKFLOWS}/{file}": f"{name}on: pull_request" for file, name in names.items()})
+    repo.commit({f"{WORKFLOWS}/{file}": f"{name}on: pull_request{JOBS}" for file, name in names.items()})
     cli("init")
     watched = workflow(repo, "lld-guard-ci.yml")["on"]["workflow_run"]["workflows"]
     assert watched == [r"C\+\+", f"{WORKFLOWS}/ci.yml", "Lint"]
@@ -104,7 +136,7 @@ def test_each_of_several_workflows_has_a_history_of_its_own(repo, cli):
 
 
 def test_without_lineage_no_workflow_may_commit(repo, cli):
-    repo.commit({f"{WORKFLOWS}/test.yml": "on: pull_request"})
+    repo.commit({f"{WORKFLOWS}/test.yml": "on: pull_request" + JOBS})
     cli("init", "--lineage", "off", "--forks")
     assert load_settings(None, repo.path, check_settings).lineage == "off"
     for name in ("lld-guard.yml", "lld-guard-forks.yml", "lld-guard-ci.yml"):

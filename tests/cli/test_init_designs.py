@@ -79,6 +79,26 @@ def test_ordinary_documents_are_not_taken_for_designs(repo, cli):
     assert load_settings(None, repo.path, check_settings).paths == Settings().paths
 
 
+def test_no_user_guide_or_living_spec_is_selected(repo, cli):
+    sentences = "".join(f"It SHALL do this. Create `shop/{name}.py` for it.\n\n" for name in "abcd")
+    files = {
+        "docs/stores-beta/user-guide.md": f"# Stores: Plan in Its Own Repo\n\n{sentences}",
+        "docs/setup/first-steps.md": PLAN.replace("Coupons", "Plan your shop"),
+        **{f"openspec/specs/{name}/spec.md": f"# Specification\n\n{sentences}" for name in "abc"},
+        **{f"openspec/specs/{name}/spec.md": PLAN for name in "de"},
+    }
+    repo.commit({"shop/cart.py": "", **files})
+    cli("init")
+    assert selected(repo, *files) == []
+
+
+def test_a_teams_own_task_lists_are_selected(repo, cli):
+    tasks = "".join(f"- [ ] Create `shop/{name}.py`\n" for name in "abc")
+    repo.commit({"shop/cart.py": "", "team/tasks/coupons.md": tasks})
+    cli("init")
+    assert selected(repo, "team/tasks/tax.md") == ["team/tasks/tax.md"]
+
+
 def test_a_tool_with_no_open_design_yet_gets_its_place(repo, cli):
     repo.commit({SETTINGS: NARROW, "openspec/changes/archive/a/tasks.md": PLAN})
     out = cli("init").out

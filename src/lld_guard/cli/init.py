@@ -115,6 +115,7 @@ def _for_the_repository(arguments: argparse.Namespace) -> int:
         _say("If pull requests come from forks, run `lld-guard init --forks` too.")
     for step in agent_setup.next_steps(worktree.root, arguments.agent, arguments.action):
         _say(step)
+    _say("To see what it would have said of your last 50 changes: `lld-guard replay --each HEAD~50..HEAD`")
     return ExitCode.PASS
 
 
@@ -196,7 +197,7 @@ def _wanted(
     if arguments.forks:
         text = starter.forks_workflow([each for each in workflows if "design" in each.roles])
         yield place("forks", files.FORKS_WORKFLOW), text, "does the same for forks"
-    watched = [each for each in workflows if each.on_pull_request and not each.roles]
+    watched = [each for each in workflows if each.is_ci and not each.roles]
     if watched and not arguments.no_ci:
         purpose = f"summarises failed runs of {_some([each.name for each in watched])}"
         yield place("ci", files.CI_WORKFLOW), starter.ci_workflow(watched), purpose

@@ -27,7 +27,7 @@ _INSTRUCTIONS = regex(
     r"(?:^|/)(?:\.[^/]+|skills|commands|prompts|agents|rules|guides?|tutorials?|blog)/", re.IGNORECASE
 )
 _SAMPLE = 30
-_FEWEST_SENTENCES = 3
+_FEWEST_IN_TASKS = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,9 +57,9 @@ def discover(paths: Sequence[str], settings: Settings, read: Read) -> Discovery:
     taken |= {parent_of(path) for path in paths if home_of(path) and is_lld(path, settings)}
     rest = [path for path in markdown if parent_of(path) not in taken and not is_put_aside(path)]
     designs = [path for path in rest if not _INSTRUCTIONS.search(path) and _is_design(path, read(path))]
-    features = _folders_of_features(designs)
+    features = _mostly_designs(designs, rest, _namesakes)
     alone = [path for path in designs if not matches(path, tuple(home.glob for home in features))]
-    homes += features + _folders_of_designs(alone, rest)
+    homes += features + _mostly_designs(alone, rest, _neighbours)
 
     globs = (*(home.glob for home in homes), *filter(None, map(without_archives, homes)))
     globs += tuple(f"!{literal(path)}" for path in markdown if is_put_aside(path) and matches(path, globs))
@@ -90,7 +90,10 @@ def _announced_homes(paths: Sequence[str], settings: Settings) -> Iterator[Home]
 
 
 def _is_design(path: str, content: bytes) -> bool:
-    """Its path or its title calls it one, and it says which files it changes."""
+    """Its path or its title calls it one, and a file list or its tasks say which files it changes.
+
+    Sentences alone do not count, because a user guide or a living spec names files to create in them too.
+    """
     try:
         reading = read_design(content)
     except UnreadableError:
@@ -98,28 +101,32 @@ def _is_design(path: str, content: bytes) -> bool:
     if not _DESIGN_WORD.search(f"{path} {reading.document.title}"):
         return False
     claims = [claim for claim in reading.rows if claim.named and claim.change]
-    return len(claims) >= _FEWEST_SENTENCES or any(claim.is_listed for claim in claims)
+    return sum(bool(claim.task) for claim in claims) >= _FEWEST_IN_TASKS or any(
+        claim.is_listed for claim in claims
+    )
 
 
-def _folders_of_features(designs: Sequence[str]) -> list[Home]:
-    """Designs of one name in neighbouring folders, as in `work/login/plan.md` and `work/search/plan.md`."""
-    alike = Counter((parent_of(parent_of(path)), name_in(path)) for path in designs)
+def _mostly_designs(
+    designs: Sequence[str], markdown: Sequence[str], glob_of: Callable[[str], str]
+) -> list[Home]:
+    """The globs of which more than half are designs. One is too few, unless it lies in a folder for them."""
+    everything = Counter(map(glob_of, markdown))
     return [
-        Home(f"{literal(folder)}/*/{literal(name)}")
-        for (folder, name), count in sorted(alike.items())
-        if folder and count > 1
+        Home(glob)
+        for glob, count in sorted(Counter(map(glob_of, designs)).items())
+        if glob and 2 * count > everything[glob]
+        if count > 1 or _DESIGN_WORD.search(name_in(parent_of(glob)))
     ]
 
 
-def _folders_of_designs(designs: Sequence[str], markdown: Sequence[str]) -> list[Home]:
-    """Each folder whose Markdown is mostly designs. The root and the manual's own folder never are."""
-    everything = Counter(map(_folder_and_ending, markdown))
-    return [
-        Home(f"{literal(folder)}/*{ending}")
-        for (folder, ending), count in sorted(Counter(map(_folder_and_ending, designs)).items())
-        if folder.lower() not in (".", "doc", "docs") and 2 * count > everything[folder, ending]
-    ]
+def _namesakes(path: str) -> str:
+    """Files of one name in neighbouring folders, as in `work/login/plan.md` and `work/search/plan.md`."""
+    folder = parent_of(parent_of(path))
+    return folder and f"{literal(folder)}/*/{literal(name_in(path))}"
 
 
-def _folder_and_ending(path: str) -> tuple[str, str]:
-    return str(PurePosixPath(path).parent), PurePosixPath(path).suffix.lower()
+def _neighbours(path: str) -> str:
+    """The files of its folder. The root and the manual's own folder are never a place for designs."""
+    folder = parent_of(path)
+    is_general = folder.lower() in ("", "doc", "docs")
+    return "" if is_general else f"{literal(folder)}/*{PurePosixPath(path).suffix.lower()}"

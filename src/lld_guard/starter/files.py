@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from lld_guard.config.settings import LineageMode
+from lld_guard.config.settings import LineageMode, Settings
 from lld_guard.starter.survey import Workflow
 
 DEFAULT_ACTION = "org/lld-guard@v1"
@@ -22,10 +22,11 @@ class Starter:
     lineage: LineageMode = "branch"
 
     def settings(self, paths: Sequence[str] = ()) -> str:
-        """With no `paths`, the file leaves the default in force, which then follows our releases."""
+        """A setting that has its default value is left out, so that it follows our releases."""
         repository, _, ref = self.action.partition("@")
         text = _read("settings.yml").replace(DEFAULT_ACTION.replace("@", "/"), _raw_path(repository, ref))
-        text = text.replace("\nlineage: branch\n", f"\nlineage: {_string(self.lineage)}\n")
+        if self.lineage != Settings().lineage:
+            text = re.sub("# lineage: .*", f"lineage: {_string(self.lineage)}", text)
         return (
             re.sub("# paths: .*", lambda _: f"paths:\n{yaml_items(paths)}", text, count=1) if paths else text
         )

@@ -6,7 +6,7 @@
 # paths: ["design/**/*.md"]
 
 # Where failed attempts are recorded: `branch` (lld-guard/lineage), `pr` or `off`.
-lineage: branch
+# lineage: branch
 
 # The author of a pull request, who may be an agent, cannot waive its errors or reset its breaker.
 # If you work alone, allow it:

@@ -8,6 +8,8 @@ from typing import Any, Literal
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
+from lld_guard.agents.hook import AGENTS
+
 Role = Literal["design", "forks", "ci"]
 WORKFLOWS_FOLDER = ".github/workflows"
 
@@ -16,7 +18,8 @@ WORKFLOWS_FOLDER = ".github/workflows"
 class Workflow:
     path: str
     name: str
-    on_pull_request: bool
+    is_ci: bool
+    """It runs commands on the code of each push to a pull request, so a failure is for the author to mend."""
     roles: frozenset[Role]
     """What it already uses lld-guard for."""
 
@@ -35,15 +38,27 @@ def read_workflow(path: str, content: bytes, action: str) -> Workflow | None:
     if not triggers:
         return None
     events = [triggers] if isinstance(triggers, str) else list(triggers)
-    steps = [
-        _mapping(step)
-        for job in _mapping(document.get("jobs")).values()
-        for step in _mapping(job).get("steps", ())
-    ]
-    ours = [step for step in steps if _is_ours(str(step.get("uses")), action)]
+    jobs = {name: _mapping(job) for name, job in _mapping(document.get("jobs")).items()}
+    ours = [step for job in jobs.values() for step in _steps(job) if _is_ours(str(step.get("uses")), action)]
     roles = frozenset(_role(_mapping(step.get("with")), events) for step in ours)
+    types = _mapping(_mapping(triggers).get("pull_request")).get("types") or "synchronize"
+    # GitHub compiles each agentic workflow to a `.lock.yml`.
+    on_each_push = "pull_request" in events and "synchronize" in types and not path.endswith(".lock.yml")
+    is_ci = on_each_push and any(_runs_the_code(name, job) for name, job in jobs.items())
     # GitHub calls a workflow without a name by its path.
-    return Workflow(path, str(document.get("name") or path), "pull_request" in events, roles)
+    return Workflow(path, str(document.get("name") or path), is_ci, roles)
+
+
+def _runs_the_code(name: str, job: Mapping[str, Any]) -> bool:
+    """It checks the code out and runs a command, or calls a workflow of this repository, which may."""
+    uses = " ".join(str(each.get("uses", "")) for each in (job, *_steps(job))).lower()
+    if "pull_request.title" in str(job) or any(agent in f"{name} {uses}" for agent in AGENTS):
+        return False
+    return uses.startswith("./") or ("checkout" in uses and any("run" in step for step in _steps(job)))
+
+
+def _steps(job: Mapping[str, Any]) -> list[Mapping[str, Any]]:
+    return [_mapping(step) for step in job.get("steps", ())]
 
 
 def _mapping(value: object) -> Mapping[str, Any]:
