@@ -42,7 +42,7 @@ class LocalHost:
 
     def __init__(self, root: Path, base: str, branch: str = "", body: str = "") -> None:
         self._root = root
-        self._history = GitHistory(root)
+        self.history = GitHistory(root)
         self._pull = Pull(PULL_NUMBER, "", base, branch if branch and branch != base else "(proposed)", body)
         self._blobs: dict[str, bytes] = {}
         self._ids = itertools.count(1)
@@ -59,7 +59,7 @@ class LocalHost:
 
     def push(self, sha: str) -> Pull:
         """Move the pull request's head to a commit of the repository."""
-        commit = self._history.commit(sha)
+        commit = self.history.commit(sha)
         self.branches[self._pull.head_branch] = commit.sha
         self._pull = replace(self._pull, created_at=self._pull.created_at or commit.date)
         return self.pull(PULL_NUMBER)
@@ -71,14 +71,14 @@ class LocalHost:
     def compare(self, base: str, head: str) -> Comparison:
         tip = self.branches.get(base) or self.commit(base).sha
         real_tip, real_head = self._split(tip)[0], self._split(head)[0]
-        fork_point = real_tip and real_head and self._history.merge_base(real_tip, real_head)
+        fork_point = real_tip and real_head and self.history.merge_base(real_tip, real_head)
         if not fork_point:
             raise HostError(f"{quote(base)} and {quote(head)} share no history in this clone")
         return Comparison(tip, fork_point)
 
     def tree(self, commit: str) -> Mapping[str, Entry]:
         real, written = self._split(commit)
-        entries = self._history.tree(real) if real else {}
+        entries = self.history.tree(real) if real else {}
         if not written:
             return entries
         return {**entries, **{path: self._store(text.encode()) for path, text in written.items()}}
@@ -95,7 +95,7 @@ class LocalHost:
         return self.blobs([entry.blob])[entry.blob] if entry and entry.kind == "file" else None
 
     def commit(self, sha: str) -> Commit:
-        return self.commits[sha].commit if sha in self.commits else self._history.commit(sha)
+        return self.commits[sha].commit if sha in self.commits else self.history.commit(sha)
 
     def log(self, ref: str) -> Iterator[Sequence[Commit]]:
         sha = self.branches.get(ref, ref)
@@ -104,7 +104,7 @@ class LocalHost:
             yield page
         if ref in self.branches or page or git.find_commit(self._root, ref) == ref:
             real = self._split(sha)[0]
-            yield from self._history.log(real) if real else ()
+            yield from self.history.log(real) if real else ()
 
     def removals(self, tips: Sequence[str], paths: Collection[str]) -> Mapping[str, Removal]:
         return searching.find_removals(self._root, [self._split(tip)[0] or tip for tip in tips], paths)
@@ -142,9 +142,9 @@ class LocalHost:
             raise HostError(f"there is no pull request {number}")
         fork_point = self.compare(self._pull.base_branch, self._head()).merge_base
         real, written = self._split(self._head())
-        changes = {change.path: change for change in self._history.changes(fork_point, real or fork_point)}
+        changes = {change.path: change for change in self.history.changes(fork_point, real or fork_point)}
         for path in written:
-            changes[path] = Change(path, "modify" if path in self._history.tree(fork_point) else "add")
+            changes[path] = Change(path, "modify" if path in self.history.tree(fork_point) else "add")
         return list(changes.values())
 
     def open_pulls(self, base_branch: str) -> Neighbourhood:
@@ -243,7 +243,7 @@ class LocalHost:
         for written in self._written(self.branches.get(ref, ref)):
             files = {**written.files, **files}
             real = next(iter(written.commit.parents), None)
-        return real and self._history.commit(real).sha, files
+        return real and self.history.commit(real).sha, files
 
 
 def _object_id(kind: str, content: bytes) -> str:

@@ -77,6 +77,7 @@ def fixed_parts(glob: str) -> list[list[str]]:
     ]
 
 
+@cache
 def globs_that_may_match(path: str, globs: tuple[str, ...]) -> tuple[str, ...]:
     """Those whose plain text the path holds. Most paths are left with none to match, which saves time."""
     text = path.casefold()
