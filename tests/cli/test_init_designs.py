@@ -87,9 +87,9 @@ def test_no_user_guide_or_living_spec_is_selected(repo, cli):
         **{f"openspec/specs/{name}/spec.md": f"# Specification\n\n{sentences}" for name in "abc"},
         **{f"openspec/specs/{name}/spec.md": PLAN for name in "de"},
     }
-    repo.commit({"shop/cart.py": "", **files})
+    repo.commit({"shop/cart.py": "", "plans/tax.md": sentences, **files})
     cli("init")
-    assert selected(repo, *files) == []
+    assert selected(repo, "plans/tax.md", *files) == ["plans/tax.md"]
 
 
 def test_a_teams_own_task_lists_are_selected(repo, cli):

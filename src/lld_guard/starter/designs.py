@@ -27,7 +27,7 @@ _INSTRUCTIONS = regex(
     r"(?:^|/)(?:\.[^/]+|skills|commands|prompts|agents|rules|guides?|tutorials?|blog)/", re.IGNORECASE
 )
 _SAMPLE = 30
-_FEWEST_IN_TASKS = 3
+_FEWEST_STEPS = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +76,8 @@ def _known_homes(markdown: Sequence[str], read: Read) -> list[Home]:
 
 def _holds_designs(paths: Sequence[str], read: Read) -> bool:
     """A folder of plans also holds their outlines and notes, so a third will do."""
-    written = (_is_design(path, content) for path in reversed(paths) if (content := read(path)).strip())
+    texts = ((path, read(path)) for path in reversed(paths))
+    written = (_is_design(path, text, among_plans=True) for path, text in texts if text.strip())
     sample = list(islice(written, _SAMPLE))
     return any(sample) and 3 * sum(sample) >= len(sample)
 
@@ -89,10 +90,10 @@ def _announced_homes(paths: Sequence[str], settings: Settings) -> Iterator[Home]
             yield home
 
 
-def _is_design(path: str, content: bytes) -> bool:
+def _is_design(path: str, content: bytes, *, among_plans: bool = False) -> bool:
     """Its path or its title calls it one, and a file list or its tasks say which files it changes.
 
-    Sentences alone do not count, because a user guide or a living spec names files to create in them too.
+    Sentences count only `among_plans`, because a user guide or a living spec names files to create too.
     """
     try:
         reading = read_design(content)
@@ -101,9 +102,8 @@ def _is_design(path: str, content: bytes) -> bool:
     if not _DESIGN_WORD.search(f"{path} {reading.document.title}"):
         return False
     claims = [claim for claim in reading.rows if claim.named and claim.change]
-    return sum(bool(claim.task) for claim in claims) >= _FEWEST_IN_TASKS or any(
-        claim.is_listed for claim in claims
-    )
+    steps = [claim for claim in claims if among_plans or claim.task]
+    return len(steps) >= _FEWEST_STEPS or any(claim.is_listed for claim in claims)
 
 
 def _mostly_designs(
