@@ -61,12 +61,12 @@ def test_a_tree_made_from_another_equals_one_read_whole(repo, base, host):
     repo.git("update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},vendor")
     repo.git("commit", "-qm", "Reshape")
     sha = repo.git("rev-parse", "HEAD")
-    assert host.tree(base)["a.txt"].size == 8
+    assert host.tree(base)["a.txt"].kind == "file"
     assert host.tree(sha) == LocalHost(repo.path, "main").tree(sha)
-    assert {path: (entry.kind, entry.size) for path, entry in host.tree(sha).items()} == {
-        "a.txt/inner": ("file", 12),
-        "old.txt": ("file", 5),
-        "vendor": ("submodule", None),
+    assert {path: entry.kind for path, entry in host.tree(sha).items()} == {
+        "a.txt/inner": "file",
+        "old.txt": "file",
+        "vendor": "submodule",
     }
     assert [host.file(sha, path) for path in ("old.txt", "vendor", "gone.txt")] == [b"short", None, None]
 

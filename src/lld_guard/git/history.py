@@ -58,20 +58,14 @@ class GitHistory:
 
     def _tree(self, sha: str) -> Mapping[str, Entry]:
         """Lists the first tree whole, and makes each later one from the last."""
-        entries: dict[str, Entry] = {}
         if self._last_tree is None:
-            fresh = git.tree(self._root, sha)
+            entries = git.tree(self._root, sha)
         else:
-            entries.update(self._last_tree[1])
-            fresh = {}
+            entries = dict(self._last_tree[1])
             for each in self._diff(self._last_tree[0], sha):
                 entries.pop(each.path, None)
                 if each.kind != "delete":
-                    fresh[each.path] = Entry(each.entry_kind, each.blob)
-        sizes = git.blob_sizes(
-            self._root, [entry.blob for entry in fresh.values() if entry.kind != "submodule"]
-        )
-        entries.update((path, Entry(kind, blob, sizes.get(blob))) for path, (kind, blob, _) in fresh.items())
+                    entries[each.path] = Entry(each.entry_kind, each.blob)
         self._last_tree = sha, entries
         return entries
 

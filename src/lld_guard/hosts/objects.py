@@ -39,6 +39,8 @@ class Objects:
             spare = (blob for blob in small if blob not in self._blobs)
             wanted.update(islice(spare, -len(wanted) % _BLOBS_IN_A_REQUEST))
             self._blobs.update(self.host.blobs(wanted))
+        # A local tree has no sizes, since a partial clone would download every file to learn them.
+        unread |= {p: Unread("too-large") for p, blob in blobs.items() if len(self._blobs[blob]) > max_bytes}
         return {path: unread.get(path) or self._blobs[blobs[path]] for path in paths}
 
     def without_lineage_commits(self, sha: str) -> str:
