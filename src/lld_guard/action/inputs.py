@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import Literal, TypeVar, get_args
 from urllib import parse
 
-from lld_guard.config.design import bounded_globs
-from lld_guard.config.settings import DEFAULT_SETTINGS_PATH, LineageMode
+from lld_guard.config.settings import DEFAULT_SETTINGS_PATH, LineageMode, bounded_globs
 from lld_guard.errors import UsageError
 from lld_guard.findings import quote
 from lld_guard.lineage.layout import DESIGN_NAME, LOGS_NAME

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from lld_guard.config.design import ProfileSettings
-from lld_guard.config.settings import FORMAL_GLOBS, Settings
+from lld_guard.config.settings import FORMAL_GLOBS, ProfileSettings, Settings
 from lld_guard.errors import UsageError
 from lld_guard.findings import Severity, quote
 from lld_guard.lld.markdown.sections import has_section
