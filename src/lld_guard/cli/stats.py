@@ -3,7 +3,7 @@
 import argparse
 import re
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from datetime import UTC, date, datetime, timedelta
 from itertools import chain
@@ -19,7 +19,7 @@ from lld_guard.stats.figures import Figures, count
 from lld_guard.stats.formats import as_markdown, as_text
 from lld_guard.stats.records import assemble
 from lld_guard.stats.sections import sections, skip_notes
-from lld_guard.stats.sources import File, RecordSource, named_source, usual_sources
+from lld_guard.stats.sources import File, Sources, named_source, usual_sources
 
 EXAMPLES = """\
   lld-guard stats                                  the lineage branch, and docs/lineage
@@ -55,14 +55,14 @@ def _day(text: str) -> date:
 
 def run(arguments: argparse.Namespace) -> int:
     here, since = Path.cwd(), arguments.since
-    named = [named_source(here, name, since) for name in dict.fromkeys(arguments.sources)]
+    named = {name: named_source(here, name, since) for name in arguments.sources}
     sources, notes = (named, []) if named else usual_sources(here, since)
     with output.progress(None, " files") as show:
         lineage = assemble(_files(sources, show))
     if since:
         lineage.flakes = [flake for flake in lineage.flakes if flake.day >= since.isoformat()]
         notes = [f"Only records since {since} are counted.", *notes]
-    figures = redacted(count(lineage, [source.name for source in sources], notes))
+    figures = redacted(count(lineage, list(sources), notes))
 
     if arguments.hints:
         _print_hints(figures, here, arguments)
@@ -75,8 +75,8 @@ def run(arguments: argparse.Namespace) -> int:
     return ExitCode.PASS
 
 
-def _files(sources: Sequence[RecordSource], show: Callable[[int], None]) -> Iterator[File]:
-    for done, file in enumerate(chain.from_iterable(source.files for source in sources)):
+def _files(sources: Sources, show: Callable[[int], None]) -> Iterator[File]:
+    for done, file in enumerate(chain.from_iterable(sources.values())):
         show(done)
         yield file
 

@@ -12,6 +12,7 @@ from lld_guard.repo.file_kinds import is_source, is_test
 from lld_guard.repo.tree import Tree, ancestors, composed
 from lld_guard.stats.figures import Figures
 from lld_guard.stats.sections import places
+from lld_guard.wording import listing
 
 _MOST = 5
 _MOST_ROOTS = 8
@@ -54,8 +55,8 @@ def is_plain_path(path: str) -> bool:
 def _layout(tree: Tree) -> Iterator[str]:
     if roots := _directories(tree.source_roots):
         absent = _directories(root for root in sorted(PLACEHOLDER_ROOTS) if not tree.exists(root))
-        yield f"- Source code is in {_listing(roots, 'and')}." + (
-            f" There is no {_listing(absent, 'or')}." if absent else ""
+        yield f"- Source code is in {listing(roots, limit=_MOST_ROOTS)}." + (
+            f" There is no {listing(absent, 'or', limit=_MOST_ROOTS)}." if absent else ""
         )
     homes = Counter(
         home
@@ -64,7 +65,7 @@ def _layout(tree: Tree) -> Iterator[str]:
         for home in [parent for parent in ancestors(path) if is_test(f"{parent}/")][-1:]
     )
     if tests := _directories(home for home, _ in homes.most_common(3)):
-        yield f"- Tests are in {_listing(tests, 'and')}."
+        yield f"- Tests are in {listing(tests)}."
 
 
 def _mistakes(figures: Figures) -> Iterator[str]:
@@ -84,15 +85,8 @@ def _paths(figures: Figures, tree: Tree) -> Iterator[str]:
     for each in figures.wrong_paths:
         if guesses := [path for path in each.guesses if is_plain_path(path) and not exists(path)][:3]:
             is_real = each.real and is_plain_path(each.real) and exists(each.real)
-            yield f"- {_listing(guesses, 'and')}" + (f": the nearest is `{each.real}`" if is_real else "")
+            yield f"- {listing(guesses)}" + (f": the nearest is `{each.real}`" if is_real else "")
 
 
 def _directories(paths: Iterable[str]) -> list[str]:
     return [f"{path}/" for path in paths if is_plain_path(path)]
-
-
-def _listing(paths: list[str], conjunction: str) -> str:
-    words = [f"`{path}`" for path in paths[:_MOST_ROOTS]]
-    if more := len(paths) - len(words):
-        words.append(f"{more:,} more")
-    return f" {conjunction} ".join(filter(None, (", ".join(words[:-1]), words[-1])))

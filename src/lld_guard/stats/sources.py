@@ -3,7 +3,6 @@
 import os
 import stat
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from pathlib import Path
 
@@ -18,21 +17,17 @@ _BATCH_BYTES = 8 << 20
 
 File = tuple[str, bytes | None]
 """A path, and its content unless it is too large, unreadable or no regular file."""
+Sources = dict[str, Iterator[File]]
+"""The files of each place, by its name."""
 
 
-@dataclass(frozen=True, slots=True)
-class RecordSource:
-    name: str
-    files: Iterator[File]
-
-
-def usual_sources(start: Path, since: date | None = None) -> tuple[list[RecordSource], list[str]]:
+def usual_sources(start: Path, since: date | None) -> tuple[Sources, list[str]]:
     """The lineage branch and the work tree's folder, with notes on what is lacking."""
     root = git.find_root(start)
-    sources, notes = _branch(root, since) if root else ([], [])
+    sources, notes = _branch(root, since) if root else ({}, [])
     folder = (root or start) / LINEAGE_FOLDER
     if folder.is_dir():
-        sources.append(RecordSource(LINEAGE_FOLDER, _folder_files(root or start, LINEAGE_FOLDER, since)))
+        sources[LINEAGE_FOLDER] = _folder_files(root or start, LINEAGE_FOLDER, since)
     elif root is None:
         raise CouldNotCheckError(
             f"there is no git repository here, and no {quote(LINEAGE_FOLDER)}; name a folder of records"
@@ -40,17 +35,15 @@ def usual_sources(start: Path, since: date | None = None) -> tuple[list[RecordSo
     return sources, notes
 
 
-def named_source(start: Path, name: str, since: date | None = None) -> RecordSource:
+def named_source(start: Path, name: str, since: date | None) -> Iterator[File]:
     """A folder of records or a checkout that has one, or else a revision."""
     folder = start / name
     if name and os.path.isdir(folder):  # noqa: PTH112 (`is_dir` raises on a name that is too long)
         is_checkout = (folder / LINEAGE_FOLDER).is_dir()
-        return RecordSource(
-            name, _folder_files(start, f"{name}/{LINEAGE_FOLDER}" if is_checkout else name, since)
-        )
+        return _folder_files(start, f"{name}/{LINEAGE_FOLDER}" if is_checkout else name, since)
     root = git.find_root(start)
     if root and (sha := git.find_commit(root, name)):
-        return RecordSource(name, _commit_files(root, sha, since))
+        return _commit_files(root, sha, since)
     hint = ""
     if root and git.find_commit(root, f"origin/{name}"):
         hint = f"; did you mean {quote(f'origin/{name}')}?"
@@ -59,20 +52,20 @@ def named_source(start: Path, name: str, since: date | None = None) -> RecordSou
     raise CouldNotCheckError(f"{quote(name)} is neither a folder nor a revision here{hint}")
 
 
-def _branch(root: Path, since: date | None) -> tuple[list[RecordSource], list[str]]:
+def _branch(root: Path, since: date | None) -> tuple[Sources, list[str]]:
     remotes = _remotes(root)
     refs = {LINEAGE_BRANCH: "heads"} | {f"{remote}/{LINEAGE_BRANCH}": "remotes" for remote in remotes}
     found = [(n, sha) for n, kind in refs.items() if (sha := git.find_commit(root, f"refs/{kind}/{n}"))]
     if not found:
         advice = f" If the bot has written one, fetch it with {_fetch_command(remotes)}."
-        return [], [f"This clone has no branch {quote(LINEAGE_BRANCH)}.{advice}"]
+        return {}, [f"This clone has no branch {quote(LINEAGE_BRANCH)}.{advice}"]
     (name, sha), *others = found
     notes = [
         f"{quote(other)} has commits that {quote(name)} lacks. To read them, name it."
         for other, tip in others
         if git.merge_base(root, sha, tip) != tip
     ]
-    return [RecordSource(name, _commit_files(root, sha, since))], notes
+    return {name: _commit_files(root, sha, since)}, notes
 
 
 def _remotes(root: Path) -> list[str]:
@@ -117,13 +110,9 @@ def _folder_files(start: Path, top_name: str, since: date | None) -> Iterator[Fi
     closed: list[OSError] = []
     for folder, folders, names in os.walk(top, onerror=closed.append):
         folders.sort()
-        for name in sorted(names):
-            if (
-                name.endswith(".json")
-                and Path(folder, name) not in old
-                and _is_recent(Path(folder, name), since)
-            ):
-                yield as_typed(f"{folder}/{name}"), _read(Path(folder, name))
+        for path in (Path(folder, name) for name in sorted(names) if name.endswith(".json")):
+            if path not in old and _is_recent(path, since):
+                yield as_typed(str(path)), _read(path)
     yield from ((as_typed(error.filename), None) for error in closed)
 
 
