@@ -32,7 +32,6 @@ def test_a_push_moves_the_head(repo, base, host):
     )
     commit = host.commit(sha)
     assert (commit.parents, commit.message, commit.paths) == ((base,), "Add b\n\nBecause.", ("b.txt",))
-    assert commit.tree == repo.git("rev-parse", "HEAD^{tree}")
     assert host.commit(base).paths == ("a.txt", "gone.txt", "old.txt")
 
 

@@ -178,7 +178,7 @@ def test_a_design_may_be_in_the_first_commit(github, main):
 
 
 def test_the_start_of_a_much_edited_design_is_unknown(github, main):
-    for number in range(101):
+    for number in range(100):
         github.commit({PLAN: str(number)})
     assert main().blobs_when_written([(PLAN, "README.md")]) == {}
 

@@ -43,12 +43,12 @@ class GitHistory:
             yield page
 
     def _log(self, sha: str, *options: str) -> list[Commit]:
-        words = ("log", "-z", "--no-show-signature", "--encoding=UTF-8", "--format=%H%n%T%n%P%n%ct%n%B")
+        words = ("log", "-z", "--format=%H%n%P%n%ct%n%B")
         commits = []
         for record in git.run(self._root, *words, *options, sha, "--").split(b"\0")[:-1]:
-            name, tree, parents, seconds, message = record.decode(errors="replace").split("\n", 4)
+            name, parents, seconds, message = record.decode(errors="replace").split("\n", 3)
             date = datetime.fromtimestamp(int(seconds or 0), UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-            commits.append(Commit(name, tree, tuple(parents.split()), message.rstrip("\n"), date))
+            commits.append(Commit(name, tuple(parents.split()), message.rstrip("\n"), date))
         return commits
 
     def _diff(self, *words: str) -> list[git.Difference]:

@@ -61,8 +61,8 @@ def blobs_when_written(root: Path, tip: str, files: Collection[Listed]) -> dict[
 
 
 def _first_commit(root: Path, tip: str, path: str) -> str:
-    commits = git.run(root, "rev-list", f"--max-count={MAX_EDITS + 1}", tip, "--", git.to_disk(path)).split()
-    return commits[-1].decode() if 0 < len(commits) <= MAX_EDITS else ""
+    commits = git.run(root, "rev-list", f"--max-count={MAX_EDITS}", tip, "--", git.to_disk(path)).split()
+    return commits[-1].decode() if 0 < len(commits) < MAX_EDITS else ""
 
 
 def find_removals(root: Path, tips: Sequence[str], paths: Collection[str]) -> dict[str, Removal]:

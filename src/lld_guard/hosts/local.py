@@ -122,10 +122,9 @@ class LocalHost:
         parents = (parent.sha,) if parent else ()
         if self.branches.get(branch) != (parent.sha if parent else None):
             raise BranchMovedError(f"the branch {quote(branch)} has moved")
-        tree = _object_id("tree", repr((parents, sorted(files.items()))).encode())
-        sha = _object_id("commit", repr((branch, tree, message)).encode())
+        sha = _object_id("commit", repr((branch, parents, sorted(files.items()), message)).encode())
         date = max(self._pull.created_at, self.commit(self._head()).date)
-        self.commits[sha] = WrittenCommit(Commit(sha, tree, parents, message, date, (*files,)), {**files})
+        self.commits[sha] = WrittenCommit(Commit(sha, parents, message, date, (*files,)), {**files})
         self.branches[branch] = sha
         return sha
 

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, Protocol, runtime_checkable
 
 DOCUMENT_ENDINGS = (".md", ".mdx", ".markdown", ".rst")
 MAX_EDITS = 100
-"""Of a design with more, the first commit is not looked for."""
+"""Of a design with so many, the first commit is not looked for."""
 _MAX_NAME_LENGTH = 200
 # As for `git grep`, a word is a run of ASCII letters, digits and underscores.
 _ALL_ELSE_TO_SPACES = bytes(

@@ -31,7 +31,6 @@ class Pull:
 @dataclass(frozen=True, slots=True)
 class Commit:
     sha: str
-    tree: str
     parents: tuple[str, ...]
     message: str
     date: str = ""

@@ -19,9 +19,8 @@ def test_compare_gives_the_tip_and_the_fork_point(github, host):
 def test_commit_names_both_sides_of_a_rename(github, host):
     before = github.tip("main")
     sha = github.commit({"README.md": None, "docs/README.md": "# Example\n"}, message="Move\n\nWhy.")
-    tree = github.repo.git("rev-parse", "main^{tree}")
     paths = ("docs/README.md", "README.md")
-    assert host.commit(sha) == Commit(sha, tree, (before,), "Move\n\nWhy.", "2026-01-02T00:00:02Z", paths)
+    assert host.commit(sha) == Commit(sha, (before,), "Move\n\nWhy.", "2026-01-02T00:00:02Z", paths)
 
 
 def test_paths_are_unknown_where_the_list_is_cut(github, host):

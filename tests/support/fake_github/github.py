@@ -207,7 +207,6 @@ class FakeGitHub:
             server_url=self.server_url,
             repository=self.repository,
             token=self.token,
-            sleep=lambda seconds: self.sleeps.append(seconds),
         )
 
     def environment(self, event, folder):

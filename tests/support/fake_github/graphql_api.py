@@ -124,4 +124,4 @@ def _history(github, tip, path, size):
         {"oid": sha, "committedDate": time, "parents": {"nodes": [{"oid": each} for each in parents[:1]]}}
         for sha, time, *parents in map(str.split, found.splitlines())
     ]
-    return {"nodes": nodes[:size], "pageInfo": {"hasNextPage": len(nodes) > size}}
+    return {"nodes": nodes[:size]}

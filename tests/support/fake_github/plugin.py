@@ -9,7 +9,7 @@ def github(tmp_path, monkeypatch, clean_environment):
     from tests.support.fake_github.serving import in_process
 
     fake = FakeGitHub(tmp_path / "github")
-    monkeypatch.setattr("lld_guard.hosts.github.retries.real_sleep", lambda wait: fake.sleeps.append(wait))
+    monkeypatch.setattr("lld_guard.hosts.github.retries.sleep", lambda wait: fake.sleeps.append(wait))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     # Searching the environment for proxies would be a third of the time of every request.
     monkeypatch.setattr("requests.sessions.get_environ_proxies", lambda url, no_proxy=None: {})

@@ -30,7 +30,6 @@ from lld_guard.hosts.github.retries import (
 from lld_guard.hosts.protocol import HostError
 
 T = TypeVar("T")
-Asked = TypeVar("Asked")
 Item = TypeVar("Item", bound=GithubObject)
 
 PULLS = "pull-requests"
@@ -67,13 +66,13 @@ class Query(Generic[T]):
 
 
 class Client:
-    def __init__(self, api_url: str, graphql_url: str, repository: str, token: str, retries: Retries) -> None:
+    def __init__(self, api_url: str, graphql_url: str, repository: str, token: str) -> None:
         if not re.fullmatch(r"[!-~]+", token):
             raise UsageError("the token is empty, or holds a character that no GitHub token has")
         if not re.fullmatch(r"[\w.-]+/[\w.-]+", repository, re.ASCII):
             raise UsageError(f"the repository must be given as owner/name, not {repository!r}")
         self.repository = repository
-        self.retries = retries
+        self.retries = Retries()
         self._token = token
         self.github = _connect(web_address(api_url), token)
         self.repo = self.github.get_repo(repository)
@@ -131,13 +130,13 @@ class Client:
         return self._graphql.graphql_query(query, variables)[1]["data"]
 
     def query_in_batches(
-        self, task: str, items: Sequence[Asked], size: int, ask: Callable[[Sequence[Asked]], Query[T]]
+        self, task: str, items: Sequence[str], size: int, ask: Callable[[Sequence[str]], Query[list[T]]]
     ) -> Iterator[T]:
-        """An answer for each batch. One that is too heavy for GitHub is halved, and never sent again."""
+        """The answers to all batches. One that is too heavy for GitHub is halved, and never sent again."""
         while items:
             batch = items[:size]
             try:
-                yield self.query(task, ask(batch), can_shrink=len(batch) > 1)
+                yield from self.query(task, ask(batch), can_shrink=len(batch) > 1)
             except TooHeavyError:
                 if len(batch) == 1:
                     raise
@@ -159,8 +158,8 @@ class Client:
                 lambda found: [(name, convert(name, found[alias])) for alias, name in aliases.items()],
             )
 
-        for batch in self.query_in_batches(task, names, size, ask):
-            yield from ((name, value) for name, value in batch if value is not None)
+        answers = self.query_in_batches(task, names, size, ask)
+        return ((name, value) for name, value in answers if value is not None)
 
     def query(self, task: str, query: Query[T], *, can_shrink: bool = False) -> T:
         owner, name = self.repository.split("/")

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import islice, zip_longest
-from typing import Any
+from typing import Any, NamedTuple
 
 from github import InputGitTreeElement
 
@@ -27,6 +27,7 @@ NO_BRANCH = (404, 409, 422)
 _PATHS_IN_A_QUERY = 50
 _IDS_IN_A_QUERY = 200
 _MAX_COMMITS_FOR_RENAMES = 2
+_EDITS = "nodes { oid committedDate parents(first: 1) { nodes { oid } } }"
 APPEND = (
     "mutation($input: CreateCommitOnBranchInput!) { createCommitOnBranch(input: $input) { commit { oid } } }"
 )
@@ -84,9 +85,8 @@ def read_log(client: Client, ref: str) -> Iterator[list[Commit]]:
 
 def find_removals(client: Client, tips: Sequence[str], paths: Collection[str]) -> dict[str, Removal]:
     """The last commit that touched a missing path removed it."""
-    query = partial(_last_commits, tips)
-    batches = client.query_in_batches("read the history of paths", sorted(paths), _PATHS_IN_A_QUERY, query)
-    found = {path: removal for batch in batches for path, removal in batch.items()}
+    last_edits = sorted((edits[0], path) for path, edits in _edits(client, tips, paths, 1))
+    found = {path: Removal(edit.sha, edit.time.partition("T")[0], None) for edit, path in last_edits}
     with suppress(HostError):
         for sha, _ in Counter(each.commit for each in found.values()).most_common(_MAX_COMMITS_FOR_RENAMES):
             renames = client.read(f"read commit {sha}", "contents", partial(_renames, client, sha))
@@ -98,40 +98,15 @@ def find_removals(client: Client, tips: Sequence[str], paths: Collection[str]) -
     return found
 
 
-def _last_commits(tips: Sequence[str], paths: Sequence[str]) -> Query[dict[str, Removal]]:
-    """For the paths that ever existed."""
-    by_tip = {f"t{index}": tip for index, tip in enumerate(tips)}
-    by_path = {f"p{index}": path for index, path in enumerate(paths)}
-    fields = " ".join(
-        f"{alias}: history(first: 1, path: ${alias}) {{ nodes {{ oid committedDate }} }}" for alias in by_path
-    )
-
-    def newest(answer: Any) -> dict[str, Removal]:
-        commits = sorted(
-            (node["committedDate"], node["oid"], path)
-            for tip in by_tip
-            for alias, path in by_path.items()
-            for node in required(answer[tip])[alias]["nodes"]
-        )
-        return {path: Removal(sha, time.partition("T")[0], None) for time, sha, path in commits}
-
-    return Query(
-        " ".join(f"{tip}: object(oid: ${tip}) {{ ... on Commit {{ {fields} }} }}" for tip in by_tip),
-        {alias: ("GitObjectID", tip) for alias, tip in by_tip.items()}
-        | {alias: ("String", path) for alias, path in by_path.items()},
-        newest,
-    )
-
-
 def _renames(client: Client, sha: str) -> dict[str, str]:
     files = client.repo.get_commit(sha, commit_files_per_page=MAX_LISTED_FILES).files.get_page(0)
     return {file.previous_filename: file.filename for file in files if file.status == "renamed"}
 
 
 def blobs_when_written(client: Client, tip: str, files: Collection[Listed]) -> dict[Listed, str]:
-    designs, query = sorted({design for design, _ in files}), partial(_first_commits, tip)
-    batches = client.query_in_batches("read the history of designs", designs, _PATHS_IN_A_QUERY, query)
-    commits = {design: shas for batch in batches for design, shas in batch.items()}
+    histories = _edits(client, [tip], {design for design, _ in files}, MAX_EDITS)
+    first = {design: edits[-1] for design, edits in histories if len(edits) < MAX_EDITS}
+    commits = {design: (edit.sha, *edit.parents) for design, edit in first.items()}
     # The parent comes last, so that its blob wins.
     asked = [((design, path), f"{sha}:{path}") for design, path in files for sha in commits.get(design, ())]
     names = sorted({name for _, name in asked})
@@ -141,27 +116,41 @@ def blobs_when_written(client: Client, tip: str, files: Collection[Listed]) -> d
     return {file: found[name] for file, name in asked if name in found}
 
 
-def _first_commits(tip: str, paths: Sequence[str]) -> Query[dict[str, list[str]]]:
-    """The oldest commit of each path, and then its first parent."""
-    by_path = {f"p{index}": path for index, path in enumerate(paths)}
-    wanted = "pageInfo { hasNextPage } nodes { oid parents(first: 1) { nodes { oid } } }"
-    fields = " ".join(
-        f"{alias}: history(first: {MAX_EDITS}, path: ${alias}) {{ {wanted} }}" for alias in by_path
-    )
+class _Edit(NamedTuple):
+    time: str
+    sha: str
+    parents: list[str]
+    """Only the first."""
 
-    def oldest(answer: Any) -> dict[str, list[str]]:
-        histories = {path: required(answer["tip"])[alias] for alias, path in by_path.items()}
-        return {
-            path: [commit["oid"] for commit in (each["nodes"][-1], *each["nodes"][-1]["parents"]["nodes"])]
-            for path, each in histories.items()
-            if each["nodes"] and not each["pageInfo"]["hasNextPage"]
-        }
 
-    return Query(
-        f"tip: object(oid: $tip) {{ ... on Commit {{ {fields} }} }}",
-        {"tip": ("GitObjectID", tip)} | {alias: ("String", path) for alias, path in by_path.items()},
-        oldest,
-    )
+def _edits(
+    client: Client, tips: Sequence[str], paths: Collection[str], most: int
+) -> Iterator[tuple[str, list[_Edit]]]:
+    """From each tip, the newest commits that touched each path, if any did."""
+    by_tip = {f"t{index}": tip for index, tip in enumerate(tips)}
+
+    def ask(batch: Sequence[str]) -> Query[list[tuple[str, list[_Edit]]]]:
+        by_path = {f"p{index}": path for index, path in enumerate(batch)}
+        fields = " ".join(
+            f"{alias}: history(first: {most}, path: ${alias}) {{ {_EDITS} }}" for alias in by_path
+        )
+        return Query(
+            " ".join(f"{tip}: object(oid: ${tip}) {{ ... on Commit {{ {fields} }} }}" for tip in by_tip),
+            {alias: ("GitObjectID", tip) for alias, tip in by_tip.items()}
+            | {alias: ("String", path) for alias, path in by_path.items()},
+            lambda answer: [
+                (path, list(map(_as_edit, nodes)))
+                for tip in by_tip
+                for alias, path in by_path.items()
+                if (nodes := required(answer[tip])[alias]["nodes"])
+            ],
+        )
+
+    return client.query_in_batches("read the history of paths", sorted(paths), _PATHS_IN_A_QUERY, ask)
+
+
+def _as_edit(node: Any) -> _Edit:
+    return _Edit(node["committedDate"], node["oid"], [parent["oid"] for parent in node["parents"]["nodes"]])
 
 
 def add_commit(

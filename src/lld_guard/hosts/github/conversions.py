@@ -65,7 +65,7 @@ def as_commit(commit: GitHubCommit, paths: tuple[str, ...] | None = None) -> Com
     inner = commit.commit
     parents = tuple(parent.sha for parent in commit.parents)
     date = as_text(inner.committer.date if inner.committer else None)
-    return Commit(commit.sha, inner.tree.sha, parents, inner.message, date, paths)
+    return Commit(commit.sha, parents, inner.message, date, paths)
 
 
 def as_text(time: datetime | None) -> str:

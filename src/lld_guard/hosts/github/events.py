@@ -7,15 +7,7 @@ from typing import Annotated, Any
 from github import Github, GithubException
 from github.IssueComment import IssueComment
 from github.PullRequest import PullRequest
-from pydantic import (
-    AliasPath,
-    BaseModel,
-    ConfigDict,
-    Field,
-    StringConstraints,
-    ValidationError,
-    field_validator,
-)
+from pydantic import AliasPath, BaseModel, BeforeValidator, Field, PlainValidator, ValidationError
 
 from lld_guard.errors import UsageError
 from lld_guard.hosts.github.client import MALFORMED
@@ -23,18 +15,41 @@ from lld_guard.hosts.github.conversions import as_comment, as_pull, is_bot
 from lld_guard.patterns import regex
 from lld_guard.repo.pull import Comment, Pull
 
-Sha = Annotated[str, StringConstraints(pattern=r"^(?:[0-9a-f]{40}|[0-9a-f]{64})$")]
+Sha = Annotated[str, Field(pattern=r"^(?:[0-9a-f]{40}|[0-9a-f]{64})$")]
+_Text = Annotated[str, BeforeValidator(lambda text: "" if text is None else text)]
+_IsGiven = Annotated[bool, BeforeValidator(lambda value: value is not None)]
 QUEUE_BRANCH = regex(r"/pr-(\d{1,10})-[0-9a-f]+$")
 
 
 class Model(BaseModel):
     # A run uses one of these, so each is compiled when first needed.
-    model_config = ConfigDict(frozen=True, defer_build=True)
+    model_config = {"frozen": True, "defer_build": True}
 
 
 def _at(*path: str, **options: Any) -> Any:
     """A field read from deeper in the payload. It takes its default where the path meets a null."""
     return Field(validation_alias=AliasPath(*path), **options)
+
+
+def _read_pull(pull: Any) -> Pull | None:
+    try:
+        return as_pull(Github().create_from_raw_data(PullRequest, pull))
+    except (GithubException, *MALFORMED):
+        return None
+
+
+def _read_comment(comment: Any) -> Comment:
+    try:
+        return as_comment(Github().create_from_raw_data(IssueComment, comment))
+    except (GithubException, *MALFORMED):
+        raise ValueError("this is no comment") from None
+
+
+def _numbers(pulls: object) -> list[object]:
+    return [pull.get("number") for pull in pulls if isinstance(pull, dict)] if isinstance(pulls, list) else []
+
+
+_Numbers = Annotated[tuple[int, ...], BeforeValidator(_numbers)]
 
 
 class PullRequestEvent(Model):
@@ -47,16 +62,8 @@ class PullRequestEvent(Model):
     sender_type: str = _at("sender", "type", default="User")
     label: str = _at("label", "name", default="")
     """The label that was added or removed."""
-    pull: Pull | None = _at("pull_request", default=None)
+    pull: Annotated[Pull | None, PlainValidator(_read_pull)] = _at("pull_request", default=None)
     """As it was at the time; None if the payload does not tell all of it."""
-
-    @field_validator("pull", mode="plain")
-    @classmethod
-    def _read_pull(cls, pull: Any) -> Pull | None:
-        try:
-            return as_pull(Github().create_from_raw_data(PullRequest, pull))
-        except (GithubException, *MALFORMED):
-            return None
 
     @property
     def sender_is_bot(self) -> bool:
@@ -66,50 +73,25 @@ class PullRequestEvent(Model):
 class IssueCommentEvent(Model):
     action: str
     number: int = _at("issue", "number")
-    is_pull_request: bool = _at("issue", "pull_request", default=False)
-    comment: Comment
-
-    @field_validator("is_pull_request", mode="before")
-    @classmethod
-    def _has_links(cls, links: object) -> bool:
-        return links is not None
-
-    @field_validator("comment", mode="plain")
-    @classmethod
-    def _read_comment(cls, comment: Any) -> Comment:
-        try:
-            return as_comment(Github().create_from_raw_data(IssueComment, comment))
-        except (GithubException, *MALFORMED):
-            raise ValueError("this is no comment") from None
+    is_pull_request: _IsGiven = _at("issue", "pull_request", default=False)
+    comment: Annotated[Comment, PlainValidator(_read_comment)]
 
 
 class WorkflowRunEvent(Model):
     action: str
     id: int = _at("workflow_run", "id")
     run_attempt: int = _at("workflow_run", "run_attempt", default=1)
-    name: str = _at("workflow_run", "name", default="")
-    path: str = _at("workflow_run", "path", default="")
+    name: _Text = _at("workflow_run", "name", default="")
+    path: _Text = _at("workflow_run", "path", default="")
     event: str = _at("workflow_run", "event")
-    conclusion: str = _at("workflow_run", "conclusion", default="")
+    conclusion: _Text = _at("workflow_run", "conclusion", default="")
     head_sha: Sha = _at("workflow_run", "head_sha")
-    head_branch: str = _at("workflow_run", "head_branch", default="")
+    head_branch: _Text = _at("workflow_run", "head_branch", default="")
     head_repository: str = _at("workflow_run", "head_repository", "full_name", default="")
     """As owner/name; empty once a fork is deleted."""
     created_at: datetime | None = _at("workflow_run", "created_at", default=None)
-    pull_requests: tuple[int, ...] = _at("workflow_run", "pull_requests", default=())
+    pull_requests: _Numbers = _at("workflow_run", "pull_requests", default=())
     """Empty for forks, and may hold pull requests that did not cause the run."""
-
-    @field_validator("name", "path", "conclusion", "head_branch", mode="before")
-    @classmethod
-    def _null_is_empty(cls, text: object) -> object:
-        return "" if text is None else text
-
-    @field_validator("pull_requests", mode="before")
-    @classmethod
-    def _numbers(cls, pulls: object) -> object:
-        if isinstance(pulls, list):
-            return [pull.get("number") for pull in pulls if isinstance(pull, dict)]
-        return pulls or ()
 
 
 class MergeGroupEvent(Model):

@@ -1,26 +1,28 @@
 """The Host protocol over GitHub's API. Each method costs one request in the usual case."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import Literal
 
 from github.IssueComment import IssueComment
+from github.IssueEvent import IssueEvent
 from github.PullRequest import PullRequest, ReviewComment
 from github.PullRequestComment import PullRequestComment
 
-from lld_guard.hosts.github import archive, checks, commits, labels, neighbours, objects, runs
+from lld_guard.hosts.github import archive, checks, commits, neighbours, objects, runs
 from lld_guard.hosts.github.client import PULLS, Client, encoded, ignoring, required, web_address
-from lld_guard.hosts.github.conversions import as_change, as_comment, as_pull, is_in
-from lld_guard.hosts.github.retries import GRAPHQL_REFUSALS, Retries, StatusError
-from lld_guard.hosts.protocol import WORKFLOW_LOGIN, Suggestion
+from lld_guard.hosts.github.conversions import as_change, as_comment, as_pull, is_bot, is_in
+from lld_guard.hosts.github.retries import GRAPHQL_REFUSALS, StatusError
+from lld_guard.hosts.protocol import WORKFLOW_LOGIN, RefusedError, Suggestion
 from lld_guard.repo.proposal import Change
 from lld_guard.repo.pull import Comment, Pull
 
 _REFUSED_OR_UNSUPPORTED = (403, 404, 405, 410, 422)
+_LABEL_COLOUR = "d93f0b"
 
 
 class GitHubHost(Client):
-    """It reads a pull request and its comments itself. Every other subject has a module."""
+    """It handles a pull request with its comments and labels. Every other subject has a module."""
 
     compare = commits.compare
     commit = commits.read_commit
@@ -33,9 +35,6 @@ class GitHubHost(Client):
     folders = objects.read_folders
     blobs = objects.read_blobs
     file = objects.read_file
-    add_label = labels.add_label
-    remove_label = labels.remove_label
-    label_remover = labels.label_remover
     add_check_run = checks.add_check_run
     set_status = checks.set_status
     finished_checks = checks.finished_checks
@@ -55,10 +54,9 @@ class GitHubHost(Client):
         repository: str,
         token: str,
         is_workflow_token: bool = False,
-        sleep: Callable[[float], None] | None = None,
     ) -> None:
         token = token.strip()
-        super().__init__(api_url, graphql_url, repository, token, Retries(sleep))
+        super().__init__(api_url, graphql_url, repository, token)
         self._web_root = f"{web_address(server_url)}/{repository}"
         self._is_installation = token.startswith("ghs_")
         self._login = WORKFLOW_LOGIN if is_workflow_token else ""
@@ -150,6 +148,49 @@ class GitHubHost(Client):
         with ignoring(404):
             self.write("delete a review comment", PULLS, comment.delete)
 
+    def add_label(self, number: int, label: str) -> None:
+        add = partial(
+            self.write, "add a label", PULLS, partial(self.repo.get_issue(number).add_to_labels, label)
+        )
+        try:
+            # GitHub creates a missing label by itself, but does not promise to.
+            with ignoring(404, 422):
+                add()
+                return
+        except StatusError as error:
+            if error.permission and not self._has_label(label):
+                message = (
+                    f"the label {label} does not exist, and to create it the token needs `issues: write`"
+                )
+                raise RefusedError(message, "issues: write") from None
+            raise
+        with ignoring(422):
+            self.write("create a label", "issues", partial(self.repo.create_label, label, _LABEL_COLOUR))
+        add()
+
+    def remove_label(self, number: int, label: str) -> None:
+        with ignoring(404):
+            self.write("remove a label", PULLS, self.raw("DELETE", f"issues/{number}/{_label_path(label)}"))
+
+    def label_remover(self, number: int, label: str) -> str | None:
+        def remover(event: IssueEvent) -> str | None:
+            """None for an event about something else; empty unless a person removed the label."""
+            if event.event not in ("labeled", "unlabeled") or not event.label:
+                return None
+            if event.label.name.casefold() != label.casefold():
+                return None
+            actor = event.actor if event.event == "unlabeled" else None
+            return actor.login if actor and not is_bot(actor.login, actor.type) else ""
+
+        logins = self.items("list events", PULLS, self.repo.get_issue(number).get_events(), remover)
+        return next((login for login in reversed(logins) if login is not None), None) or None
+
+    def _has_label(self, label: str) -> bool:
+        with ignoring(404):
+            self.read("read a label", PULLS, self.raw("GET", _label_path(label)))
+            return True
+        return False
+
     def _ask_own_login(self) -> str:
         """A wrong guess would post a second comment, so an outage is an error and never the default."""
 
@@ -181,3 +222,8 @@ def _review_comment(suggestion: Suggestion) -> ReviewComment:
     if suggestion.start < suggestion.end:
         comment.update({"start_line": suggestion.start, "start_side": "RIGHT"})
     return comment
+
+
+def _label_path(label: str) -> str:
+    """For raw calls: PyGithub's methods do not escape a slash in a label's name."""
+    return f"labels/{encoded(label, safe='')}"

@@ -3,7 +3,7 @@
 import re
 import time
 from collections.abc import Callable, Set
-from time import sleep as real_sleep
+from time import sleep
 from typing import TypeVar
 
 import requests
@@ -58,8 +58,8 @@ class TemporaryError(HostError):
 class Retries:
     """All requests of a run share one allowance for waiting."""
 
-    def __init__(self, sleep: Callable[[float], None] | None = None) -> None:
-        self.sleep = sleep or real_sleep
+    def __init__(self) -> None:
+        self.sleep = sleep
         self._waited = 0.0
 
     def run(self, attempt: Callable[[], T], landed: Callable[[], T | None] | None = None) -> T:

@@ -1,6 +1,5 @@
 """Workflow runs: their jobs, how each of those ended, and their logs, which GitHub keeps on another host."""
 
-import re
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -15,7 +14,6 @@ from lld_guard.hosts.github.client import CHUNK_BYTES, Client, ignoring
 from lld_guard.hosts.github.retries import BACKOFF_SECONDS, network_failure
 from lld_guard.hosts.protocol import HostError
 from lld_guard.logs.results import Ending
-from lld_guard.patterns import regex
 from lld_guard.repo.tree import name_in
 
 # A run of any other event tests a pull request, which a fork may send from a branch of the same name.
@@ -24,10 +22,16 @@ FAILED = ("failure", "timed_out")
 # Each costs a request, and a matrix that fails fast cancels dozens of jobs.
 MAX_JOBS_EXPLAINED = 10
 SHORTEST_TIME_LIMIT = timedelta(minutes=1)
-NO_RUNNER = regex(r"awaiting a runner|not acquired by runner|job was not started", re.I)
-TIME_LIMIT = regex(r"exceeded the maximum execution time", re.I)
-LOST_RUNNER = regex(r"lost communication with the server|received a shutdown signal", re.I)
-SUPERSEDED = regex(r"higher priority waiting request", re.I)
+# GitHub's words on a job that did not run to its end, the most telling first.
+_ENDINGS = {
+    "awaiting a runner": Ending.NEVER_STARTED,
+    "not acquired by runner": Ending.NEVER_STARTED,
+    "job was not started": Ending.NEVER_STARTED,
+    "exceeded the maximum execution time": Ending.TIMED_OUT,
+    "lost communication with the server": None,
+    "received a shutdown signal": None,
+}
+_SUPERSEDED = "higher priority waiting request"
 MAX_LOG_BYTES = 1 << 30
 MAX_LOG_SECONDS = 600
 
@@ -87,7 +91,7 @@ def ended_jobs(client: Client, run_id: int, attempt: int) -> list[EndedJob]:
     unclear = sorted(filter(is_unclear, jobs.values()), key=lambda job: -job.duration)
     for job in unclear[:MAX_JOBS_EXPLAINED]:
         messages = _annotations(client, job.id)
-        if any(map(SUPERSEDED.search, messages)):
+        if any(_SUPERSEDED in message.lower() for message in messages):
             break
         jobs[job.id] = _explained(job, messages)
     return list(jobs.values())
@@ -119,12 +123,8 @@ def _annotations(client: Client, job_id: int) -> list[str]:
 
 
 def _explained(job: EndedJob, messages: list[str]) -> EndedJob:
-    for words, ending in (
-        (NO_RUNNER, Ending.NEVER_STARTED),
-        (TIME_LIMIT, Ending.TIMED_OUT),
-        (LOST_RUNNER, None),
-    ):
-        if reason := next(filter(words.search, messages), None):
+    for words, ending in _ENDINGS.items():
+        if reason := next((message for message in messages if words in message.lower()), None):
             return replace(job, ending=ending or job.ending, reason=reason)
     return job
 
