@@ -55,12 +55,9 @@ def guidance(finding: Finding, custom: Mapping[str, str]) -> str:
     Empty where we know nothing that the message does not say.
     """
     keys = (finding.code, finding.code.rpartition("/")[2])
-    for table, key in (
-        *((custom, key) for key in (*keys, finding.tool)),
-        ({finding.code: finding.guidance}, finding.guidance and finding.code),
-        *((_BY_CODE, key) for key in keys),
-        (_BY_TOOL, finding.code != UNEXPLAINED and finding.tool),
-    ):
-        if key and key in table:
-            return " ".join(table[key].split())
-    return ""
+    choices = [
+        *(custom[key] for key in (*keys, finding.tool) if key and key in custom),
+        *filter(None, [finding.guidance, *map(_BY_CODE.get, keys)]),
+        "" if finding.code == UNEXPLAINED else _BY_TOOL.get(finding.tool or "", ""),
+    ]
+    return " ".join(choices[0].split())

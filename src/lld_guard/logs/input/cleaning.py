@@ -54,6 +54,11 @@ def clean(block: str) -> str:
     return _without_prefixes(block)
 
 
+def lines_of(text: str) -> list[str]:
+    """Text from inside a report, as a cursor would give it."""
+    return [cut_line(line) for line in clean(text).split("\n")]
+
+
 def without_colour(block: str) -> str:
     """Unlike `clean`, this keeps every line."""
     return _COLOUR.sub("", _SPELLED_ESCAPE.sub("\x1b", block))

@@ -14,7 +14,7 @@ _FORMS = (
 
 
 def read(cursor: Cursor) -> Iterator[Failure]:
-    while line := next(filter(None, map(cursor.take_if, _FORMS)), None):
+    while line := cursor.take_if(*_FORMS):
         place = Place.of(line, within=line["package"] or "")
         yield Failure("dart-analyze", line["message"], line["code"], severity(line["level"]), [place])
 

@@ -32,14 +32,9 @@ def read(cursor: Cursor) -> Iterator[Failure]:
             if rule.startswith("-" * 20) and (place := _PLACE.match(line))
         ]
         source = [match["source"] for match in map(_MARKED.match, before[::-1]) if match]
-        ran = "did not complete successfully" in verdict["message"]
-        yield Failure(
-            "docker",
-            _WRAPPING.sub("", verdict["message"]),
-            places=places[:1],
-            detail=source,
-            standing=Standing.POINTER if ran else Standing.CLOSING,
-        )
+        standing = Standing.POINTER if "did not complete successfully" in verdict[0] else Standing.CLOSING
+        message = _WRAPPING.sub("", verdict["message"])
+        yield Failure("docker", message, places=places[:1], detail=source, standing=standing)
 
 
 PARSER = Parser(

@@ -74,12 +74,16 @@ class Cursor:
         self.skip()
         return line
 
-    def take_if(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+    def take_if(self, *patterns: re.Pattern[str]) -> re.Match[str] | None:
         line = self.peek()
-        match = None if line is None else pattern.match(line)
-        if match:
-            self.skip()
-        return match
+        for pattern in () if line is None else patterns:
+            if match := pattern.match(line or ""):
+                self.skip()
+                return match
+        return None
+
+    def skip_blank_lines(self) -> None:
+        self.take_while(lambda line: not line)
 
     def take_while(self, belongs: Callable[[str], object]) -> list[str]:
         """Of a very long run of lines, only the start and the end are returned."""

@@ -44,9 +44,12 @@ class Place(NamedTuple):
     """The likely directory of a tool that prints only the end of a path."""
 
     @classmethod
-    def of(cls, match: re.Match[str], within: str = "") -> "Place":
-        groups = match.groupdict()
-        return cls(groups["file"], number(groups.get("line")), number(groups.get("column")), within)
+    def of(cls, match: re.Match[str], within: str = "", file: str = "") -> "Place":
+        """From the groups `file`, `line` and `column`. Give `file` if another line has named it."""
+        said = match.groupdict()
+        return cls(
+            file or said.get("file") or "", number(said.get("line")), number(said.get("column")), within
+        )
 
 
 class Standing(Enum):
@@ -92,6 +95,15 @@ class Failure:
     """How far a figure is from its threshold. The numbers in `message` then stay out of the fingerprint."""
     trigger_line: str = ""
     """The line at which its parser began. The scanner sets it."""
+
+    @classmethod
+    def of(cls, tool: str, match: re.Match[str], detail: Sequence[str] = (), file: str = "") -> "Failure":
+        """From the groups `message`, `code` and `severity`, and those of its place."""
+        said, place = match.groupdict(), Place.of(match, file=file)
+        level = severity(said.get("severity"))
+        return cls(
+            tool, said["message"], said.get("code") or "", level, [place] if place.file else [], detail
+        )
 
 
 class Target(NamedTuple):

@@ -21,12 +21,10 @@ def read(cursor: Cursor) -> Iterator[Failure]:
         if head["message"] and not cursor.sees(_REASON):
             yield Failure("openapi", head["message"])
         while reason := cursor.take_if(_REASON):
-            yield Failure("openapi", reason["message"])
+            yield Failure.of("openapi", reason)
     elif one := cursor.take_if(_ONE):
         where = next(filter(None, map(_WHERE.match, cursor.ahead(_LONGEST_SCHEMA))), None)
-        yield Failure(
-            "openapi", one["message"], places=[Place.of(one)], detail=[f"at {where['path']}"] if where else []
-        )
+        yield Failure.of("openapi", one, [f"at {where['path']}"] if where else [])
 
 
 def read_error_line(cursor: Cursor) -> Iterator[Failure]:

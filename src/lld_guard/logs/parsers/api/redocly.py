@@ -1,10 +1,11 @@
 """Redocly CLI's codeframe and stylish formats."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from lld_guard.logs.parsers.shared import tables
 from lld_guard.logs.scan.cursor import Cursor
-from lld_guard.logs.scan.parser import LOCATION, NUMBER, Failure, Parser, Place, number, severity
+from lld_guard.logs.scan.parser import LOCATION, NUMBER, Failure, Parser, Place, severity
 from lld_guard.patterns import regex
 
 _HEAD = regex(rf"\[\d+\] {LOCATION}(?: at (?P<pointer>#/.*))?$")
@@ -29,8 +30,7 @@ def read(cursor: Cursor) -> Iterator[Failure]:
             yield Failure("redocly", lines[0], source["code"], level, [Place.of(head)], lines[1:])
     elif unparsed := cursor.take_if(_UNPARSED):
         for match in filter(None, map(_POSITION.match, cursor.take_indented(blanks=True))):
-            place = Place(unparsed["file"], number(match["line"]), number(match["column"]))
-            yield Failure("redocly", match["message"], "invalid-syntax", places=[place])
+            yield replace(Failure.of("redocly", match, file=unparsed["file"]), code="invalid-syntax")
 
 
 PARSER = Parser(

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from lld_guard.logs.parsers.shared import tables
 from lld_guard.logs.scan.cursor import Cursor
-from lld_guard.logs.scan.parser import LOCATION, NUMBER, Failure, Parser, Place, number, severity
+from lld_guard.logs.scan.parser import LOCATION, NUMBER, Failure, Parser, Place, severity
 from lld_guard.patterns import regex
 
 _TEXT = regex(rf'{LOCATION} (?P<severity>error|warning|information|hint) (?P<code>\S+) "(?P<message>.*)"$')
@@ -14,7 +14,6 @@ _PRETTY_FILE = regex(r"File:   (?P<file>\S.*)")
 _PRETTY_ROW = regex(
     rf"(?P<line>{NUMBER}):(?P<column>{NUMBER}) +(?P<severity>ERROR|WARNING|INFO\w*|HINT) +(?P<rule>\S+ +)"
 )
-_BLANK = regex("$")
 
 
 def read(cursor: Cursor) -> Iterator[Failure]:
@@ -27,7 +26,7 @@ def read(cursor: Cursor) -> Iterator[Failure]:
         for place, level, (rule, *words) in tables.rows(cursor, file):
             yield Failure("spectral", words[0] if words else rule, rule, severity(level), [place])
     elif line := cursor.take_if(_TEXT):
-        yield Failure("spectral", line["message"], line["code"], severity(line["severity"]), [Place.of(line)])
+        yield Failure.of("spectral", line)
 
 
 def _pretty(cursor: Cursor, file: str) -> Iterator[Failure]:
@@ -41,9 +40,8 @@ def _pretty(cursor: Cursor, file: str) -> Iterator[Failure]:
         message = "".join(
             each if len(each) >= width - 2 and " " not in each else f"{each} " for each in pieces
         )
-        place = Place(file, number(row["line"]), number(row["column"]))
-        yield Failure("spectral", message, rule, severity(row["severity"]), [place])
-        cursor.take_while(_BLANK.match)
+        yield Failure("spectral", message, rule, severity(row["severity"]), [Place.of(row, file=file)])
+        cursor.skip_blank_lines()
 
 
 PARSER = Parser(

@@ -4,8 +4,9 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from lld_guard.logs.input.cleaning import lines_of
 from lld_guard.logs.parsers.shared import retries
-from lld_guard.logs.parsers.shared.json_stream import dig, lines, text
+from lld_guard.logs.parsers.shared.json_stream import dig, text
 from lld_guard.logs.results import UNEXPLAINED
 from lld_guard.logs.scan.cursor import Cursor
 from lld_guard.logs.scan.parser import NUMBER, BrokenReportError, Failure, Parser, Place, number
@@ -51,8 +52,10 @@ def _events(cursor: Cursor) -> Iterator[Any]:
 
 
 def _failure(test: Any, event: Any) -> Failure:
-    message, *detail = lines(text(event, "error"))
-    places = [Place.of(frame) for line in lines(text(event, "stackTrace")) if (frame := _FRAME.match(line))]
+    message, *detail = lines_of(text(event, "error"))
+    places = [
+        Place.of(frame) for line in lines_of(text(event, "stackTrace")) if (frame := _FRAME.match(line))
+    ]
     own = "root_" if text(test, "root_url") else ""
     places.append(Place(text(test, f"{own}url"), number(dig(test, f"{own}line"))))
     return Failure("dart", message, places=places, detail=detail, test=text(test, "name") or None)

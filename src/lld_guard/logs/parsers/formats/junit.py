@@ -3,7 +3,7 @@
 import re
 from collections.abc import Hashable, Iterator
 
-from lld_guard.logs.input.cleaning import clean, cut_line
+from lld_guard.logs.input.cleaning import clean, cut_line, lines_of
 from lld_guard.logs.parsers.jvm import surefire
 from lld_guard.logs.parsers.shared import js_errors, python_errors, retries, xml_stream
 from lld_guard.logs.results import UNEXPLAINED
@@ -99,7 +99,7 @@ def _attempt(case: xml_stream.Element, problems: list[xml_stream.Element]) -> It
 
 def _failure(suite: dict[str, str], case: dict[str, str], problem: dict[str, str], text: str) -> Failure:
     name, owner = case.get("name", "").strip(), case.get("classname", "").strip()
-    said = [cut_line(line) for line in clean(problem.get("message", "")).split("\n")[:200]]
+    said = lines_of(problem.get("message", ""))[:200]
     lines = [cut_line(line) for line in text.strip("\n").split("\n")] if text.strip() else said
     paths = filter(_is_path, (owner, suite.get("name", ""), name if "/" in name else ""))
     file = case.get("file") or suite.get("file") or next(paths, "")
@@ -128,7 +128,7 @@ def _other(lines: list[str], said: str, file: str) -> Failure:
     failure = js_errors.failure("junit", [first.removeprefix("  cause: "), *rest])
     if not any(place.line for place in failure.places):
         linted = next(filter(None, map(_LINTED.search, lines)), None)
-        places = [Place(file, number(linted["line"]), number(linted["column"]))] if linted else []
+        places = [Place.of(linted, file=file)] if linted else []
         # A path may hold spaces, so the test's own file is looked for by name.
         own = re.compile(rf"\s*(?P<file>{re.escape(file)}):(?P<line>{NUMBER})")
         places += (Place.of(match) for line in lines if (match := own.match(line) or _ANY_PLACE.search(line)))

@@ -6,9 +6,10 @@ from contextlib import closing
 from typing import Any
 
 from lld_guard.findings import Severity
+from lld_guard.logs.input.cleaning import lines_of
 from lld_guard.logs.parsers.native import cargo
 from lld_guard.logs.parsers.shared import js_errors
-from lld_guard.logs.parsers.shared.json_stream import JsonStream, dig, each, lines, range_start, text
+from lld_guard.logs.parsers.shared.json_stream import JsonStream, dig, each, range_start, text
 from lld_guard.logs.scan.cursor import Cursor
 from lld_guard.logs.scan.parser import (
     BrokenReportError,
@@ -50,7 +51,7 @@ def _entry(entry: Any) -> Iterable[Failure]:
     for key, convert in (("filename", _ruff), ("source", _spectral), ("file", _mypy)):
         if text(entry, key):
             return [convert(entry)]
-    return cargo.rendered(lines(text(entry, "message", "rendered")))
+    return cargo.rendered(lines_of(text(entry, "message", "rendered")))
 
 
 def _report(cursor: Cursor) -> Iterator[Failure]:
@@ -99,19 +100,19 @@ def _spectral(entry: Any) -> Failure:
 def _mypy(entry: Any) -> Failure:
     offset = number(dig(entry, "column"))
     place = Place(text(entry, "file"), number(dig(entry, "line")), offset and offset + 1)
-    level, hints = severity(text(entry, "severity")), lines(text(entry, "hint"))
+    level, hints = severity(text(entry, "severity")), lines_of(text(entry, "hint"))
     return Failure("mypy", text(entry, "message"), text(entry, "code"), level, [place], hints)
 
 
 def _pyright(entry: Any) -> Failure:
-    message, *reasons = lines(text(entry, "message"))
+    message, *reasons = lines_of(text(entry, "message"))
     level, place = severity(text(entry, "severity")), Place(text(entry, "file"), *range_start(entry))
     return Failure("pyright", message, text(entry, "rule"), level, [place], reasons)
 
 
 def _mocha(entry: Any) -> Failure:
     said = text(entry, "err", "stack") or text(entry, "err", "message")
-    return js_errors.failure("mocha", lines(said), text(entry, "fullTitle"), text(entry, "file"))
+    return js_errors.failure("mocha", lines_of(said), text(entry, "fullTitle"), text(entry, "file"))
 
 
 PARSER = Parser(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from lld_guard.logs.scan.cursor import Cursor
 from lld_guard.logs.scan.parser import Failure, Parser, Standing
@@ -34,16 +35,11 @@ _ADVICE = "Add tests for the code that is not covered. Do not lower the threshol
 
 
 def read(cursor: Cursor) -> Iterator[Failure]:
-    line = cursor.peek() or ""
-    if gate := next(filter(None, (pattern.match(line) for pattern in _GATES)), None):
-        cursor.skip()
+    if gate := cursor.take_if(*_GATES):
         # pytest-cov says this before its table, and then again more exactly.
-        if not (
-            line.startswith("ERROR: Coverage failure") and "coverage: platform" in "".join(cursor.ahead(200))
-        ):
-            failure = _failure(gate)
-            failure.detail = _least_covered(cursor.history())
-            yield failure
+        is_early = gate[0].startswith("ERROR: Coverage failure")
+        if not (is_early and "coverage: platform" in "".join(cursor.ahead(200))):
+            yield replace(_failure(gate), detail=_least_covered(cursor.history()))
 
 
 def jacoco(text: str) -> list[Failure]:

@@ -48,7 +48,7 @@ def _prettier(cursor: Cursor) -> Iterator[Failure]:
         if match := _PRETTIER.match(line):
             yield unformatted("prettier", match["file"], _COMMANDS["prettier"])
         elif match := _PRETTIER_SYNTAX.match(line):
-            yield Failure("prettier", match["message"], match["code"], places=[Place.of(match)])
+            yield Failure.of("prettier", match)
 
 
 def unformatted(tool: str, file: str, command: str) -> Failure:

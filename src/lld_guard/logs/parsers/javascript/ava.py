@@ -12,7 +12,6 @@ _FAILED = regex(r"  [✘✖×] \[fail\]: ")
 _RULE = regex(r"  ─$")
 _UNCAUGHT = regex(r"  (?:Uncaught exception|Unhandled rejection) in (?P<suite>.+)")
 _END = regex(r"  (?:[─✘✖×✔]|Uncaught exception in|Unhandled rejection in)| ?\S")
-_BLANK = regex("$")
 _SOURCE = regex(rf"  {LOCATION}$")
 _EXCERPT = regex(r" {3,}\d+:(?: |$)")
 _THROWN = regex(r"  (?:[A-Z]\w*)?Error(?: \[\w+\])?: ")
@@ -44,7 +43,7 @@ def _report(cursor: Cursor) -> list[str]:
         blanks = 0 if line else blanks + 1
         return blanks < 3 and not _END.match(line)
 
-    cursor.take_while(_BLANK.match)
+    cursor.skip_blank_lines()
     return [line for line in cursor.take_while(belongs) if line]
 
 

@@ -38,11 +38,9 @@ def read(cursor: Cursor) -> Iterator[Failure]:
     if head := cursor.take_if(_WEBPACK):
         lines = cursor.take_while(bool)
         loader = next(filter(None, map(_TS_LOADER.match, lines)), None)
-        words = [line for line in lines if not _TS_LOADER.match(line)]
+        said = takewhile(lambda line: not line.startswith("resolve '"), lines)
         yield failure(
-            "webpack",
-            list(takewhile(lambda line: not line.startswith("resolve '"), words)),
-            _places(loader or head),
+            "webpack", [line for line in said if not _TS_LOADER.match(line)], _places(loader or head)
         )
     elif head := cursor.take_if(_ESBUILD):
         lines = cursor.take_indented(blanks=True)

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from lld_guard.logs.parsers.shared import tables
 from lld_guard.logs.scan.cursor import Cursor
-from lld_guard.logs.scan.parser import LOCATION, NUMBER, Failure, Parser, Place, severity
+from lld_guard.logs.scan.parser import LOCATION, NUMBER, Failure, Parser, severity
 from lld_guard.patterns import regex
 
 _RULE = r"[@\w][\w@/-]*"
@@ -32,29 +33,13 @@ def read(cursor: Cursor) -> Iterator[Failure]:
         for place, level, columns in tables.rows(cursor, file):
             rule = columns.pop() if len(columns) > 1 and re.fullmatch(_RULE, columns[-1]) else ""
             yield Failure("eslint", " ".join(columns), rule, severity(level), [place])
-        return
-    for pattern in _LINES:
-        if line := cursor.take_if(pattern):
-            yield Failure(
-                "eslint", line["message"], line["code"] or "", severity(line["severity"]), [Place.of(line)]
-            )
-            return
-    yield from _long_unix_message(cursor)
-
-
-def _long_unix_message(cursor: Cursor) -> Iterator[Failure]:
-    if cursor.sees(_LONG_UNIX) and (start := cursor.take_if(_UNIX_START)):
+    elif line := cursor.take_if(*_LINES):
+        yield Failure.of("eslint", line)
+    elif cursor.sees(_LONG_UNIX) and (start := cursor.take_if(_UNIX_START)):
         more = tables.continuation(cursor, _UNIX_END, _UNIX_START)
         if tag := more and _UNIX_END.search(more[-1]):
-            detail = [*more[:-1], more[-1][: tag.start()]]
-            yield Failure(
-                "eslint",
-                start["message"],
-                tag["code"] or "",
-                severity(tag["severity"]),
-                [Place.of(start)],
-                detail,
-            )
+            failure = Failure.of("eslint", start, [*more[:-1], more[-1][: tag.start()]])
+            yield replace(failure, code=tag["code"] or "", severity=severity(tag["severity"]))
 
 
 PARSER = Parser(

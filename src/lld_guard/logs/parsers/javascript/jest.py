@@ -28,7 +28,7 @@ class _Current:
 
 def read(cursor: Cursor) -> Iterator[Failure]:
     current = cursor.state(_Current)
-    if file := cursor.take_if(_FILE) or cursor.take_if(_GROUP):
+    if file := cursor.take_if(_FILE, _GROUP):
         current.suite, current.previous = file["suite"], None
         current.namesakes.start_file()
     elif total := cursor.take_if(_TOTAL):

@@ -9,7 +9,6 @@ from lld_guard.patterns import regex
 
 _FAILING = regex(r" *\d+ failing$")
 _HEAD = regex(r"  (?P<number>\d{1,9})\) (?P<title>.*)")
-_BLANK = regex("$")
 _HOOK = regex(r'"(?:before|after) \w+" hook.*? (?:for|in) "(.*)"$')
 _DEEPEST = 30
 
@@ -17,7 +16,7 @@ _DEEPEST = 30
 def read(cursor: Cursor) -> Iterator[Failure]:
     if not cursor.take_if(_FAILING):
         return
-    cursor.take_while(_BLANK.match)
+    cursor.skip_blank_lines()
     while head := cursor.take_if(_HEAD):
         titles = [head["title"]]
         # Each level is indented further, and only the last ends with a colon, unless a suite's name does.

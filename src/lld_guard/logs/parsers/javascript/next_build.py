@@ -6,7 +6,7 @@ from lld_guard.findings import Severity
 from lld_guard.logs.parsers.javascript import bundlers
 from lld_guard.logs.parsers.shared import js_errors
 from lld_guard.logs.scan.cursor import Cursor
-from lld_guard.logs.scan.parser import NUMBER, Failure, Parser, Place, number, severity
+from lld_guard.logs.scan.parser import NUMBER, Failure, Parser, Place
 from lld_guard.patterns import regex
 
 _FILE = regex(rf"(?P<file>\.\.?/\S.*?\.\w+)(?::(?P<line>{NUMBER}):(?P<column>{NUMBER}))?$")
@@ -26,13 +26,14 @@ _LAST_HEADING = regex(
 
 def read(cursor: Cursor) -> Iterator[Failure]:
     if page := cursor.take_if(_PAGE):
-        cursor.take_while(lambda line: not line)
+        cursor.skip_blank_lines()
         failure = js_errors.failure("next", [cursor.take(), *cursor.take_indented()])
         failure.detail = [f"while prerendering {page['page']}"]
         yield failure
     elif file := cursor.take_if(_FILE):
         if _LINT.match(cursor.peek() or ""):
-            yield from _lints(cursor, file["file"])
+            while row := cursor.take_if(_LINT):
+                yield Failure.of("eslint", row, file=file["file"])
             return
         heading = _LAST_HEADING.match(cursor.history())
         failure = bundlers.failure(
@@ -41,12 +42,6 @@ def read(cursor: Cursor) -> Iterator[Failure]:
         if heading and heading["warns"]:
             failure.severity = Severity.WARNING
         yield failure
-
-
-def _lints(cursor: Cursor, file: str) -> Iterator[Failure]:
-    while row := cursor.take_if(_LINT):
-        place = Place(file, number(row["line"]), number(row["column"]))
-        yield Failure("eslint", row["message"], row["code"] or "", severity(row["severity"]), [place])
 
 
 PARSER = Parser(

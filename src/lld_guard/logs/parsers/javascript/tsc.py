@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from lld_guard.logs.scan.cursor import Cursor
-from lld_guard.logs.scan.parser import NUMBER, Failure, Parser, Place, severity
+from lld_guard.logs.scan.parser import NUMBER, Failure, Parser
 from lld_guard.patterns import regex
 
 _HEAD = regex(
@@ -16,9 +16,7 @@ _REASON = regex(r"\s{2,}+(?![✔✓✘✖×─])")
 
 def read(cursor: Cursor) -> Iterator[Failure]:
     if head := cursor.take_if(_HEAD):
-        places = [Place.of(head)] if head["file"] else []
-        reasons = cursor.take_while(_REASON.match)
-        yield Failure("tsc", head["message"], head["code"], severity(head["severity"]), places, reasons)
+        yield Failure.of("tsc", head, cursor.take_while(_REASON.match))
 
 
 PARSER = Parser(

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from lld_guard.logs.parsers.jvm import surefire, verdicts
 from lld_guard.logs.scan.cursor import Cursor
-from lld_guard.logs.scan.parser import LOCATION, NUMBER, Failure, Parser, Place, Standing, severity
+from lld_guard.logs.scan.parser import LOCATION, NUMBER, Failure, Parser, Standing
 from lld_guard.patterns import regex
 
 _CASE = regex(r"\s*\[junit\] Testcase: (?P<name>.+?)(?:\((?P<owner>[\w.$]+)\):\s.*| took [\d.,]+ sec)$")
@@ -23,9 +23,7 @@ _END = regex(r"$|Total time: |\s+at ")
 
 def read(cursor: Cursor) -> Iterator[Failure]:
     if style := cursor.take_if(_STYLE):
-        yield Failure(
-            "checkstyle", style["message"], style["code"], severity(style["severity"]), [Place.of(style)]
-        )
+        yield Failure.of("checkstyle", style)
     elif case := cursor.take_if(_CASE):
         yield _test(case, cursor)
     elif _TOTALS.match(cursor.peek() or "") and (suite := _RUNNING.match(cursor.behind(1)[0])):
@@ -39,9 +37,7 @@ def read(cursor: Cursor) -> Iterator[Failure]:
         index, call = [(index, call) for index, line in enumerate(lines) if (call := _CALL.match(line))][-1]
         said = [call["message"], *lines[index + 1 :]]
         if not said[0].rstrip(".!").endswith("failed"):
-            yield from verdicts.failures(
-                Failure("ant", said[0], places=[Place.of(call)], detail=said[1:]), said
-            )
+            yield from verdicts.failures(Failure.of("ant", call, said[1:]), said)
 
 
 def _test(case: re.Match[str], cursor: Cursor) -> Failure:

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from lld_guard.logs.scan.cursor import Cursor
-from lld_guard.logs.scan.parser import NUMBER, Failure, Parser, Place, after_file, severity
+from lld_guard.logs.scan.parser import NUMBER, Failure, Parser, Place, after_file
 from lld_guard.patterns import regex
 
 _LINT = r"(?:\[(?P<code>[a-z-]+)\] )?(?P<message>.*)"
@@ -22,7 +23,7 @@ _CARET = regex(r"\s*(?:\[javac\] +)?\^$")
 
 
 def read(cursor: Cursor) -> Iterator[Failure]:
-    head = cursor.take_if(_JAVAC) or cursor.take_if(_MAVEN)
+    head = cursor.take_if(_JAVAC, _MAVEN)
     if not head:
         return
     place, reasons = Place.of(head), []
@@ -37,12 +38,9 @@ def read(cursor: Cursor) -> Iterator[Failure]:
     message = head["message"]
     if reasons and reasons[0].startswith("symbol: "):
         message, reasons = f"{message}: {reasons[0].removeprefix('symbol: ')}", []
-    tool = "javac" if head.re.pattern == _JAVAC.pattern else "maven"
+    failure = Failure.of("javac" if head.re.pattern == _JAVAC.pattern else "maven", head, reasons)
     # Maven and Gradle print each error twice.
-    identity = f"{place}\n{message}"
-    yield Failure(
-        tool, message, head["code"] or "", severity(head["severity"]), [place], reasons, identity=identity
-    )
+    yield replace(failure, message=message, places=[place], identity=f"{place}\n{message}")
 
 
 PARSER = Parser(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from lld_guard.logs.scan.cursor import Cursor
-from lld_guard.logs.scan.parser import NUMBER, Failure, Parser, Place
+from lld_guard.logs.scan.parser import NUMBER, Failure, Parser
 from lld_guard.patterns import regex
 
 _HEAD = regex(
@@ -15,7 +15,7 @@ _HEAD = regex(
 
 def read(cursor: Cursor) -> Iterator[Failure]:
     if head := cursor.take_if(_HEAD):
-        yield Failure("kotlin", head["message"], places=[Place.of(head)])
+        yield Failure.of("kotlin", head)
 
 
 PARSER = Parser(("kotlin",), read, starts=r"e: |\[ERROR\] [^\s]{1,400}\.kt:")

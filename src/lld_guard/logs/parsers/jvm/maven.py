@@ -7,7 +7,7 @@ from lld_guard.logs.input.cleaning import cut_line
 from lld_guard.logs.parsers.gates import coverage
 from lld_guard.logs.parsers.jvm import verdicts
 from lld_guard.logs.scan.cursor import Cursor
-from lld_guard.logs.scan.parser import NUMBER, Failure, Parser, Place, number
+from lld_guard.logs.scan.parser import NUMBER, Failure, Parser, Place
 from lld_guard.patterns import regex
 
 _GOAL = regex(
@@ -27,7 +27,7 @@ _LISTS = regex(r"(?i)compil|surefire|failsafe")
 def read(cursor: Cursor) -> Iterator[Failure]:
     if pom := cursor.take_if(_POM):
         while fault := cursor.take_if(_POM_FAULT):
-            place = Place(pom["file"], number(fault["line"]))
+            place = Place.of(fault, file=pom["file"])
             yield Failure("maven", _HELP.sub("", fault["message"]), "invalid-pom", places=[place])
         return
     goal = _GOAL.match(cursor.peek() or "")

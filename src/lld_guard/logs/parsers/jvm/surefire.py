@@ -49,14 +49,8 @@ def failure(tool: str, lines: Sequence[str], test: str) -> Failure:
     own = [f for f in frames if f["package"].startswith(home)] or [
         f for f in frames if not _LIBRARY.match(f["package"])
     ]
-    return Failure(
-        tool,
-        message,
-        typed["code"] if typed else "",
-        places=list(map(_place, own)),
-        detail=detail + causes,
-        test=test,
-    )
+    code, places = typed["code"] if typed else "", list(map(_place, own))
+    return Failure(tool, message, code, places=places, detail=detail + causes, test=test)
 
 
 def _place(frame: re.Match[str]) -> Place:

@@ -115,14 +115,8 @@ def _failure(lines: Sequence[str], test: str | None) -> Failure:
     if doctest := _DOCTEST.match(test or ""):
         # A doctest's panic counts lines in the program that was made of it.
         places = [Place.of(doctest)]
-    return Failure(
-        "cargo-test",
-        words[0] if words else "",
-        "" if test else "panic",
-        places=places,
-        detail=words[1:],
-        test=test,
-    )
+    message, *detail = words or [""]
+    return Failure("cargo-test", message, "" if test else "panic", places=places, detail=detail, test=test)
 
 
 def _said(panic: re.Match[str], rest: Sequence[str]) -> list[str]:

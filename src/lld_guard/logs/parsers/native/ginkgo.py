@@ -34,7 +34,7 @@ def read(cursor: Cursor) -> Iterator[Failure]:
             cursor.skip()
             cursor.skip()
         suite.has_failures = False
-    elif head := cursor.take_if(_NEW) or cursor.take_if(_OLD) or cursor.take_if(_FLAKY):
+    elif head := cursor.take_if(_NEW, _OLD, _FLAKY):
         failure = _failure(cursor.take_until(_END))
         is_flaky = head.re.pattern == _FLAKY.pattern
         suite.has_failures |= not is_flaky

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from lld_guard.logs.scan.cursor import Cursor
-from lld_guard.logs.scan.parser import NUMBER, Failure, Parser, Place, number
+from lld_guard.logs.scan.parser import NUMBER, Failure, Parser
 from lld_guard.patterns import regex
 
 _PROBLEM = (
@@ -21,11 +21,10 @@ _ROW = regex(rf" +(?P<line>{NUMBER}):(?P<column>{NUMBER}) +{_PROBLEM}")
 
 def read(cursor: Cursor) -> Iterator[Failure]:
     if line := cursor.take_if(_LINE):
-        yield Failure(_tool(line, cursor.hint), line["message"], line["code"], places=[Place.of(line)])
+        yield Failure.of(_tool(line, cursor.hint), line)
     elif (heading := cursor.behind(1)[0]).endswith((".py:", ".pyi:")):
         while row := cursor.take_if(_ROW):
-            place = Place(heading[:-1], number(row["line"]), number(row["column"]))
-            yield Failure("ruff", row["message"], row["code"], places=[place])
+            yield Failure.of("ruff", row, file=heading[:-1])
 
 
 def _tool(line: re.Match[str], hint: str) -> str:

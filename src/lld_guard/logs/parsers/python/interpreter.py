@@ -51,15 +51,8 @@ def _crash(message: str, test: str | None, dump: list[str]) -> Failure:
     )
     frame = next(called_by_pytest, None)
     test = test or (frame and f"{frame['file']}::{frame['function']}")
-    places = list(map(Place.of, frames))
-    return Failure(
-        "python",
-        message,
-        "fatal-error",
-        places=places,
-        test=test,
-        standing=Standing.STUB if test else Standing.LOGGED,
-    )
+    places, standing = list(map(Place.of, frames)), Standing.STUB if test else Standing.LOGGED
+    return Failure("python", message, "fatal-error", places=places, test=test, standing=standing)
 
 
 PARSER = Parser(

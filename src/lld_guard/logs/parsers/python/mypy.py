@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from lld_guard.logs.scan.cursor import Cursor
-from lld_guard.logs.scan.parser import NUMBER, Failure, Parser, Place, after_file, severity
+from lld_guard.logs.scan.parser import NUMBER, Failure, Parser, after_file
 from lld_guard.patterns import regex
 
 _PLACE = rf"(?P<file>\S.*?\.pyi?)(?::(?P<line>{NUMBER})(?::(?P<column>{NUMBER})(?::\d+:\d+)?)?)?"
@@ -25,14 +26,8 @@ def read(cursor: Cursor) -> Iterator[Failure]:
         lambda line: (note := _NOTE.match(line)) and note.group("file", "line") == head.group("file", "line")
     )
     detail = [text for line in notes if not _BOILERPLATE.match(text := line.partition(": note: ")[2])]
-    yield Failure(
-        "mypy",
-        message[: code.start()] if code else message,
-        code["code"] if code else "",
-        severity(head["severity"]),
-        [Place.of(head)],
-        _joined(detail),
-    )
+    failure = Failure.of("mypy", head, _joined(detail))
+    yield replace(failure, message=_CODE.sub("", message), code=code["code"] if code else "")
 
 
 def _wrapped(cursor: Cursor, start: str) -> list[str]:

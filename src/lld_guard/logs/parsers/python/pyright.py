@@ -1,9 +1,10 @@
 """Pyright's text output."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from lld_guard.logs.scan.cursor import Cursor
-from lld_guard.logs.scan.parser import LOCATION, Failure, Parser, Place, severity
+from lld_guard.logs.scan.parser import LOCATION, Failure, Parser
 from lld_guard.patterns import regex
 
 _HEAD = regex(rf"\s*{LOCATION} - (?P<severity>error|warning|information): (?P<message>.*)")
@@ -17,9 +18,7 @@ def read(cursor: Cursor) -> Iterator[Failure]:
     lines = [head["message"], *reasons]
     rule = _RULE.search(lines[-1])
     lines[-1] = _RULE.sub("", lines[-1])
-    yield Failure(
-        "pyright", lines[0], rule[1] if rule else "", severity(head["severity"]), [Place.of(head)], lines[1:]
-    )
+    yield replace(Failure.of("pyright", head, lines[1:]), message=lines[0], code=rule[1] if rule else "")
 
 
 PARSER = Parser(("pyright",), read, after_colon=r"\d++:\d++ - (?:error|warning|information): ")

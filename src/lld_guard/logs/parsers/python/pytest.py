@@ -69,7 +69,7 @@ def read(cursor: Cursor) -> Iterator[Failure]:
     elif (listed := _LISTED.match(line)) and listed["name"]:
         cursor.skip()
         yield _identified(python_errors.from_words("pytest", [listed["message"] or ""]), listed)
-    elif progress := next(filter(None, map(cursor.take_if, _PROGRESS)), None):
+    elif progress := cursor.take_if(*_PROGRESS):
         yield _identified(Failure("pytest", "", standing=Standing.STUB), progress)
 
 

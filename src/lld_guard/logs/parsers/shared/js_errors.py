@@ -46,21 +46,14 @@ def failure(tool: str, lines: Iterable[str], test: str | None = None, suite: str
     detail = _tidy([line for line in words[1:] if line.strip() != first])
     if not message and detail:
         message = detail.pop(0)
+    code = typed["code"] if typed else ""
     exact = [place for place in mentioned if place.line]
     # A syntax error's stack leads only to whoever imported the file.
-    first_places = [*exact, *frames] if typed and typed["code"] == "SyntaxError" else [*frames, *exact]
+    first_places = [*exact, *frames] if code == "SyntaxError" else [*frames, *exact]
     places = [*first_places, *(place for place in mentioned if not place.line)]
     if suite:
         places.append(Place(suite))
-    return Failure(
-        tool,
-        message,
-        typed["code"] if typed else "",
-        places=places,
-        detail=detail + causes,
-        test=test,
-        suite=suite,
-    )
+    return Failure(tool, message, code, places=places, detail=detail + causes, test=test, suite=suite)
 
 
 def frame(line: str, suite: str = "") -> Place | None:

@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from lld_guard.logs.input.cleaning import clean, cut_line
 from lld_guard.logs.scan.cursor import Cursor
 from lld_guard.logs.scan.parser import BrokenReportError, number
 from lld_guard.patterns import regex
@@ -117,11 +116,6 @@ def text(value: Any, *path: str | int) -> str:
 def each(value: Any, *path: str | int) -> list[Any]:
     found = dig(value, *path)
     return found if isinstance(found, list) else []
-
-
-def lines(message: str) -> list[str]:
-    """Text from inside a report, as a cursor would give it."""
-    return [cut_line(line) for line in clean(message).split("\n")]
 
 
 def range_start(entry: Any) -> tuple[int, int]:

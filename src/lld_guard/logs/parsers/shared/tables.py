@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from lld_guard.logs.scan.cursor import Cursor
-from lld_guard.logs.scan.parser import NUMBER, Place, number
+from lld_guard.logs.scan.parser import NUMBER, Place
 from lld_guard.patterns import regex
 
 ROW_TRIGGER = r"\d++:\d++ ++(?:error|warn|info|hint)"
@@ -31,11 +31,10 @@ def heading(cursor: Cursor) -> str:
 def rows(cursor: Cursor, file: str) -> Iterator[tuple[Place, str, list[str]]]:
     """Each row's place, severity and remaining columns."""
     while row := cursor.take_if(_ROW):
-        place = Place(file, number(row["line"]), number(row["column"]))
         columns = re.split(r" {2,}", row["rest"])
         if len(columns) == 1 and (more := continuation(cursor, _RULE_LAST, _ROW)):
             columns += [*filter(None, more[:-1]), *re.split(r" {2,}", more[-1].strip())]
-        yield place, row["severity"], columns
+        yield Place.of(row, file=file), row["severity"], columns
 
 
 def continuation(cursor: Cursor, last: re.Pattern[str], another: re.Pattern[str]) -> list[str]:

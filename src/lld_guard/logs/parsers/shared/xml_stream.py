@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from xml.parsers import expat
 
-from lld_guard.logs.input.cleaning import clean, cut_line
+from lld_guard.logs.input.cleaning import lines_of
 from lld_guard.logs.scan.cursor import Cursor
 from lld_guard.logs.scan.parser import BrokenReportError
 from lld_guard.patterns import regex
@@ -110,4 +110,4 @@ def records(
 
 def lines(record: Element, tag: str) -> list[str]:
     """A field's lines that are not blank, as a cursor would give them."""
-    return [cut_line(line) for line in clean(record.fields.get(tag, "")).split("\n") if line.strip()]
+    return list(filter(None, lines_of(record.fields.get(tag, ""))))
