@@ -53,8 +53,7 @@ class Excerpt:
             line for line in self.chosen if not is_known(line.text) and not vocabulary.is_filler(line.text)
         ]
         new = [line for line in new if not self._is_under_frame(line)]
-        follows_known = any(line.number and is_known(self._lines[line.number - 1]) for line in new[:1])
-        is_telling = follows_known or any(line.weight >= vocabulary.TELLING for line in new)
+        is_telling = any(line.weight >= vocabulary.TELLING for line in new)
         return textwrap.dedent("\n".join(line.text for line in new)) if is_telling else ""
 
     def text(self, without: ChosenLine | None = None) -> str:

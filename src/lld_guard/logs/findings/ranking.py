@@ -6,9 +6,8 @@ score with its block: the heading above it and the lines that continue it. The b
 
 import math
 import re
-from bisect import bisect
 from collections import Counter
-from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import islice, takewhile
 from typing import NamedTuple
@@ -34,7 +33,6 @@ _TAIL = 40
 _BLOCK_LINES, _BLOCK_REACH = 8, 60
 _FIRST_CLUES, _LAST_CLUES = 300, 1200
 _VARIABLE = regex(r"(?<!\S)[^\s/\\]*+[/\\]\S*|\d+|'[^']*'|\"[^\"]*\"|`[^`]*`")
-_WRAPPER = regex(r"(?:Caused by: )?(?:\w+\.)+\w+Exception: (?P<message>.{20,100})")
 _CONTINUES = regex(
     r"\s*+(?:Caused by|> |[-+] |\d* *\| |= |Failure/Error|(?:note|help|hint|reason|detail)s?:)"
 )
@@ -83,16 +81,10 @@ def choose(
         cost = len(text.encode(errors="replace")) + 4
         said = vocabulary.unlabelled(line).strip()
         fits = size + cost <= budget * (_STRETCH if score >= worth_more else 1)
-        if fits and said not in chosen and not _only_wraps(said, chosen):
+        if fits and said not in chosen:
             chosen[said] = ChosenLine(number, text, weight, score)
             size += cost
     return Choice(sorted(chosen.values()), [lines[number] for number in reversed(ranking.tail)])
-
-
-def _only_wraps(said: str, chosen: Collection[str]) -> bool:
-    """Whether the line is an exception that passes on a message which is shown already."""
-    wrapper = _WRAPPER.match(said)
-    return bool(wrapper and any(wrapper["message"] in line for line in chosen))
 
 
 def _compact(line: str, limit: int) -> str:
@@ -100,19 +92,13 @@ def _compact(line: str, limit: int) -> str:
     return shorten(" " * indent + re.sub(r"\s{3,}", "  ", line.strip()), limit)
 
 
-def _form(line: str) -> str:
-    """What the lines of a list share, such as the mark before each failed test."""
-    first_word = _VARIABLE.sub("#", vocabulary.unlabelled(line).strip()).partition(" ")[0]
-    return "FAILED" if line.endswith("FAILED") else first_word
-
-
-def _rarity(kinds: Mapping[int, Hashable], decay: float) -> dict[int, float]:
+def _rarity(kinds: Mapping[int, str]) -> dict[int, float]:
     """A factor for each line. Of many lines of one kind, the first few and the last count most."""
-    totals, seen = Counter(kinds.values()), Counter[Hashable]()
+    totals, seen = Counter(kinds.values()), Counter[str]()
     factors = {}
     for number, kind in kinds.items():
         rank = min(seen[kind], 2 * (totals[kind] - 1 - seen[kind]))
-        factors[number] = decay**rank / (1 + 0.03 * math.log(totals[kind]))
+        factors[number] = 0.85**rank / (1 + 0.03 * math.log(totals[kind]))
         seen[kind] += 1
     return factors
 
@@ -134,7 +120,6 @@ class _Ranking:
         clues = [number for number, line in enumerate(lines) if vocabulary.CLUE.search(line.lower())]
         numbers = sorted({*clues[:_FIRST_CLUES], *clues[-_LAST_CLUES:], *self.tail})
         self._candidates = [number for number in numbers if not is_known(lines[number])]
-        self._frames = [number for number, line in enumerate(lines) if line.lstrip().startswith("at ")]
         weigh = cache(vocabulary.weight)
         self.weights = {number: weigh(lines[number]) for number in self._candidates}
         fails_on_warnings = any(ABOUT_WARNINGS.search(lines[n]) for n in self.tail[:_BLOCK_LINES])
@@ -149,20 +134,12 @@ class _Ranking:
     def scores(self, *, only_strong: bool) -> dict[int, float]:
         causes = {n: score for n, score in self._causes() if not only_strong or self.weights[n] >= STRONG}
         least = _WORTH_SHOWING * max(causes.values(), default=0)
-        scores = {} if only_strong else dict(self._tail_scores(causes))
+        scores = {} if only_strong else {n: _TAIL_SCORE * 0.97**place for place, n in enumerate(self.tail)}
         for number, score in causes.items():
             for member, share in self._block(number) if score >= least else ():
                 if score * share >= max(least, scores.get(member, 0)):
                     scores[member] = score * share
         return scores
-
-    def _tail_scores(self, causes: Collection[int]) -> Iterator[tuple[int, float]]:
-        """What comes before an error with a location is only the work that led up to it."""
-        located = [number for number in causes if self.weights[number] > STRONG + 0.5]
-        start = min(located) if located else 0
-        for place, number in enumerate(self.tail):
-            if number >= start or place < _LAST_LINES:
-                yield number, _TAIL_SCORE * 0.97**place
 
     def _causes(self) -> Iterator[tuple[int, float]]:
         lines = self._lines
@@ -172,20 +149,17 @@ class _Ranking:
             for number in sorted(latest.values())
             if (weight := STRONG if vocabulary.is_heading(lines[number]) else self.weights[number])
         }
-        same_words = _rarity({number: _VARIABLE.sub("", lines[number]).strip() for number in weights}, 0.85)
-        same_form = _rarity({number: (weights[number], _form(lines[number])) for number in weights}, 0.93)
+        rarity = _rarity({number: _VARIABLE.sub("", lines[number]).strip() for number in weights})
         first_strong = next((number for number in weights if self.weights[number] >= STRONG), None)
         for number, weight in weights.items():
             # Later errors often follow from the first.
             nearness = max(self._nearness(number), 0.72 if number == first_strong else 0)
-            yield number, weight * nearness * min(same_words[number], same_form[number])
+            yield number, weight * nearness * rarity[number]
 
     def _nearness(self, number: int) -> float:
-        """Stack frames put no distance between a cause and the end."""
         distance = sum(later > number for later in self.tail)
         if self.tail and number < self.tail[-1]:
-            frames = bisect(self._frames, self.tail[-1]) - bisect(self._frames, number)
-            distance += (self.tail[-1] - number - frames) // 2
+            distance += (self.tail[-1] - number) // 2
         return 0.55 + 0.45 / (1 + distance / 40)
 
     def _block(self, number: int) -> Iterator[tuple[int, float]]:
@@ -216,10 +190,8 @@ class _Ranking:
                 share *= 0.85
                 yield later, share
             else:
-                yield (
-                    later,
-                    share * (0.9 if self.weights.get(later, 0) >= TELLING else 0.6 / (1 + unrelated_lines)),
-                )
+                is_telling = self.weights.get(later, 0) >= TELLING
+                yield later, share * (0.9 if is_telling else 0.6 / (1 + unrelated_lines))
                 unrelated_lines += 1
                 if unrelated_lines > 1 or _depth(self._lines[later]) < depth:
                     return
@@ -256,12 +228,13 @@ def headline(
         counts = [line for line in chosen if re.search(r"(?i)\d (?:fail|error)|exiting", line.text)]
         return next(reversed(weighed or counts or specific or chosen), None)
     stating = [line for line in telling if _states_something(line.text)] or telling
-    own = [line for line in stating if lines[line.number] in marked and not _only_exits(line.text)]
+    own = [line for line in stating if lines[line.number] in marked]
     best = max(line.score for line in own or stating)
     # The nearest line scores best, but of several that are as plain, the first leads to the others.
     first = next(line for line in own or stating if line.score >= _AS_PLAIN * best)
-    like = (line for line in stating if _shape(line.text) == _shape(first.text))
-    return _root_cause(next(like), stating, lines)
+    shape = re.sub(r"\d+", "", first.text).strip()
+    earliest = next(line for line in stating if re.sub(r"\d+", "", line.text).strip() == shape)
+    return _root_cause(earliest, stating, lines)
 
 
 def _states_something(line: str) -> bool:
@@ -269,14 +242,6 @@ def _states_something(line: str) -> bool:
     said = vocabulary.unlabelled(line).strip()
     is_bare = _BARE_CODE.fullmatch(_LABEL.sub("", said, count=1))
     return not is_bare and not _BANNER.match(said) and not said.endswith(("{", "[", "("))
-
-
-def _only_exits(line: str) -> bool:
-    return bool(re.search(r"(?i)\bexit(?:ed)?\b", line))
-
-
-def _shape(line: str) -> str:
-    return re.sub(r"\d+", "", line).strip()
 
 
 def _root_cause(line: ChosenLine, stating: Sequence[ChosenLine], lines: Sequence[str]) -> ChosenLine:
