@@ -11,6 +11,7 @@ from lld_guard.logs.findings import blame, collection, fallback
 from lld_guard.logs.findings.context import ReadFiles, with_context
 from lld_guard.logs.findings.guidance import guidance
 from lld_guard.logs.findings.paths import Paths
+from lld_guard.logs.findings.wording import safe_text
 from lld_guard.logs.parsers import registry
 from lld_guard.logs.results import NO_TESTS, TOO_MANY, UNKNOWN_TOOL, LogResult, Source
 from lld_guard.logs.scan.scanning import Scanner
@@ -122,7 +123,9 @@ def _unexplained(
         own = reading.unexplained
         if each_failed and not reading.has_errors:
             own = [reading.suspect or fallback.silent(paths)]
-        findings += [fallback.named(f, reading.name, paths) for f in own] if len(readings) > 1 else own
+        # A finding says which of several logs it is about, unless it names its job.
+        source = f"{safe_text(reading.name, paths)}: " if len(readings) > 1 else ""
+        findings += [f if f.jobs else replace(f, message=source + f.message) for f in own]
     return [fallback.silent(paths)] if failed and not readings else _once_for_all_jobs(findings)
 
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from lld_guard.findings import Finding, Severity, plural
-from lld_guard.logs.findings.grouping import SHOWN, Group, group, shown_findings
+from lld_guard.logs.findings.grouping import SHOWN, group, shown_findings
 from lld_guard.logs.results import OTHER_STEP, UNKNOWN_TOOL, LogResult
 from lld_guard.report.formats import BOLD, DIM, GREEN, RED, Style, paint
 from lld_guard.report.model import Report, Status
@@ -50,11 +50,11 @@ def failures(report: Report, style: Style) -> Iterator[str]:
     limit = None if style.show_all else SHOWN
     size = 0
     for each in groups[:limit]:
-        is_brief = limit and size > _DETAILED_SIZE and each.first.tool != UNKNOWN_TOOL
+        is_brief = limit and size > _DETAILED_SIZE and each[0].tool != UNKNOWN_TOOL
         lines = list(_group(each, limit, style, with_detail=not is_brief))
         size += sum(map(len, lines))
         yield from lines
-    if hidden := sum(len(each.findings) for each in groups[len(groups[:limit]) :]):
+    if hidden := sum(len(each) for each in groups[len(groups[:limit]) :]):
         yield _line(f"... and {hidden:,} more; --all shows them", style, BOLD)
     if report.log and report.log.last_lines:
         yield _line("Also in the step's output:", style, BOLD)
@@ -65,8 +65,8 @@ def _guidance(report: Report, style: Style) -> list[str]:
     """Each piece of advice once. Where there are several, each names the codes that it is for."""
     codes: dict[str, dict[str, None]] = defaultdict(dict)
     for each in _groups(report, style)[: None if style.show_all else SHOWN]:
-        if each.first.code != OTHER_STEP:
-            codes[each.first.guidance][each.first.code] = None
+        if each[0].code != OTHER_STEP:
+            codes[each[0].guidance][each[0].code] = None
     return [
         f"Fix: {advice}" if len(codes) == 1 or len(names) > 2 else f"Fix {', '.join(names)}: {advice}"
         for advice, names in codes.items()
@@ -74,26 +74,26 @@ def _guidance(report: Report, style: Style) -> list[str]:
     ]
 
 
-def _groups(report: Report, style: Style) -> list[Group]:
+def _groups(report: Report, style: Style) -> list[list[Finding]]:
     return group(report.findings if style.show_all else shown_findings(report.findings))
 
 
-def _group(each: Group, limit: int | None, style: Style, *, with_detail: bool) -> Iterator[str]:
-    first, members = each.first, each.findings[:limit]
+def _group(alike: list[Finding], limit: int | None, style: Style, *, with_detail: bool) -> Iterator[str]:
+    first, members = alike[0], alike[:limit]
     level = "" if first.severity in (Severity.ERROR, first.code) else f"{first.severity} "
     problem = f"{level}{first.code}: {first.message}"
-    if len(each.findings) > 1:
-        problem += f" ({len(each.findings):,} occurrences)"
+    if len(alike) > 1:
+        problem += f" ({len(alike):,} occurrences)"
     is_placed = first.tool == UNKNOWN_TOOL and first.file and first.file in first.message
     where = "" if is_placed else _place(first)
     yield (_line(where, style, BOLD) + " - " if where else "") + _line(problem, style)
-    more = f", and {len(each.findings) - len(members):,} more" if len(members) < len(each.findings) else ""
+    more = f", and {len(alike) - len(members):,} more" if len(members) < len(alike) else ""
     others = _other_places(members)
     if others:
         yield _line(f"  also {others}{'' if first.test else more}", style)
     if first.test and (first.test != first.message or len(members) > 1):
         yield _line(f"  test: {_tests(members)}{more}", style)
-    if jobs := dict.fromkeys(job for finding in each.findings for job in finding.jobs):
+    if jobs := dict.fromkeys(job for finding in alike for job in finding.jobs):
         yield _line(f"  {'jobs' if len(jobs) > 1 else 'job'}: {'; '.join(jobs)}", style)
     if not with_detail:
         return

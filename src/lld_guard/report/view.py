@@ -143,7 +143,7 @@ def build_view(
 ) -> View:
     """Lists the first `shown` findings: those that block or are errors, or with `everything` all of them."""
     listed = report.findings if everything else report.blocking or _errors(report)
-    groups = [each.findings for each in group(listed)] if report.log else [(each,) for each in listed]
+    groups = group(listed) if report.log else [[each] for each in listed]
     verdict, design, log = report.verdict, report.design, report.log
     documents = design.documents if design else ()
     plan = sorted(design.plan, key=lambda item: item.outcome == "done") if design else []

@@ -19,10 +19,9 @@ def with_context(
     findings: Sequence[Finding], paths: Paths, read_files: ReadFiles, lines: int
 ) -> list[Finding]:
     """A log can name any path, so only files that the repository tracks are ever asked for."""
+    firsts = (alike[0] for alike in group(shown_findings(findings))[:SHOWN])
     shown = {
-        id(each.first): each.first.file
-        for each in group(shown_findings(findings))[:SHOWN]
-        if each.first.file and each.first.line and paths.is_tracked(each.first.file)
+        id(each): each.file for each in firsts if each.file and each.line and paths.is_tracked(each.file)
     }
     contents = read_files(sorted(set(shown.values()))) if shown else {}
     texts = {path: _lines(data) for path, data in contents.items()}

@@ -64,10 +64,9 @@ def explain(output: StepOutput, paths: Paths) -> Explanation:
     if not excerpt.chosen and (before := Excerpt(output.before, output, paths, 2 * _CLOSING_BYTES).text()):
         # A step that checks another's output, as `grep -q` does, has nothing to say itself.
         detail = f"The step before it ended with:\n{before}"
-        silent = excerpt.finding()
-        return Explanation(
-            output, (replace(silent, message=f"{_exit(step)} without a word.", detail=detail),)
-        )
+        ended = f"exited with code {step.exit_code}" if step.exit_code else "failed"
+        silent = replace(excerpt.finding(), message=f"The step {ended} without a word.", detail=detail)
+        return Explanation(output, (silent,))
     if output.is_unfinished() and not outcome.shows_failure(text):
         signal = _signal(step)
         said = (
@@ -119,11 +118,8 @@ def _after_parsed(output: StepOutput, paths: Paths) -> Explanation:
     """A step may print errors that a parser knows, and then die of something else."""
     step, is_known = output.step, _known_from(output.found)
     later = output.evidence.text(output.parsed_until)
-    if (
-        output.has_only_logged_errors
-        and step.failed
-        and Excerpt(later, output, paths, is_known=is_known).chosen
-    ):
+    has_carried_on = output.has_only_logged_errors and step.failed
+    if has_carried_on and Excerpt(later, output, paths, is_known=is_known).chosen:
         return Explanation(output, (Excerpt(later, output, paths).finding(),))
     parsed = Explanation(output).errors
     if all(error.category for error in parsed):
@@ -152,10 +148,6 @@ def _after_parsed(output: StepOutput, paths: Paths) -> Explanation:
     return Explanation(
         output, last_lines=Excerpt(end, output, paths, budget, is_known).unreported_lines(is_known)
     )
-
-
-def _exit(step: Step) -> str:
-    return f"The step exited with code {step.exit_code}" if step.exit_code else "The step failed"
 
 
 def _signal(step: Step) -> str:

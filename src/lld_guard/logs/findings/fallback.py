@@ -160,12 +160,3 @@ def _shortfall(line: str) -> float | None:
 def silent(paths: Paths) -> Finding:
     """For a failure that left nothing to read."""
     return Excerpt("", StepOutput(Step(), Collection(paths), Positions("")), paths).finding()
-
-
-def named(finding: Finding, source: str, paths: Paths) -> Finding:
-    """Say which of several logs this is about, unless it names its job."""
-    return (
-        finding
-        if finding.jobs
-        else replace(finding, message=f"{safe_text(source, paths)}: {finding.message}")
-    )

@@ -1,7 +1,6 @@
 """Puts repeats of one problem together, for whatever is shown to a reader."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
 from lld_guard.findings import Finding, Severity
 from lld_guard.logs.results import OTHER_STEP, UNEXPLAINED
@@ -9,15 +8,6 @@ from lld_guard.patterns import regex
 
 SHOWN = 10
 ABOUT_WARNINGS = regex(r"(?i)many warnings|max-warnings|warnings? (?:\w+ ){0,2}as errors?|Werror|\(0 errors")
-
-
-@dataclass(frozen=True, slots=True)
-class Group:
-    findings: tuple[Finding, ...]
-
-    @property
-    def first(self) -> Finding:
-        return self.findings[0]
 
 
 def shown_findings(findings: Sequence[Finding]) -> Sequence[Finding]:
@@ -32,7 +22,7 @@ def shown_findings(findings: Sequence[Finding]) -> Sequence[Finding]:
     return [*errors, *(finding for finding in milder if may_be_cause or finding.code == OTHER_STEP)]
 
 
-def group(findings: Iterable[Finding]) -> list[Group]:
+def group(findings: Iterable[Finding]) -> list[list[Finding]]:
     """Findings that say the same thing, in the order in which each was first said."""
     groups: dict[object, list[Finding]] = {}
     for finding in findings:
@@ -40,4 +30,4 @@ def group(findings: Iterable[Finding]) -> list[Group]:
         detail = [line for line in finding.detail.split("\n") if not line.startswith("from ")]
         key = (finding.severity, finding.tool, finding.code, finding.message, *detail)
         groups.setdefault(key, []).append(finding)
-    return [Group(tuple(members)) for members in groups.values()]
+    return list(groups.values())

@@ -51,21 +51,15 @@ class ChosenLine(NamedTuple):
     score: float
 
 
-class Choice(NamedTuple):
-    shown: list[ChosenLine]
-    ending: list[str]
-    """The last meaningful lines, whether shown or not."""
-
-
 def choose(
     lines: Sequence[str],
     marked: Collection[str] = (),
     budget: int = USUAL_BYTES,
     is_known: Callable[[str], bool] | None = None,
-) -> Choice:
-    """The lines to show, in the log's order. `marked` are those that the runner took for errors.
+) -> tuple[list[ChosenLine], list[str]]:
+    """The lines to show, in the log's order, and the last meaningful lines, whether shown or not.
 
-    `is_known` tells the lines that a parser has reported. With it, only other plain errors are chosen.
+    The runner took the `marked` ones for errors. With `is_known`, only what no parser has reported is chosen.
     """
     ranking = _Ranking(lines, marked, is_known or (lambda _: False))
     scores = ranking.scores(only_strong=bool(is_known))
@@ -84,7 +78,7 @@ def choose(
         if fits and said not in chosen:
             chosen[said] = ChosenLine(number, text, weight, score)
             size += cost
-    return Choice(sorted(chosen.values()), [lines[number] for number in reversed(ranking.tail)])
+    return sorted(chosen.values()), [lines[number] for number in reversed(ranking.tail)]
 
 
 def _compact(line: str, limit: int) -> str:

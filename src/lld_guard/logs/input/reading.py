@@ -44,11 +44,8 @@ class Text:
         for decoded in decode_stream(self._counted()):
             # A terminal shows no NUL. Without them, UTF-32 and unmarked UTF-16 read as their text too.
             text = rest + decoded.replace("\0", "")
-            if (
-                is_first
-                and not self.binary
-                and len(_CONTROL.findall(text[:_SAMPLE])) >= len(text[:_SAMPLE]) / 20
-            ):
+            sample = text[:_SAMPLE]
+            if is_first and not self.binary and len(_CONTROL.findall(sample)) >= len(sample) / 20:
                 self.binary = "binary data, not text"
             is_first = False
             end = text.rfind("\n") + 1 or text.rfind("\r", 0, -1) + 1

@@ -31,15 +31,9 @@ def matches(patterns: Sequence[LogPattern], block: str) -> Iterator[Failure]:
 def _failure(pattern: LogPattern, match: re.Match[str]) -> Failure:
     groups = {name: value.strip() for name, value in match.groupdict().items() if value}
     place = Place(groups.get("file", ""), number(groups.get("line")), number(groups.get("column")))
-    return Failure(
-        pattern.name,
-        groups.get("message") or match.string,
-        groups.get("code", ""),
-        severity(groups.get("severity"), severity(pattern.severity)),
-        [place],
-        test=groups.get("test"),
-        standing=Standing.CERTAIN,
-    )
+    message, code = groups.get("message") or match.string, groups.get("code", "")
+    level, test = severity(groups.get("severity"), severity(pattern.severity)), groups.get("test")
+    return Failure(pattern.name, message, code, level, [place], test=test, standing=Standing.CERTAIN)
 
 
 @contextmanager

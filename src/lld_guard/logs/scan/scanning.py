@@ -90,14 +90,9 @@ class Scanner:
     @cached_property
     def _each_trigger(self) -> list[tuple[Parser, Callable[[str], object]]]:
         parsers = self._parsers.values()
-        return [
-            *((parser, re.compile(parser.starts).match) for parser in parsers if parser.starts),
-            *(
-                (parser, re.compile(f"{_COLON}(?:{parser.after_colon})").search)
-                for parser in parsers
-                if parser.after_colon
-            ),
-        ]
+        starts = [(each, re.compile(each.starts).match) for each in parsers if each.starts]
+        colons = ((each, f"{_COLON}(?:{each.after_colon})") for each in parsers if each.after_colon)
+        return [*starts, *((each, re.compile(trigger).search) for each, trigger in colons)]
 
 
 def _searches(lead: str, triggers: Mapping[str, str]) -> list[re.Pattern[str]]:

@@ -13,15 +13,11 @@ def read(cursor: Cursor) -> Iterator[Failure]:
     tags, fields = ("test", "error", "assembly"), ("failure", "message", "stack-trace")
     has_failures = False
     for record in xml_stream.records(cursor, "assembl(?:ies|y)", tags, fields, "xUnit"):
-        said = record.attributes
+        said, result = record.attributes, record.attributes.get("result", "").lower()
         if record.tag == "assembly":
             yield from () if has_failures else unlisted_failures("xunit", map(said.get, ("failed", "errors")))
             has_failures = False
-        elif (
-            record.tag == "error"
-            or "failure" in record.fields
-            or said.get("result", "").lower()[:4] == "fail"
-        ):
+        elif record.tag == "error" or "failure" in record.fields or result.startswith("fail"):
             has_failures = True
             message, stack = (xml_stream.lines(record, tag) for tag in fields[1:])
             yield errors.failure("xunit", said.get("name", ""), message, stack)
