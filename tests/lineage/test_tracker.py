@@ -117,3 +117,9 @@ def test_a_local_outage_spends_the_budget_at_each_run(repo, cli):
     results = [cli("run", "--track", "--", sys.executable, "-c", outage) for _ in range(3)]
     assert [each.code for each in results] == [1, 1, 3]
     assert "caused by the infrastructure" in results[-1].out
+
+
+def test_a_note_says_when_no_more_drafts_are_kept(repo, track, monkeypatch):
+    monkeypatch.setattr("lld_guard.lineage.records.MAX_DRAFTS", 1)
+    assert track()[1]["notes"] == []
+    assert "The lineage keeps only the first" in track()[1]["notes"][0]

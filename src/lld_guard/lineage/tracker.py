@@ -15,7 +15,7 @@ from lld_guard.files import locked, write_atomically
 from lld_guard.findings import fingerprint, quote
 from lld_guard.git import commands as git
 from lld_guard.git.worktree import open_worktree
-from lld_guard.lineage.layout import Origin, is_lineage
+from lld_guard.lineage.layout import MAX_DRAFTS, Origin, is_lineage
 from lld_guard.lineage.records import pending_records, read_snapshot
 from lld_guard.logs.results import LogResult
 from lld_guard.report.model import Report
@@ -126,5 +126,9 @@ class Tracker:
                 raise OSError(f"{name} leads out of the repository through a link")
             path.parent.mkdir(parents=True, exist_ok=True)
             write_atomically(path, text.encode())
+        if records.is_full:
+            report = report.with_notes(
+                f"The lineage keeps only the first {MAX_DRAFTS} drafts of each design."
+            )
         attempts = records.state.history.attempts
         return records.state, replace(report, lineage=attempts[-1].record or None if attempts else None)
