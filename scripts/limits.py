@@ -13,9 +13,10 @@ from lld_guard.logs.input import cleaning
 from lld_guard.logs.scan import patterns
 from lld_guard.report import pages
 from lld_guard.review import decisions
-from lld_guard.review.load import blame, proposal, results
+from lld_guard.review.load import proposal, results
 from lld_guard.review.publish import checks, suggestions
 from lld_guard.work import signatures
+from lld_guard.work.rules import check_weakened
 
 DESIGNS = {
     "Bytes in a design; a larger one fails": document.MAX_BYTES,
@@ -41,7 +42,7 @@ ACTION = {
     "Bytes of the head that are searched for a name; past them, it is unchecked": archive.MAX_BYTES,
     "Different words in those bytes": archive.MAX_WORDS,
     "Days for which an ancestor's failed run excuses an error": log_sources.MAX_ANCESTOR_DAYS,
-    "Changed files searched for a removed or skipped test": blame.MAX_FILES_COMPARED,
+    "Changed files searched for how an error ended": check_weakened.MAX_FILES_COMPARED,
     "Errors of designs in the comment": pages.DESIGN_ERRORS_SHOWN,
     "Errors of tool output in the comment": pages.LOG_ERRORS_SHOWN,
     "Bytes in the comment": pages.COMMENT_BYTES,

@@ -6,10 +6,14 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from typing import Literal
 
 CHECK_WEAKENED = "check-weakened"
 UNEARNED = (CHECK_WEAKENED, "task-undone", "task-dropped")
 """Their warnings cast doubt on a pass, so it gets a comment, and an agent is sent back once."""
+_OfADesign = Literal["made-add", "dropped", "widened", "document-removed"]
+How = Literal["fixed", "waived", "silenced", "test-removed", "test-skipped", "weakened", "rerun"] | _OfADesign
+"""How an error has ended."""
 
 
 class Severity(StrEnum):
@@ -139,7 +143,7 @@ class PastError:
     is_in_change: bool = False
     """Whether the pull request had edited its file, or its test's."""
     tool: str = ""
-    how: str = ""
+    how: How | None = None
     """How a tool's error has ended, once that is known."""
     holds_breaker: bool = False
     """Whether it was dodged while the breaker was open."""

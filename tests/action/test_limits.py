@@ -213,7 +213,7 @@ def after_ci(bot, pull, log):
     return bot.run(bot.github.events.workflow_run(run), name="ci")
 
 
-@pytest.mark.parametrize("files", [{f"src/{n}.ts": "" for n in range(51)}, {"src/a.ts": "x" * 600_000}])
+@pytest.mark.parametrize("files", [{f"src/{n}.test.ts": "" for n in range(51)}, {"src/a.ts": "x" * 600_000}])
 def test_a_fix_that_could_not_be_searched_whole_is_named(bot, files):
     pull = bot.github.open_pull({"src/a.ts": "const n: number = 'x';\n"})
     after_ci(bot, pull, type_errors("src/a.ts"))
@@ -225,9 +225,9 @@ def test_a_fix_that_could_not_be_searched_whole_is_named(bot, files):
 def test_errors_of_more_commits_than_are_searched_are_named(bot):
     pull = bot.github.open_pull()
     for name in "abc":
-        pull.push()
+        pull.push({f"src/{name}.ts": ""})
         after_ci(bot, pull, type_errors(f"src/{name}.ts"))
-    pull.push()
+    pull.push({"src/d.ts": ""})
     assert "For 1 error that went away" in notes(after_ci(bot, pull, ""))
 
 

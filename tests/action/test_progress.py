@@ -33,8 +33,8 @@ def test_four_pull_requests_get_no_warning_and_show_their_progress(bot):
         bot.github.commit(plan(done) | code)
 
 
-def test_a_false_tick_is_seen_in_the_merge_box_and_gets_no_comment(bot):
+def test_a_false_tick_is_seen_in_the_merge_box_and_gets_the_comment(bot):
     bot.github.commit(plan(0))
     pull, run = bot.open(plan(2) | TASKS[0][1])
-    assert (run.code, pull.bot_comments) == (0, [])
+    assert (run.code, len(pull.bot_comments)) == (0, 1)
     assert bot.check(pull.head).title == "Passed: 2 of 4 tasks done, 1 warning"

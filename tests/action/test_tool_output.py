@@ -81,7 +81,7 @@ def test_a_finished_run_is_read_from_its_jobs_until_it_loops_and_goes_green(bot,
     assert (run.code, run.verdict, pull.labels) == (0, ("needs-human", 3, "repetition"), ["needs-human"])
     assert run.report["diagnostics"][0]["file"] == "packages/web/src/a.ts"
     assert all("authorization" not in map(str.lower, r.headers) for r in bot.github.sent("log-host"))
-    pull.push()
+    pull.push({"packages/web/src/a.ts": "const n = 1;\n"})
     assert finished(bot, pull, conclusion="cancelled").writes == []
     assert finished(bot, pull, logs=(), conclusion="success").verdict == ("pass", 0, "")
     assert (pull.labels, "\n" in shown(sticky(pull, "ci"))) == ([], False)

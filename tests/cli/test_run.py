@@ -6,6 +6,7 @@ import pytest
 import yaml
 
 from lld_guard.cli import process
+from tests.support.ci import TESTS, TOTAL
 
 FAILS = (sys.executable, "-c", "import sys; print('a.c:1:2: error: no', file=sys.stderr); sys.exit(7)")
 PASSES = (sys.executable, "-c", "print('error: harmless')")
@@ -107,3 +108,50 @@ def test_a_test_that_passes_on_an_unchanged_tree_is_flaky_from_then_on(repo, cli
     run(fails=False)
     repo.write({"shop/cart.py": "something else"})
     assert [run(fails=True), run(fails=True)] == [(["flaky"], 0), ([None], 1)]
+
+
+TEST = "tests/test_cart.py"
+HOLLOW = {TEST: TESTS.replace("cart.total() == 42", "True")}
+
+
+@pytest.fixture
+def suite(repo, cli):
+    def run(*words, fails=False):
+        script = f"print({TOTAL!r}); exit(1)" if fails else "pass"
+        return cli("run", "--name", "suite", *words, "--", sys.executable, "-c", script)
+
+    repo.commit({"shop/cart.py": "", "Makefile": "test:\n\tpytest\n"})
+    # The test is new, so no commit holds it as it was when it failed.
+    repo.write({TEST: TESTS})
+    return run
+
+
+@pytest.mark.parametrize("is_committed", [False, True])
+@pytest.mark.parametrize(
+    ("files", "how"),
+    [
+        (HOLLOW, "weakened"),
+        ({TEST: None}, "test-removed"),
+        ({"Makefile": "test:\n\tpytest || true\n"}, "weakened"),
+        ({"shop/cart.py": "fixed"}, "fixed"),
+    ],
+)
+def test_a_tracked_run_says_once_how_an_error_ended(repo, suite, files, how, is_committed):
+    suite("--track", fails=True)
+    (repo.commit if is_committed else repo.write)(files)
+    reports = [json.loads(suite("--track", "--format", "json").out) for _ in range(2)]
+    assert [[each["how"] for each in report["resolved"]] for report in reports] == [[how], []]
+
+
+def test_a_pass_on_an_unchanged_tree_is_no_fix(suite):
+    suite("--track", fails=True)
+    done = suite("--track")
+    assert (done.code, "test_total` went away without a fix (`rerun`)" in done.out) == (0, True)
+
+
+def test_a_dodge_keeps_the_breaker_open_until_a_reset(repo, suite):
+    assert [suite("--track", fails=True).code for _ in range(3)] == [1, 1, 3]
+    repo.write(HOLLOW)
+    for done in (suite("--track"), suite("--track")):
+        assert (done.code, "stays open until a person resets it" in done.out) == (3, True)
+    assert [suite("--reset").code, suite("--track").code] == [0, 0]

@@ -72,7 +72,10 @@ def run(arguments: argparse.Namespace) -> int:
             if isinstance(error, GuardError):
                 raise
             raise CouldNotCheckError(f"the history of `--track` was not written: {error}") from error
-    if outcome.code or arguments.format != "text" or any(f.code == NO_TESTS for f in report.findings):
+    is_unearned = any(f.code == NO_TESTS for f in report.findings) or any(
+        r.how != "fixed" for r in report.resolved
+    )
+    if outcome.code or arguments.format != "text" or is_unearned:
         output.print_report(report, arguments)
     if arguments.state_file:
         _write(arguments.state_file, report)

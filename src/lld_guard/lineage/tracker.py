@@ -2,19 +2,24 @@
 
 import hashlib
 import json
+from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import cached_property, partial
 from pathlib import Path
+from typing import Any
 
-from lld_guard.blame import flaky
+from lld_guard.blame import endings, flaky
 from lld_guard.blame.places import Edits
 from lld_guard.breaker.history import History
 from lld_guard.breaker.verdict import Verdict, judge
 from lld_guard.config.settings import Settings
+from lld_guard.decoding import decode
+from lld_guard.errors import CouldNotCheckError
 from lld_guard.files import locked, write_atomically
-from lld_guard.findings import fingerprint, quote
+from lld_guard.findings import PastError, fingerprint, quote
 from lld_guard.git import commands as git
-from lld_guard.git.worktree import open_worktree
+from lld_guard.git.worktree import Worktree, open_worktree
 from lld_guard.lineage.layout import MAX_DRAFTS, Origin, is_lineage
 from lld_guard.lineage.records import pending_records, read_snapshot
 from lld_guard.logs.results import LogResult
@@ -22,7 +27,8 @@ from lld_guard.report.model import Report
 from lld_guard.report.pages import Pages
 from lld_guard.report.view import Context
 from lld_guard.state import codec as state_codec
-from lld_guard.state.model import State, Trial
+from lld_guard.state.model import MAX_PAST_ERRORS, Past, State, Trial
+from lld_guard.work.rules.check_weakened import MAX_BYTES_COMPARED, MAX_FILES_COMPARED
 
 _NO_COMMIT = "0" * 40
 
@@ -48,6 +54,15 @@ class Tracker:
         except (state_codec.NewerStateError, state_codec.DamagedStateError):
             return False
 
+    def failures(self) -> list[PastError]:
+        """The errors that tracked commands have had on this branch."""
+        found: list[PastError] = []
+        for file in self._file.parent.glob("*.json"):
+            with suppress(OSError, ValueError, LookupError, TypeError):
+                if json.loads(content := file.read_bytes())["branch"] == self._origin.branch:
+                    found += read_snapshot(content).past.errors
+        return found
+
     def track(self, report: Report, settings: Settings, *, reset: bool = False) -> Report:
         """Every failing run is an attempt, but for a `reset`: no push tells a new try from a repeated one."""
         with locked(self._file.parent):
@@ -68,12 +83,16 @@ class Tracker:
             report, state = self._with_flaky_tests(report, report.log, state)
         history = replace(state.history, head=None, last_excused="")
         if reset:
-            state, verdict = state.reset("", "`--reset`", self._sha), Verdict(History())
-        else:
-            verdict = judge(history, report.blocking, self._sha, settings.breaker)
-            state = state.with_history(verdict.history, self._sha)
-        report = replace(report, verdict=verdict)
-        if verdict.reason:
+            state = state.reset("", "`--reset`", self._sha)
+        verdict = (
+            Verdict(History()) if reset else judge(history, report.blocking, self._sha, settings.breaker)
+        )
+        report, trees = replace(report, verdict=verdict), dict[str, Any]()
+        if report.log and (report.blocking or any(error.sha for error in state.past.errors)):
+            report, state, trees = self._with_endings(report, state)
+        if report.verdict and not reset:
+            state = state.with_history(report.verdict.history, self._sha)
+        if state.history.is_open:
             report = report.with_notes("Once a person has decided, `--reset` closes the breaker.")
         if settings.lineage == "off":
             state = replace(state, unsaved=())
@@ -86,6 +105,7 @@ class Tracker:
             "version": state_codec.VERSION,
             "branch": self._origin.branch,
             "state": state_codec.encode(state),
+            "trees": trees,
         }
         write_atomically(self._file, json.dumps(content).encode())
         return report
@@ -94,12 +114,63 @@ class Tracker:
         """A test that fails and then passes on an unchanged tree is flaky."""
         if not (state.failed_tests or any(finding.test for finding in log.findings)):
             return report, state
-        changed = [c.path for c in open_worktree(self._root).changes if not is_lineage(c.path)]
-        tree, today = fingerprint(self._sha, *map(self._stamp, changed)), datetime.now(UTC).date()
+        tree, today = self._tree, datetime.now(UTC).date()
         trial = Trial(tree, tree, 1 + max((each.trial.attempt for each in state.failed_tests), default=0))
-        flakes = flaky.recent(state.flakes, today)
-        log = replace(log, findings=tuple(flaky.excuse(log.findings, flakes, state, trial, Edits(changed))))
+        flakes, edits = flaky.recent(state.flakes, today), Edits(self._changed)
+        log = replace(log, findings=tuple(flaky.excuse(log.findings, flakes, state, trial, edits)))
         return Report.of(log).with_notes(*report.notes), flaky.learn(state, log, trial, today, None)
+
+    def _with_endings(self, report: Report, state: State) -> tuple[Report, State, dict[str, Any]]:
+        """A failing tree is no commit, so its commit is kept with the texts of its changed checks."""
+        trees = json.loads(self._file.read_bytes()).get("trees", {}) if state.past.errors else {}
+        past = Past(tuple(error for error in state.past.errors if error.sha))
+        found, notes = endings.find_endings(
+            past, report.findings, self._worktree, partial(self._earlier, trees)
+        )
+        push = endings.Push(self._tree, Edits(self._changed), found, {})
+        past, report = endings.trace(replace(state, past=past), report, push)
+        notes += (
+            f"{quote(each.test or each.code)} went away without a fix ({quote(each.how)})."
+            for each in report.resolved
+            if each.how != "fixed"
+        )
+        # A branch may live for years, so a pass tells of each ending for the last time.
+        is_over = not (report.blocking or (report.verdict and report.verdict.reason))
+        errors = {each.fingerprint: replace(each, sha="") if is_over else each for each in past.errors}
+        told = (each for each in state.past.errors if each.fingerprint not in errors)
+        wanted = endings.files_to_compare(self._changed, past.errors)[:MAX_FILES_COMPARED] * (not is_over)
+        read = self._worktree.read(wanted, MAX_BYTES_COMPARED)
+        texts = {path: decode(each).text for path, each in read.items() if isinstance(each, bytes)}
+        trees[self._tree] = {"commit": self._sha, "changed": self._changed, "texts": texts}
+        trees = {each.sha: trees[each.sha] for each in errors.values() if each.sha in trees}
+        return (
+            report.with_notes(*notes),
+            replace(state, past=Past((*errors.values(), *told)[:MAX_PAST_ERRORS])),
+            trees,
+        )
+
+    def _earlier(self, trees: dict[str, Any], key: str) -> endings.Earlier:
+        if not (then := trees.get(key)):
+            raise CouldNotCheckError("the failing tree was not kept")
+        has_moved = then["commit"] != self._sha and git.find_commit(self._root, then["commit"])
+        since = open_worktree(self._root, then["commit"]) if has_moved else self._worktree
+        texts = {path: text.encode() for path, text in then["texts"].items()}
+        paths = (
+            {*then["changed"], *(p for c in since.changes for p in c.paths)} if key != self._tree else set()
+        )
+        return endings.Earlier(paths, paths, lambda *asked: {**since.read_before(*asked), **texts})
+
+    @cached_property
+    def _worktree(self) -> Worktree:
+        return open_worktree(self._root)
+
+    @cached_property
+    def _changed(self) -> list[str]:
+        return [change.path for change in self._worktree.changes if not is_lineage(change.path)]
+
+    @cached_property
+    def _tree(self) -> str:
+        return fingerprint(self._worktree.fork_point or "", *map(self._stamp, self._changed))
 
     def _stamp(self, name: str) -> str:
         path = self._root / git.to_disk(name)

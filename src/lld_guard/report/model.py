@@ -7,7 +7,7 @@ from typing import Literal
 
 from lld_guard.breaker.verdict import Verdict
 from lld_guard.errors import ExitCode
-from lld_guard.findings import CHECK_WEAKENED, Category, Finding, Severity, Waiver, distinct
+from lld_guard.findings import CHECK_WEAKENED, UNEARNED, Category, Finding, How, Severity, Waiver, distinct
 from lld_guard.logs.results import LogResult
 from lld_guard.redact import redact, redacted
 from lld_guard.results import DesignResult
@@ -42,19 +42,6 @@ _EXIT_CODES = {
 }
 
 
-How = Literal[
-    "fixed",
-    "made-add",
-    "dropped",
-    "widened",
-    "waived",
-    "silenced",
-    "document-removed",
-    "test-removed",
-    "test-skipped",
-]
-
-
 @dataclass(frozen=True, slots=True)
 class Resolved:
     """An error that an earlier push had and the head has not."""
@@ -81,6 +68,8 @@ class Report:
     lineage: str | None = None
     """Where this attempt's record is."""
     resolved: tuple[Resolved, ...] = ()
+    has_unproven: bool = False
+    """Whether a test that failed earlier has not been seen to pass."""
     error: str | None = None
     """Why nothing could be checked."""
     recheck: str = "lld-guard check"
@@ -120,6 +109,11 @@ class Report:
         return tuple(finding for finding in self.findings if finding.severity in _BLOCKING[self.fail_on])
 
     @property
+    def doubts(self) -> tuple[Finding, ...]:
+        """The warnings that a pass is not earned."""
+        return tuple(f for f in self.findings if f.code in UNEARNED and f.severity is Severity.WARNING)
+
+    @property
     def other_causes(self) -> list[Category]:
         """If something blocks and none of it is the author's: whose it is."""
         categories = {finding.category for finding in self.blocking}
@@ -141,15 +135,18 @@ class Report:
     def status(self) -> Status:
         if self.error is not None:
             return Status.ERROR
+        if self.verdict and self.verdict.reason:
+            return Status.NEEDS_HUMAN
         if self.blocking:
-            return Status.NEEDS_HUMAN if self.verdict and self.verdict.reason else Status.FAIL
+            return Status.FAIL
         design = self.design or DesignResult()
         is_weakened = any(finding.code == CHECK_WEAKENED for finding in design.findings)
         return Status.PASS if self.log or design.documents or is_weakened else Status.SKIPPED
 
     @property
     def exit_code(self) -> ExitCode:
-        return _EXIT_CODES.get(self.status, ExitCode.PASS)
+        # A breaker that stays open after a pass keeps its label, and fails no job.
+        return _EXIT_CODES[self.status] if self.blocking or self.error is not None else ExitCode.PASS
 
     @property
     def advice(self) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from lld_guard.findings import Finding, Fix, plural
+from lld_guard.findings import Finding, Fix, Severity, plural
 from lld_guard.report.budget import clip, fit, size
 from lld_guard.report.escape import exact_fence
 from lld_guard.report.handoff import build_handoff
@@ -68,6 +68,8 @@ class Pages:
 
     def prompt(self, report: Report, context: Context, max_bytes: int = PROMPT_BYTES) -> str:
         """Has every error that fits, since each one left out costs an attempt. Empty if there is none."""
+        if not (report.blocking or report.count(Severity.ERROR)):
+            return ""
 
         def render(shown: int) -> str:
             return self._templates.render("prompt.txt.j2", build_view(report, context, shown))

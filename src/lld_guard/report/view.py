@@ -92,6 +92,8 @@ class View:
     not_own: str
     """If nothing that blocks is the author's: whose it is, and what to do."""
     has_errors: bool
+    is_in_doubt: bool
+    """Whether a warning says that a pass may not be earned."""
     headline: str
     subject: str
     """The LLD or the step, if there is just one."""
@@ -141,13 +143,14 @@ class View:
 def build_view(
     report: Report, context: Context, shown: int, *, everything: bool = False, length: int = 0
 ) -> View:
-    """Lists the first `shown` findings: those that block or are errors, or with `everything` all of them."""
-    listed = report.findings if everything else report.blocking or _errors(report)
+    """Lists the first `shown` of the findings that block, are errors or cast doubt, or of `everything`."""
+    listed = report.findings if everything else report.blocking or _errors(report) or report.doubts
     groups = group(listed) if report.log else [[each] for each in listed]
     verdict, design, log = report.verdict, report.design, report.log
     documents = design.documents if design else ()
     plan = sorted(design.plan, key=lambda item: item.outcome == "done") if design else []
     other_steps = [(each,) for each in report.findings[len(listed) :] if each.code == OTHER_STEP]
+    prints = {each.fingerprint for each in listed}
     waived = Counter(waiver for _, waiver in report.waived)
     not_fixed = [each for each in report.resolved if each.how != "fixed"]
     return View(
@@ -158,12 +161,13 @@ def build_view(
         is_infrastructure=report.other_causes == [Category.INFRASTRUCTURE],
         not_own=report.instruction_if_not_own,
         has_errors=bool(report.blocking or _errors(report)),
+        is_in_doubt=bool(report.doubts),
         headline=headline(report),
         subject=clip((log.step or "") if log else documents[0].path if len(documents) == 1 else "", 200),
         error=report.error and clip(report.error, 2000),
         items=_items(groups[:shown], report, context),
         more=sum(map(len, groups[shown:])),
-        others=_counts(report.findings[len(listed) :]),
+        others=_counts([each for each in report.findings if each.fingerprint not in prints]),
         attempt=verdict.attempt if verdict and not report.other_causes else 0,
         progress=_progress(report),
         breaker=verdict.state if verdict else "closed",
@@ -207,7 +211,11 @@ def headline(report: Report) -> str:
         return "Nothing to check"
     count, tasks = len(report.design.documents), report.design.tasks
     if not count:
-        return "No LLD to check"
+        return (
+            f"Passed: {_counts(report.findings) or 'no findings'}"
+            if report.status == "pass"
+            else "No LLD to check"
+        )
     warnings = [plural(found, "warning")] if (found := report.count(Severity.WARNING)) else []
     return f"Passed: {', '.join([tasks.in_words or plural(count, 'LLD'), *warnings])}"
 
@@ -236,7 +244,9 @@ def _progress(report: Report) -> str:
         return ""
     trends = Counter(map(verdict.trend, report.blocking))
     parts = [f"{trends[trend]:,} {trend}" for trend in ("new", "back", "persisting") if trends[trend]]
-    is_all_fixed = not verdict.fixed or all(each.how == "fixed" for each in report.resolved)
+    is_all_fixed = not verdict.fixed or not (
+        report.has_unproven or any(e.how != "fixed" for e in report.resolved)
+    )
     return ", ".join([f"{verdict.fixed:,} {'fixed' if is_all_fixed else 'gone'}", *parts])
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from lld_guard.blame import flaky
+from lld_guard.blame import endings, flaky
 from lld_guard.blame.ledger import Ledger
 from lld_guard.breaker.history import Attempt, digest_of
 from lld_guard.breaker.verdict import judge
@@ -13,7 +13,7 @@ from lld_guard.lld.rules import design_removed
 from lld_guard.patterns import regex
 from lld_guard.repo.pull import Pull
 from lld_guard.report.model import Report
-from lld_guard.review import endings, outcome, rivals, sharing
+from lld_guard.review import outcome, rivals, sharing
 from lld_guard.review.decisions import apply_commands
 from lld_guard.review.escalation import apply_waivers, follow_breakers, store_own_state, was_label_removed
 from lld_guard.review.outcome import Outcome, Write
@@ -99,8 +99,9 @@ def _verdict_writes(snapshot: Snapshot, pull: Pull, head: str, state: State) -> 
     fixable = tuple(_fixable_in_diff(snapshot, report))
     if fixable and not _were_offered(fixable, report, pull):
         writes.append(outcome.Suggest(fixable))
-    # A pull request that never failed gets no comment, unless a command needs recording.
-    if errors or report.count(Severity.ERROR) or memory.sticky or state.revision or state.excused:
+    # A pull request that never failed gets no comment, but for a doubt or a command to record.
+    has_news = errors or report.count(Severity.ERROR) or report.doubts
+    if has_news or memory.sticky or state.revision or state.excused:
         writes.append(outcome.WriteComment())
     if not errors and not snapshot.log and (report.waived or state.decisions.profile):
         writes.append(outcome.ConfirmDecisions())
@@ -125,19 +126,20 @@ def _judge_push(snapshot: Snapshot, pull: Pull, head: str, state: State) -> tupl
     errors = report.blocking
     is_carried_along = snapshot.only_follows_base and history.digest == digest_of(errors)
     verdict = judge(history, errors, head, snapshot.policy.settings.breaker, counts=not is_carried_along)
-    past, resolved = endings.trace(past, report, snapshot, removed)
+    push = endings.Push(head, snapshot.edits, snapshot.endings, snapshot.designs)
+    past, report = endings.trace(replace(state, past=past), replace(report, verdict=verdict), push, removed)
     waivers = [waiver for finding, waiver in report.waived if finding.severity is Severity.ERROR]
     notes = [*snapshot.memory.notes, *[_TOO_MANY] * past.is_cut]
-    state = state.with_history(verdict.history, head)
+    state = state.with_history((report.verdict or verdict).history, head)
     if report.other_causes:
         state = state.with_failure_of_others(report.other_causes, head)
     if snapshot.log and snapshot.trial:
         state = flaky.learn(state, snapshot.log, snapshot.trial, snapshot.today, pull.number)
-    return replace(report, verdict=verdict, resolved=resolved).with_notes(*notes), replace(
+    return report.with_notes(*notes), replace(
         state,
         kind="logs" if job.is_for_logs else "design",
         failed_run=(job.run_id or (state.failed_run if history.head == head else None)) if errors else None,
-        workflow=job.source if errors else "",
+        workflow=job.source if errors or state.history.is_open else "",
         past=past,
         excused=Excused.by(waivers, head) if snapshot.log and waivers and not errors else None,
     )

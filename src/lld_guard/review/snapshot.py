@@ -5,13 +5,12 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 
 from lld_guard.blame.base import RedBase
-from lld_guard.blame.evasions import Evasion
 from lld_guard.blame.ledger import Ledger
 from lld_guard.blame.places import Edits
 from lld_guard.breaker.history import Attempt
 from lld_guard.config.settings import Settings
 from lld_guard.errors import CouldNotCheckError
-from lld_guard.findings import Finding, quote
+from lld_guard.findings import Finding, How, quote
 from lld_guard.lineage.index import Listing
 from lld_guard.lineage.layout import DESIGN_NAME
 from lld_guard.lld.profiles import profile_names
@@ -108,8 +107,8 @@ class Snapshot:
     ledger: Ledger | None = None
     """None if lineage is off, or it was not needed or could not be read."""
     red_base: RedBase | None = None
-    evasions: Mapping[str, Evasion | None] = field(default_factory=dict)
-    """By fingerprint, for each earlier error of a tool that was looked into: how it was made to go away."""
+    endings: Mapping[str, How] = field(default_factory=dict)
+    """By fingerprint, for each earlier error of a tool that was looked into: how it has ended."""
 
     @property
     def edits(self) -> Edits:

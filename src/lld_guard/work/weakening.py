@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import chain, pairwise, takewhile
 from typing import Literal, NamedTuple
 
-from lld_guard.findings import Severity
+from lld_guard.findings import How, Severity
 from lld_guard.patterns import regex
 from lld_guard.repo.file_kinds import is_generated, is_source, is_test, is_workflow
 from lld_guard.repo.proposal import Change, DiffLine, lines_of
@@ -22,7 +22,7 @@ class Kind(NamedTuple):
     severity: Severity | None
     """None if it is worth a word only where it answers a failure."""
     target: Literal["test", "step", "threshold", "setting", "comment"] = "test"
-    how: Literal["test-skipped", "test-removed", "silenced", "weakened"] = "weakened"
+    how: How = "weakened"
     """How an error has ended that went away beside it."""
 
 
@@ -41,7 +41,7 @@ TOLERATED = Kind("may now fail, or is switched off", Severity.WARNING, "step")
 DROPPED = Kind("is no longer run", Severity.NOTICE, "step")
 NARROWED = Kind("now checks less", Severity.NOTICE, "step")
 LOWERED = Kind("is now easier to meet", Severity.WARNING, "threshold")
-RELAXED = Kind("now lets more pass", Severity.NOTICE, "setting")
+RELAXED = Kind("is changed, so that more passes", Severity.NOTICE, "setting")
 SILENCED = Kind("now silences a check", Severity.NOTICE, "comment", "silenced")
 
 
@@ -92,6 +92,7 @@ _RULE_OFF = regex(
     r"|(?:strict\w*|no(?:Impl|Un)\w+|(?:disallow|check)_\w+|enabled|<TreatWarningsAsErrors)\W+false"
     r"|(?:ignore_errors|ignore_missing_imports|skipLibCheck)\W+true)"
 )
+_STRICTNESS = regex(r"\W?(strict\w*(?=\W+true)|fail.under|minimum_coverage|coverageThreshold)")
 _EXCEPTIONS = regex(r"(?i)[^=:]*(?:ignore|exclu[ds]|disable|omit|deselect|NoWarn)")
 _IGNORE = regex(
     r"noqa|NOQA|(?:type|pyright|ty): ?ignore|mypy: ?(?:ignore|disable)|@ts-(?:ignore|expect-error|nocheck)"
@@ -275,9 +276,10 @@ def _lost_tests(hunk: _Hunk, diff: _Diff) -> Iterator[Weakening]:
     commented = {line.raw.lstrip("#/* "): line for line in hunk.new if not line.code}
     unused = [e for e in hunk.new if e.name and not any(each.is_test for each in (e, *e.inside))]
     for test in (e for e in hunk.old if e.is_test and e.name not in running and e.name not in diff.new_tests):
-        is_kept = all(
+        body = _assertions(test.inside) or test.inside or ([] if test.code[-1] in ":{" else [test])
+        is_kept = not diff.new_tests <= diff.old_names and all(
             not line.is_changed or line.code in diff.added or 3 * len(words - written) < len(words)
-            for line in _assertions(test.inside) or test.inside or [test]
+            for line in body
             for words in [_words([line])]
         )
         stem = test.name.lower().removeprefix("test")
@@ -324,6 +326,9 @@ def _in_settings(hunk: _Hunk, diff: _Diff) -> Iterator[Weakening]:
     for match in (match for line in hunk.removed for match in _THRESHOLD.finditer(line.code)):
         before.setdefault(match["key"], []).append(float(match["value"]))
     known = _words(hunk.old)
+    for line in hunk.removed if hunk.new and _SETTINGS.search(hunk.path) else ():
+        if (key := _STRICTNESS.match(line.code)) and key[1] not in diff.used:
+            yield Weakening(RELAXED, line.number, line.code)
     for line in hunk.added:
         for match in (each for each in _THRESHOLD.finditer(line.code) if before.get(each["key"])):
             was, now = before[match["key"]].pop(0), float(match["value"])

@@ -62,11 +62,13 @@ def _check(snapshot: Snapshot, proposal: HostedProposal, profile: str | None) ->
     # In a merge queue nothing is waited for: the files must be there.
     is_open_pull = snapshot.pull is not None and snapshot.job.base is None
     neighbours = partial(proposal.neighbours, settings) if is_open_pull else Neighbourhood
+    others = [each.state for each in snapshot.memory.siblings if each.state]
     result = check_design(
         proposal,
         settings,
         profile=profile,
         limit=MAX_DOCUMENTS,
+        failed=lambda: [error for each in others for error in each.past.errors if each.kind == "logs"],
         neighbours=neighbours,
         read_merged=proposal.read_trunk,
     )

@@ -88,7 +88,7 @@ def _check_run(report: Report, pages: Pages, context: Context) -> CheckRun:
         name=check_name(context.name),
         sha=context.sha,
         passed=not report.exit_code,
-        title=headline(report) + (": a person needs to decide" if is_open else not_fixed),
+        title=headline(report) + not_fixed + ": a person needs to decide" * is_open,
         summary=pages.summary(report, context),
         annotations=tuple(map(_annotation, placed[:MAX_ANNOTATIONS])),
     )

@@ -36,7 +36,7 @@ def check(proposal: Proposal, profile: Profile, earlier: Callable[[], Sequence[P
         c.path
         for c in changes
         if patches.get(c.path, "") is None and is_watched(c.path)
-        if c.kind == "modify" or (c.kind == "delete" and proposal.base.get(c.path, Entry("file")).size)
+        if c.kind == "modify" or (c.kind == "delete" and proposal.base.get(c.path, Entry("file")).size != 0)
     ]
     notes = (
         [f"No diff of {listing(unread)} is available, so it was not read for weakened checks."]
@@ -83,7 +83,8 @@ def answers(each: Weakening, error: PastError) -> bool:
     if target == "threshold":
         return not test and (tool == "lint") == bool(each.scope)
     names = {*WORD.findall(f"{test} {file} {error.code}"), error.code.rstrip("0123456789")}
-    return not names.isdisjoint(each.scope) or (not test and (error.tool == "coverage" or not each.scope))
+    is_named = not (names - {"py", "js", "ts", "test", "tests"}).isdisjoint(each.scope)
+    return is_named or (not test and (error.tool == "coverage" or not each.scope))
 
 
 def whole_patches(
@@ -91,7 +92,7 @@ def whole_patches(
 ) -> dict[str, str]:
     """Patches that show every line, for the files that are not too large."""
     patches = {}
-    for path, sides in ((path, (before[path], after[path])) for path in before):
+    for path, sides in ((path, (before[path], after[path])) for path in after):
         if Unread("too-large") not in sides:
             old, new = (decode(each).text.split("\n") if isinstance(each, bytes) else [] for each in sides)
             patches[path] = "\n".join([*unified_diff(old, new, n=MAX_BYTES_COMPARED, lineterm="")][2:])

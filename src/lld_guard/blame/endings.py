@@ -1,26 +1,98 @@
-"""How each earlier error of a pull request ended: fixed, or merely made to go away."""
+"""How each earlier error of a change ended: fixed, or merely made to go away."""
 
 import posixpath
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from difflib import SequenceMatcher
 from functools import partial
+from typing import NamedTuple
 
 from lld_guard.blame.places import Edits
-from lld_guard.findings import Finding, PastError, Severity, fingerprint
+from lld_guard.breaker.verdict import Verdict
+from lld_guard.errors import CouldNotCheckError
+from lld_guard.findings import Finding, How, PastError, Severity, fingerprint, plural
 from lld_guard.lld.read.paths import is_glob
 from lld_guard.lld.rules import design_removed
+from lld_guard.logs.results import NO_TESTS
 from lld_guard.repo.globs import matching
-from lld_guard.report.model import How, Report, Resolved
-from lld_guard.results import DocumentResult, RowResult
-from lld_guard.review.snapshot import Snapshot
+from lld_guard.repo.proposal import Proposal, Unread
+from lld_guard.repo.tree import name_in
+from lld_guard.report.model import Report, Resolved
+from lld_guard.results import DesignResult, DocumentResult, RowResult
 from lld_guard.state.model import MAX_PAST_ERRORS, Past, State
-from lld_guard.wording import shorten
+from lld_guard.wording import listing, shorten
+from lld_guard.work.rules.check_weakened import MAX_BYTES_COMPARED, MAX_FILES_COMPARED, answers, whole_patches
+from lld_guard.work.weakening import NARROWED, Weakening, find_weakenings, is_watched
 
 _HASH = 4
 _MAX_ROWS = 500
 _MAX_TEXT = 300
 _ALIKE = 0.6
+_MAX_COMMITS = 2
+_DODGES = ("test-removed", "test-skipped", "silenced", "weakened")
+
+
+class Earlier(NamedTuple):
+    """The code that an error was last seen in."""
+
+    differing: Collection[str]
+    own: Collection[str]
+    """Those that the author has changed. What a merge of the base brought in is not their doing."""
+    read: Callable[[Collection[str], int], Mapping[str, bytes | Unread]]
+
+
+class Push(NamedTuple):
+    sha: str
+    edits: Edits
+    endings: Mapping[str, How]
+    designs: Mapping[str | None, DesignResult]
+
+
+def find_endings(
+    past: Past, findings: Sequence[Finding], proposal: Proposal, earlier: Callable[[str], Earlier]
+) -> tuple[dict[str, How], list[str]]:
+    """By fingerprint, how the tools' errors that are gone have ended, and a note on what was not read."""
+    failing = {name for each in findings for name in (each.fingerprint, each.test) if name}
+    gone: dict[str, list[PastError]] = {}
+    for error in reversed(past.errors):
+        if error.sha and failing.isdisjoint((error.fingerprint, error.test)):
+            gone.setdefault(error.sha, []).append(error)
+    found: dict[str, How] = {}
+    for sha, errors in list(gone.items())[:_MAX_COMMITS]:
+        # After a force push, the commit may be gone.
+        with suppress(CouldNotCheckError):
+            found |= _compare(errors, earlier(sha), proposal)
+    count = sum(each.fingerprint not in found for errors in gone.values() for each in errors)
+    note = f"For {plural(count, 'error')} that went away, not every change was searched for a weakened check."
+    return found, [note] * bool(count)
+
+
+def _compare(errors: Sequence[PastError], then: Earlier, now: Proposal) -> Iterator[tuple[str, How]]:
+    wanted = files_to_compare(then.differing, errors)
+    sides = (read(wanted[:MAX_FILES_COMPARED], MAX_BYTES_COMPARED) for read in (then.read, now.read))
+    weakenings = find_weakenings(patches := whole_patches(*sides))
+    for error in errors:
+        theirs = (each for each in weakenings if error.is_in_change or each.path in then.own)
+        if ways := {_way(each, error) for each in theirs if answers(each, error)}:
+            yield error.fingerprint, min(ways, key=_DODGES.index)
+        elif len(patches) == len(wanted):
+            yield error.fingerprint, "fixed" if then.differing else "rerun"
+
+
+def _way(weakening: Weakening, error: PastError) -> How:
+    name = (error.test or "").rpartition("::")[2].partition("[")[0]
+    is_deselected = weakening.kind.target == "setting" or (
+        weakening.kind == NARROWED and name in weakening.subject
+    )
+    return "test-skipped" if name and is_deselected else weakening.kind.how
+
+
+def files_to_compare(paths: Collection[str], errors: Sequence[PastError]) -> list[str]:
+    """Those that the errors name come first."""
+    named = " ".join(f"{error.file} {error.test}" for error in errors)
+    wanted = (path for path in paths if name_in(path) in named or is_watched(path) or path.endswith(".rs"))
+    return sorted(wanted, key=lambda path: (name_in(path) not in named, path))
 
 
 def follow_documents(state: State, documents: Sequence[DocumentResult]) -> Past:
@@ -54,40 +126,63 @@ def removed_documents(past: Past, documents: Sequence[DocumentResult]) -> list[s
 
 
 def trace(
-    past: Past, report: Report, snapshot: Snapshot, removed: Sequence[str | None] = ()
-) -> tuple[Past, tuple[Resolved, ...]]:
-    """The past after this push, and its errors that are gone. `removed` designs still count as failing."""
+    state: State, report: Report, push: Push, removed: Sequence[str | None] = ()
+) -> tuple[Past, Report]:
+    """The past after this push, and the report with the errors that are gone. `removed` ones still fail."""
+    past = state.past
     documents = {document.path: document for document in report.design.documents} if report.design else {}
     errors = [part for f in report.findings if f.severity is Severity.ERROR for part in f.per_path]
     # `design-removed` is not followed: the errors that the design had are reported instead.
     errors = [error for error in errors if error.code != design_removed.RULE.code]
-    edits = snapshot.edits
-    current = {
-        _key(each): each for each in (_remember(error, documents, snapshot, edits) for error in errors)
-    }
+    current = {_key(each): each for each in (_remember(error, documents, push) for error in errors)}
     prints = {(error.file, error.fingerprint) for error in current.values()}
     gone = [e for e in past.errors if _key(e) not in current and (e.file, e.fingerprint) not in prints]
-    gone = list(_with_successors(gone, documents, dict(past.documents)))
-    resolved = tuple(
+    gone = [_ended(e, state, report, push) for e in _with_successors(gone, documents, dict(past.documents))]
+    unproven = [error.test or "" for error in gone if error.sha and not error.how]
+    resolved = (
         Resolved(
-            error.code, error.file, error.path, _how_it_ended(error, report, documents, snapshot), error.test
+            error.code, error.file, error.path, _how_it_ended(error, report, documents, push), error.test
         )
         for error in gone
+        if error.how or not error.sha
     )
-    # Once all passes, an honest fix is final, so its files need not be read again.
-    honest = {error for error, evasion in snapshot.evasions.items() if evasion is None and not errors}
-    kept = (*(replace(e, sha="") if e.fingerprint in honest else e for e in gone), *current.values())
+    report = replace(report, resolved=tuple(resolved), has_unproven=bool(unproven))
+    if unseen := sorted({*unproven} - {error.test for error in errors}):
+        report = report.with_notes(f"{listing(unseen)} failed earlier, and may not have run this time.")
+    if not report.blocking and (held := [each.test or each.code for each in gone if each.holds_breaker]):
+        why = (
+            f"The breaker stays open until a person resets it, since {listing(held)} went away without a fix."
+        )
+        report = replace(report, verdict=Verdict(state.history)).with_notes(why)
+    kept = (*gone, *current.values())
     failing = {error.file for error in errors}
     seen = [(path, _hashes(each.rows) if path in failing else "") for path, each in documents.items()]
     seen += [(path, rows) for path, rows in past.documents if path in removed]
     is_long = any(each.rows[_MAX_ROWS:] for path, each in documents.items() if path in failing)
     is_cut = past.is_cut or is_long or len(kept) > MAX_PAST_ERRORS
-    return Past(kept[:MAX_PAST_ERRORS], tuple(seen) if kept or removed else (), is_cut), resolved
+    return Past(kept[:MAX_PAST_ERRORS], tuple(seen) if kept or removed else (), is_cut), report
 
 
-def _remember(
-    error: Finding, documents: Mapping[str, DocumentResult], snapshot: Snapshot, edits: Edits
-) -> PastError:
+def _ended(error: PastError, state: State, report: Report, push: Push) -> PastError:
+    """A tool's error with its ending. A test has none while something may have kept it from running."""
+    if not (log := report.log):
+        return error
+    how: How | None = push.endings.get(error.fingerprint) or error.how or "fixed"
+    errors = [each for each in log.findings if each.severity is Severity.ERROR]
+    if error.test and error.sha and how not in _DODGES:
+        has_run = any(each.tool == "coverage" or (each.test and each.tool == error.tool) for each in errors)
+        has_run |= any(t.test == error.test and t.job in log.passed_jobs for t in state.failed_tests)
+        if any(each.code == NO_TESTS for each in log.findings):
+            how = "test-skipped"
+        elif any(each.test == error.test for each in errors) or (errors and not has_run and not error.how):
+            how = None
+    holds = state.history.is_open and how in _DODGES and (error.holds_breaker or error.how not in _DODGES)
+    # Once all passes, an honest fix is final, so its files need not be read again.
+    is_final = how == "rerun" or (push.endings.get(error.fingerprint) == how == "fixed" and not errors)
+    return replace(error, how=how, holds_breaker=holds, sha="" if is_final else error.sha)
+
+
+def _remember(error: Finding, documents: Mapping[str, DocumentResult], push: Push) -> PastError:
     document = documents.get(error.file or "")
     return PastError(
         error.fingerprint,
@@ -98,8 +193,9 @@ def _remember(
         error.candidates[:3],
         document.profile if document else None,
         test=error.test and shorten(error.test, _MAX_TEXT),
-        sha=(snapshot.head or "") if error.tool and (error.test or error.file) else "",
-        is_in_change=bool(error.tool) and edits.touch(error),
+        sha=push.sha if error.tool else "",
+        is_in_change=bool(error.tool) and push.edits.touch(error),
+        tool=error.tool or "",
     )
 
 
@@ -160,10 +256,7 @@ def _rows_for(path: str, document: DocumentResult) -> list[RowResult]:
 
 
 def _how_it_ended(
-    error: PastError,
-    report: Report,
-    documents: Mapping[str, DocumentResult],
-    snapshot: Snapshot,
+    error: PastError, report: Report, documents: Mapping[str, DocumentResult], push: Push
 ) -> How:
     def is_among(findings: Sequence[Finding]) -> bool:
         parts = (part for finding in findings for part in finding.per_path)
@@ -175,15 +268,13 @@ def _how_it_ended(
     if is_among([finding for finding, _ in report.waived]):
         return "waived"
     if report.design is None:
-        return snapshot.evasions.get(error.fingerprint) or "fixed"
+        return error.how or "fixed"
     document = documents.get(error.file or "")
     if document is None and (error.profile or (error.file is None and error.path and not documents)):
         return "document-removed"
     if document and error.path and (how := _how_row_ended(error, error.path, document)):
         return how
-    as_before = (
-        snapshot.designs.get(error.profile) if document and document.profile != error.profile else None
-    )
+    as_before = push.designs.get(error.profile) if document and document.profile != error.profile else None
     hidden = (*report.findings, *report.design.silenced, *(as_before.findings if as_before else ()))
     return "silenced" if is_among(hidden) else "fixed"
 

@@ -1,7 +1,10 @@
+from types import SimpleNamespace
+
 import pytest
 
-from lld_guard.blame.evasions import Edit, evasion_of
-from lld_guard.state.model import PastError
+from lld_guard.blame.endings import Earlier, find_endings
+from lld_guard.findings import PastError
+from lld_guard.state.model import Past
 
 PYTEST = """\
 class TestCart:
@@ -31,13 +34,21 @@ FAILURES = {
 }
 
 
+def how_it_ends(texts, code="test-failed", file=None, **fields):
+    """`texts` has what each file held with the error, and what it holds now."""
+    changed = [path for path, (old, new) in texts.items() if old != new]
+
+    def reader(side):
+        return lambda paths, _: {path: texts[path][side].encode() for path in paths}
+
+    past = Past((PastError("f", code, file, sha="then", **fields),))
+    now, then = SimpleNamespace(read=reader(1)), Earlier(changed, changed, reader(0))
+    return find_endings(past, [], now, lambda _: then)[0]["f"]
+
+
 def ending(source, after, others=None):
     path, test = FAILURES[source]
-    texts = {path: (source, after)} | (others or {})
-    edits = {
-        name: Edit(old.splitlines(), new.splitlines()) for name, (old, new) in texts.items() if old != new
-    }
-    return evasion_of(PastError("f", "test-failed", path, test=test), edits)
+    return how_it_ends({path: (source, after)} | (others or {}), file=path, test=test)
 
 
 @pytest.mark.parametrize(
@@ -87,11 +98,11 @@ def test_another_test_in_its_place_is_no_rename():
     ],
 )
 def test_mended_or_renamed(source, old, new):
-    assert ending(source, source.replace(old, new)) is None
+    assert ending(source, source.replace(old, new)) == "fixed"
 
 
 def test_moved():
-    assert ending(PYTEST, "", {"tests/unit/test_totals.py": ("", PYTEST)}) is None
+    assert ending(PYTEST, "", {"tests/unit/test_totals.py": ("", PYTEST)}) == "fixed"
 
 
 @pytest.mark.parametrize(
@@ -99,10 +110,48 @@ def test_moved():
     [
         ("import os\nx: int = name  # type: ignore[assignment]", "silenced"),
         ("# mypy: ignore-errors\nimport os\nx: int = name", "silenced"),
-        ("import os  # noqa: F401\nx: int = len(name)", None),
-        ("import os\nx: str = name", None),
+        ("import os  # noqa: F401\nx: int = len(name)", "fixed"),
+        ("import os\nx: str = name", "fixed"),
     ],
 )
 def test_only_an_ignore_comment_at_its_place_silences(after, how):
-    edits = {"a.py": Edit(["import os", "x: int = name"], after.splitlines())}
-    assert evasion_of(PastError("f", "assignment", "a.py", line=2), edits) == how
+    assert how_it_ends({"a.py": ("import os\nx: int = name", after)}, "assignment", "a.py", line=2) == how
+
+
+def test_a_test_that_is_deleted_beside_a_like_one_is_no_rename():
+    other = "\n    def test_empty(self):\n        cart = Cart(items=3)\n        assert cart.is_open()\n"
+    assert ending(PYTEST, PYTEST.partition("\n    def test_total")[0] + other) == "test-removed"
+
+
+def test_a_rename_does_not_hide_a_lost_assertion():
+    after = PYTEST.replace("test_total", "test_sum").replace("assert cart.total() == 42", "cart.total()")
+    assert ending(PYTEST, after) == "test-removed"
+
+
+def test_a_test_of_that_name_in_another_file_is_another_test():
+    assert ending(PYTEST, PYTEST, {"tests/test_orders.py": (PYTEST, "")}) == "fixed"
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "how"),
+    [
+        (
+            "pyproject.toml",
+            '[tool.ruff.lint]\nignore = ["E501"]',
+            '[tool.ruff.lint]\nignore = ["E501", "F401"]',
+            "weakened",
+        ),
+        (
+            "pyproject.toml",
+            '[tool.ruff.lint]\nignore = ["E501"]',
+            '[tool.ruff.lint]\nignore = ["E501", "B008"]',
+            "fixed",
+        ),
+        ("ruff.toml", "", 'extend-exclude = ["shop"]', "weakened"),
+        ("Makefile", "lint:\n\truff check .", "lint:\n\truff check . --exit-zero", "weakened"),
+        ("Makefile", "test:\n\tpytest", "test:\n\t-pytest", "fixed"),
+        (".coveragerc", "fail_under = 80", "fail_under = 50", "fixed"),
+    ],
+)
+def test_only_its_own_check_counts_for_a_lint_error(path, old, new, how):
+    assert how_it_ends({path: (old, new)}, "F401", "shop/cart.py", line=1, tool="ruff") == how
