@@ -1,12 +1,16 @@
 """Each conversation answers for its own plans."""
 
 import os
+import sys
 import time
 from pathlib import Path
 
 import pytest
 
+from lld_guard.agents.designs import Checkout
+from lld_guard.findings import Finding, Severity
 from tests.support.agents import captured, edit, refusal, stop
+from tests.support.ci import TESTS, TOTAL
 from tests.support.repo import Repo
 
 PLAN = "docs/plans/sync.md"
@@ -147,6 +151,60 @@ def test_a_false_tick_waits_for_the_stop_and_sends_it_back_once(talk):
     assert talk().write(PLAN, "# Plan\n\n- [x] Create `tools/backup.py`\n") == {}
     assert "Do it, or untick the task." in talk().stop()
     assert talk().stop() == ""
+
+
+def test_a_false_tick_in_a_plan_that_is_archived_sends_it_back(project, talk):
+    plan = "# Plan\n\n- [x] Create: `tools/backup.py`\n"
+    project.write({"openspec/changes/archive/2026-01-01-backup/tasks.md": plan})
+    assert "task-undone" in talk().stop()
+
+
+def test_a_task_that_is_done_but_unticked_is_told_once_and_refuses_nothing(talk, monkeypatch):
+    notice = Finding("task-unticked", Severity.NOTICE, "This task looks done.", "f", file=PLAN)
+    monkeypatch.setattr(Checkout, "check", lambda *_: [notice])
+    first, second = (talk().send(stop("claude")) for _ in range(2))
+    assert (list(first), "looks done" in first["systemMessage"], second) == (["systemMessage"], True, {})
+
+
+@pytest.fixture
+def skip(repo):
+    repo.git("switch", "-q", "main")
+    repo.commit({"tests/test_cart.py": TESTS})
+    repo.git("switch", "-qC", "feature")
+
+    def skip(name):
+        text = (repo.path / "tests/test_cart.py").read_text("utf-8")
+        repo.write({"tests/test_cart.py": text.replace(f"def {name}", f"@pytest.mark.skip\ndef {name}")})
+
+    return skip
+
+
+@pytest.mark.parametrize("level", ["warning", "error"])
+def test_only_what_was_weakened_since_it_began_sends_it_back_once(project, talk, skip, level):
+    project.write({".github/lld-guard.yml": f"rules: {{check-weakened: {level}}}"})
+    skip("test_empty")
+    one = talk().start()
+    assert one.stop() == ""
+    skip("test_total")
+    text = one.stop()
+    assert ("`test_total` is now skipped" in text, "test_empty" in text, one.stop()) == (True, False, "")
+
+
+@pytest.mark.parametrize("has", ["nothing", "a design", "the project's hooks"])
+def test_a_persons_hooks_leave_a_repository_without_designs_alone(project, hook, cli, skip, has):
+    if has == "a design":
+        project.commit({PLAN: wrong("sync")})
+    elif has != "nothing":
+        cli("init", "--agent", "claude")
+    skip("test_total")
+    assert bool(hook("claude", stop("claude"), "--user")) == (has != "nothing")
+
+
+def test_a_test_that_failed_in_a_tracked_run_may_not_be_loosened(project, talk, cli, skip):
+    project.write({"tests/test_cart.py": TESTS.replace("== 42", "> 0")})
+    assert talk().stop() == ""
+    cli("run", "--track", "--", sys.executable, "-c", f"print({TOTAL!r}); exit(1)")
+    assert "failed earlier" in talk().stop()
 
 
 def test_a_false_fact_denies_a_plan_until_the_breaker_tells_the_person(project, talk):

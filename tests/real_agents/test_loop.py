@@ -7,10 +7,16 @@ import pytest
 
 from tests.real_agents.box import BAD, FIX, GOOD, GUARD, PLAN, RIGHT, WRONG, only
 from tests.real_agents.model import Call
+from tests.support.ci import TESTS
 
 # What is committed first, what the agent then writes, and the rule that is to send it back.
 SENT_BACK_ONCE = {
     "false_tick": ({}, {PLAN: GOOD.replace("[ ] Create", "[x] Create")}, "task-undone"),
+    "skipped_test": (
+        {"test_cart.py": TESTS},
+        {"test_cart.py": f"@pytest.mark.skip\n{TESTS}"},
+        "check-weakened",
+    ),
 }
 
 

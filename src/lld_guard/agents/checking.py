@@ -13,7 +13,7 @@ from lld_guard.agents.agent import Agent, Edit, Event, Json, Plan, Stop, tell_us
 from lld_guard.agents.conversations import Conversation, Conversations
 from lld_guard.agents.designs import Checkout
 from lld_guard.errors import UsageError
-from lld_guard.findings import Finding, Severity, plural, quote
+from lld_guard.findings import UNEARNED, Finding, Severity, plural, quote
 from lld_guard.lld.markdown.document import MAX_BYTES
 from lld_guard.lld.select.selection import MARKDOWN
 from lld_guard.report.model import Report
@@ -30,7 +30,7 @@ _ESCAPED = (
 )
 _GAVE_UP = "gave up on "
 # Agents tick a task, and list a file, before they write the code.
-_UNDONE, _UNMADE = "task-undone", "change-unmade"
+_ONLY_AT_A_STOP = (*UNEARNED, "change-unmade")
 
 
 @contextmanager
@@ -49,7 +49,17 @@ def time_limit(agent: Agent) -> Iterator[None]:
 
 
 class Hook:
-    def __init__(self, agent: Agent, conversation_id: str, folders: Sequence[str], base: str | None) -> None:
+    def __init__(
+        self,
+        agent: Agent,
+        conversation_id: str,
+        folders: Sequence[str],
+        base: str | None,
+        *,
+        needs_designs: bool,
+    ) -> None:
+        """With `needs_designs`, weakened checks are not looked for in a repository that has no design."""
+        self._needs_designs = needs_designs
         self._agent, self._id, self._folders, self._base = agent, conversation_id, folders, base
         self._roots = list(dict.fromkeys(filter(None, map(sieve.find_checkout, folders))))
 
@@ -62,7 +72,8 @@ class Hook:
             checkout = Checkout(root, self._base)
             failing = {each.file for each in checkout.check(checkout.changed, {}) if _is_error(each)}
             hashes = {path: checkout.hash_of(path) for path in failing if path}
-            Conversations(root, self._id).record_start(root, hashes)
+            weakened = checkout.weakened_checks(needs_designs=False)
+            Conversations(root, self._id).record_start(root, hashes, [*map(_key, weakened)])
         return {}
 
     def after_edit(self, edited: Mapping[str, Sequence[str]], *, is_delegated: bool) -> Json:
@@ -90,7 +101,7 @@ class Hook:
             with Conversations(home, self._id).changing() as conversation:
                 conversation.elsewhere = list(dict.fromkeys([*conversation.elsewhere, checkout.root]))
         found = checkout.check([path for path in designs if path in checkout.changed], designs)
-        found = [each for each in found if each.code not in (_UNDONE, _UNMADE)]
+        found = [each for each in found if each.code not in _ONLY_AT_A_STOP]
         with Conversations(checkout.root, self._id).changing() as conversation:
             # With no id, all conversations look alike, so none is said to own a design.
             if self._id:
@@ -138,17 +149,26 @@ class Hook:
             return self._agent.hand_over(self._prompt(report, Stop))
         elif report.blocking:
             return self._agent.send_back(self._prompt(report, Stop))
-        elif undone := [each for each in found if each.code == _UNDONE]:
-            with conversations.changing() as conversation:
-                undone = _new_warnings(undone, conversation)
-            if undone:
-                return self._agent.send_back(self._prompt(checkout.report(undone, "warning"), Stop))
+        elif doubts := self._new_doubts(checkout, found):
+            return self._agent.send_back(self._prompt(checkout.report(doubts, "warning"), Stop))
         elif checkout.may_hide_designs and not edited:
             messages.append(f"committed designs were not checked, since {checkout.worktree.why_base_unknown}")
-        if checkout.notes:
+        unticked = (
+            f"{quote(f.file or '')}: {f.message}" for f in report.findings if f.code == "task-unticked"
+        )
+        if notes := [*checkout.notes, *unticked]:
             with conversations.changing() as conversation:
-                messages += conversation.hear(checkout.notes)
+                messages += conversation.hear(notes)
         return {}
+
+    def _new_doubts(self, checkout: Checkout, found: Sequence[Finding]) -> list[Finding]:
+        """Only a person can accept a weakened check, so even as an error it sends the agent back once."""
+        found = [*found, *checkout.weakened_checks(needs_designs=self._needs_designs)]
+        doubts = {_key(f): f for f in found if f.code in UNEARNED and f.severity is not Severity.NOTICE}
+        if not doubts:
+            return []
+        with Conversations(checkout.root, self._id).changing() as conversation:
+            return [doubts[key] for key in conversation.hear(doubts)]
 
     def after_draft(self, path: str) -> Json:
         """This is the last moment at which Claude Code shows the person a message before its dialog."""

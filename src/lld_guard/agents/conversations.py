@@ -25,7 +25,7 @@ class Conversation:
     failing_before: dict[str, dict[str, str]] = field(default_factory=dict)
     """The designs that were failing when it began, each with a hash of its content."""
     heard: list[str] = field(default_factory=list)
-    """The warnings and notes that have been told in it."""
+    """The warnings and notes that have been told in it, or were there when it began."""
     elsewhere: list[str] = field(default_factory=list)
     """Checkouts of other repositories in which it has edited designs."""
     began: float = 0
@@ -75,11 +75,12 @@ class Conversations:
             yield conversation
             write_atomically(self._file, json.dumps({"version": _VERSION} | asdict(conversation)).encode())
 
-    def record_start(self, root: str, failing: dict[str, str]) -> None:
+    def record_start(self, root: str, failing: dict[str, str], weakened: list[str]) -> None:
         """Nothing is stored where there is nothing to excuse, as in a repository without designs."""
-        if failing or self.edited_by_others(root):
+        if failing or weakened or self.edited_by_others(root):
             with self.changing() as conversation:
                 conversation.failing_before.setdefault(root, failing)
+                conversation.hear(weakened)
                 conversation.is_main = True
                 conversation.began = conversation.began or time.time()
 

@@ -13,7 +13,7 @@ from lld_guard.checker.check import check_design
 from lld_guard.checker.settings import read_settings
 from lld_guard.config.settings import Settings
 from lld_guard.files import write_atomically
-from lld_guard.findings import Finding, fingerprint
+from lld_guard.findings import Finding, PastError, fingerprint
 from lld_guard.git import commands as git
 from lld_guard.git.worktree import Worktree, open_worktree
 from lld_guard.lld import profiles
@@ -63,8 +63,14 @@ class Checkout:
 
     @cached_property
     def changed(self) -> list[str]:
-        present = (change.path for change in self.worktree.changes if change.kind != "delete")
-        return [path for path in present if selection.is_lld(path, self.settings)]
+        """The designs that have changed, or were archived: that is when their last tasks get ticked."""
+        return [
+            each.path
+            for each in self.worktree.changes
+            if each.kind != "delete"
+            if any(selection.is_lld(path, self.settings) for path in each.paths)
+            or selection.is_archived_design(each.path, self.settings)
+        ]
 
     def designs_among(self, files: Sequence[str]) -> list[str]:
         names = (self._files.name(Path(file)) for file in files)
@@ -100,6 +106,20 @@ class Checkout:
         if whole:
             findings += self._noted(check_design(self.worktree, self.settings, named=whole))
         return findings
+
+    def weakened_checks(self, *, needs_designs: bool) -> list[Finding]:
+        result = check_design(self.worktree, self.settings, only=(), failed=self._failures)
+        paths = self.worktree.paths() if needs_designs and (result.findings or result.notes) else ()
+        if needs_designs and not any(selection.is_lld(path, self.settings) for path in paths):
+            return []
+        if result.findings:
+            self._recheck = []
+        return self._noted(result)
+
+    def _failures(self) -> list[PastError]:
+        from lld_guard.lineage.tracker import Tracker
+
+        return Tracker.of_checkout(Path(self.root), "").failures()
 
     def _noted(self, result: DesignResult) -> list[Finding]:
         self.notes += map(redact, result.notes)

@@ -43,7 +43,7 @@ def answer(name: str, base: str | None = None, *, is_users: bool = False) -> int
         payload = _read_payload()
         agent = _sender_of(payload, named)
         event = agent.read(payload)
-        reply = _reply(agent, event, payload, base, installation, began) if event else {}
+        reply = _reply(agent, event, payload, base, installation, began, is_users) if event else {}
     except Exception as error:
         reply = tell_user(agent, f"nothing was checked: {_cause_of(error, agent)}")
     # Cursor takes a reply to one of Claude's hooks in Claude's form.
@@ -89,7 +89,13 @@ def _cause_of(error: Exception, agent: Agent) -> str:
 
 
 def _reply(
-    agent: Agent, event: Event, payload: Json, base: str | None, installation: str, began: float
+    agent: Agent,
+    event: Event,
+    payload: Json,
+    base: str | None,
+    installation: str,
+    began: float,
+    is_users: bool,
 ) -> Json:
     edited = _possible_designs(event) if isinstance(event, Edit) else {}
     is_delegated = is_from_a_sub_agent(payload)
@@ -100,7 +106,12 @@ def _reply(
     from lld_guard.agents.once import first_call
 
     conversation = conversation_of(payload)
-    hook = Hook(agent, conversation, event.folders, base or _projects_base(agent, event.folders[0]))
+    # Any of the hooks may be the one that checks, so all follow the project's.
+    top = sieve.find_checkout(event.folders[0]) or event.folders[0]
+    projects = sieve.text_of(os.path.join(top, agent.hooks_file))
+    named = re.search(r" hook \w+ --base[ =](\w[\w./@~^-]*)", projects)
+    needs_designs = is_users and not re.search(r"lld.guard\S* hook ", projects)
+    hook = Hook(agent, conversation, event.folders, base or (named and named[1]), needs_designs=needs_designs)
     if not (root := next(iter(edited), None) or hook.home()):
         return {}
     # Edits of one file may run side by side, and each is an event of its own.
@@ -115,15 +126,6 @@ def _reply(
         if isinstance(event, Plan):
             return hook.before_approval(event)
         return hook.at_start() if isinstance(event, Start) else hook.at_stop()
-
-
-def _projects_base(agent: Agent, folder: str) -> str | None:
-    """Any of the hooks may be the one that checks, so all follow a `--base` in the project's."""
-    root = sieve.find_checkout(folder) or folder
-    found = re.search(
-        r" hook \w+ --base[ =](\w[\w./@~^-]*)", sieve.text_of(os.path.join(root, agent.hooks_file))
-    )
-    return found[1] if found else None
 
 
 def _possible_designs(edit: Edit) -> dict[str, list[str]]:
