@@ -18,9 +18,8 @@ _WRAPPING = regex(
 
 
 def read(cursor: Cursor) -> Iterator[Failure]:
-    if cursor.peek() == "------":
+    if cursor.take_line("------"):
         # BuildKit repeats the instruction's last lines, which have been read already.
-        cursor.skip()
         for _ in range(_LONGEST_RECAP):
             if cursor.take() == "------":
                 break

@@ -82,6 +82,12 @@ class Cursor:
                 return match
         return None
 
+    def take_line(self, text: str) -> bool:
+        """Takes the current line if it is exactly this."""
+        if is_it := self.peek() == text:
+            self.skip()
+        return is_it
+
     def skip_blank_lines(self) -> None:
         self.take_while(lambda line: not line)
 

@@ -1,12 +1,11 @@
 """The JSON reporter of `dart test` and `flutter test`: one event a line."""
 
-import json
 from collections.abc import Iterator
 from typing import Any
 
 from lld_guard.logs.input.cleaning import lines_of
 from lld_guard.logs.parsers.shared import retries
-from lld_guard.logs.parsers.shared.json_stream import dig, text
+from lld_guard.logs.parsers.shared.json_stream import dig, events, text
 from lld_guard.logs.results import UNEXPLAINED
 from lld_guard.logs.scan.cursor import Cursor
 from lld_guard.logs.scan.parser import NUMBER, BrokenReportError, Failure, Parser, Place, number
@@ -20,7 +19,7 @@ def read(cursor: Cursor) -> Iterator[Failure]:
     running: dict[str, Any] = {}
     failed: dict[str, Failure] = {}
     has_failures = False
-    for event in _events(cursor):
+    for event in events(cursor):
         kind, key = text(event, "type"), str(dig(event, "testID"))
         if kind == "testStart" and len(running) < _MOST_OPEN:
             running[str(dig(event, "test", "id"))] = dig(event, "test")
@@ -41,14 +40,6 @@ def read(cursor: Cursor) -> Iterator[Failure]:
             return
     yield from failed.values()
     raise BrokenReportError("its events end before the test run does")
-
-
-def _events(cursor: Cursor) -> Iterator[Any]:
-    while cursor.peek() is not None:
-        try:
-            yield json.loads(cursor.take_uncut())
-        except (ValueError, RecursionError):
-            continue  # Flutter prints plain lines among the events.
 
 
 def _failure(test: Any, event: Any) -> Failure:

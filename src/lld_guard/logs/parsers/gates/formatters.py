@@ -29,8 +29,7 @@ _PRETTIER_SYNTAX = regex(
 
 
 def read(cursor: Cursor) -> Iterator[Failure]:
-    if cursor.peek() == "Checking formatting...":
-        cursor.skip()
+    if cursor.take_line("Checking formatting..."):
         yield from _prettier(cursor)
         return
     # Biome names the file two lines before the one that is sought.

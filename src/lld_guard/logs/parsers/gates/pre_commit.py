@@ -30,8 +30,7 @@ class _Changes:
 
 def read(cursor: Cursor) -> Iterator[Failure]:
     changes = cursor.state(_Changes)
-    if cursor.peek() == "All changes made by hooks:":
-        cursor.skip()
+    if cursor.take_line("All changes made by hooks:"):
         while line := cursor.take_if(_DIFF):
             if (diffed := _DIFFED.match(line.string)) and diffed["file"] not in changes.named:
                 yield _modified(", ".join(changes.unnamed_by), diffed["file"])

@@ -9,7 +9,6 @@ from lld_guard.logs.scan.parser import LOCATION, Failure, Parser, Place, Target
 from lld_guard.patterns import regex
 
 _FAILED = regex(r"  [✘✖×] \[fail\]: ")
-_RULE = regex(r"  ─$")
 _UNCAUGHT = regex(r"  (?:Uncaught exception|Unhandled rejection) in (?P<suite>.+)")
 _END = regex(r"  (?:[─✘✖×✔]|Uncaught exception in|Unhandled rejection in)| ?\S")
 _SOURCE = regex(rf"  {LOCATION}$")
@@ -28,7 +27,7 @@ def read(cursor: Cursor) -> Iterator[Failure]:
         run.failed = True
     elif uncaught := cursor.take_if(_UNCAUGHT):
         yield _failure(_report(cursor), None, uncaught["suite"])
-    elif run.failed and cursor.take_if(_RULE):
+    elif run.failed and cursor.take_line("  ─"):
         run.failed = False
         while lines := _report(cursor):
             yield _failure(lines[1:], lines[0].strip(), "")

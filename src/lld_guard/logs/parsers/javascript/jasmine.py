@@ -8,15 +8,13 @@ from lld_guard.logs.scan.parser import Failure, Parser, Target
 from lld_guard.patterns import regex
 
 _HEAD = regex(r"(?:\d+\)|Suite error:) (?P<test>.+)")
-_MESSAGE = regex(r"  Message:$")
-_STACK = regex(r"  Stack:$")
 
 
 def read(cursor: Cursor) -> Iterator[Failure]:
     head = _HEAD.match(cursor.behind(1)[0])
-    while head and cursor.take_if(_MESSAGE):
+    while head and cursor.take_line("  Message:"):
         lines = cursor.take_indented(2, blanks=True)
-        if cursor.take_if(_STACK):
+        if cursor.take_line("  Stack:"):
             lines += filter(js_errors.STACK_LINE.match, cursor.take_indented(2))
         failure = js_errors.failure("jasmine", lines, head["test"])
         failure.identity = head[0]

@@ -8,7 +8,7 @@ from itertools import pairwise
 from lld_guard.logs.parsers.shared import js_errors, rerun
 from lld_guard.logs.parsers.shared.namesakes import Namesakes
 from lld_guard.logs.scan.cursor import Cursor
-from lld_guard.logs.scan.parser import Failure, Parser, Target
+from lld_guard.logs.scan.parser import Failure, Parser
 from lld_guard.patterns import regex
 
 _FILE = regex(r" ?FAIL +(?:\S.*?  )?(?P<suite>\S.*?\.\w+)(?: \([\d.]+ ?m?s[^)]*\))?$")
@@ -71,12 +71,6 @@ def _without_project(suite: str, body: Sequence[str]) -> str:
     return next((rest for rest in endings if f"({rest}:" in stack or f"at {rest}:" in stack), suite)
 
 
-def command(targets: Sequence[Target]) -> str:
-    return rerun.command(
-        "npx jest", *rerun.suites(targets), *rerun.name_filter("-t", rerun.names(targets, " › "))
-    )
-
-
 PARSER = Parser(
     ("jest",),
     read,
@@ -84,5 +78,5 @@ PARSER = Parser(
     closes=r"Test Suites: ",
     running=r"> jest\s|\$ jest\s|PASS [^\n]*\.[cm]?[jt]sx?\b|FAIL [^\n]*\.[cm]?[jt]sx?\b"
     r"|console\.(?:log|info|warn|error|debug)\n",
-    rerun=command,
+    rerun=rerun.with_suites("npx jest", "-t", " › "),
 )

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from lld_guard.logs.parsers.javascript import node_crash
 from lld_guard.logs.parsers.shared import js_errors, rerun
 from lld_guard.logs.scan.cursor import Cursor
-from lld_guard.logs.scan.parser import LOCATION, Failure, Parser, Place, Standing, Target
+from lld_guard.logs.scan.parser import LOCATION, Failure, Parser, Place, Standing
 from lld_guard.patterns import regex
 
 _HEAD = regex(r"(?P<indent> *)✖ (?P<test>.+?)(?P<time> \([\d.]+ms\))?(?P<todo>(?<=ms\)) # .*| # TODO)?$")
@@ -54,15 +54,11 @@ def explained(failure: Failure, before: Sequence[str]) -> Failure:
     return crash
 
 
-def command(targets: Sequence[Target]) -> str:
-    return rerun.command("node --test", *rerun.suites(targets))
-
-
 PARSER = Parser(
     ("node-test",),
     read,
     starts="✖ ",
     closes=r"ℹ tests \d",
     running=r"> node --test\s|\$ node --test\s|✔ [^\n]*\.\d+ms\)\n",
-    rerun=command,
+    rerun=rerun.with_suites("node --test"),
 )

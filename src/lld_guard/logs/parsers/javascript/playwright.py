@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
 from lld_guard.findings import Severity
@@ -10,7 +10,7 @@ from lld_guard.logs.parsers.javascript import node_crash
 from lld_guard.logs.parsers.shared import js_errors, rerun
 from lld_guard.logs.results import FLAKY
 from lld_guard.logs.scan.cursor import Cursor
-from lld_guard.logs.scan.parser import LOCATION, Failure, MemoryBudget, Parser, Place, Standing, Target
+from lld_guard.logs.scan.parser import LOCATION, Failure, MemoryBudget, Parser, Place, Standing
 from lld_guard.patterns import regex
 
 _TITLE = rf"(?P<key>(?P<project>\[[^\]]+\] › )?{LOCATION}) › (?P<test>.*?)(?: ─+)?$"
@@ -63,10 +63,6 @@ def _failure(head: re.Match[str], body: list[str]) -> Failure:
     return failure
 
 
-def command(targets: Sequence[Target]) -> str:
-    return rerun.command("npx playwright test", *rerun.suites(targets))
-
-
 PARSER = Parser(
     ("playwright",),
     read,
@@ -74,5 +70,5 @@ PARSER = Parser(
     r"|at (?<=\n   at )[^\n]++\n\n[ >]++\d++ \|",
     opens=r"Running \d+ tests? using",
     closes=r"\d++ passed \(|\d++ (?:failed|flaky)\n",
-    rerun=command,
+    rerun=rerun.with_suites("npx playwright test"),
 )

@@ -1,6 +1,6 @@
 """Vitest's default, verbose and dot reporters."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from lld_guard.logs.parsers.shared import js_errors, rerun
@@ -50,16 +50,11 @@ def read(cursor: Cursor) -> Iterator[Failure]:
         yield failure
 
 
-def command(targets: Sequence[Target]) -> str:
-    names = rerun.name_filter("-t", rerun.names(targets, " > "))
-    return rerun.command("npx vitest run", *rerun.suites(targets), *names)
-
-
 PARSER = Parser(
     ("vitest",),
     read,
     starts=r"RUN +v\d|FAIL [^\n]*(?: > | \[ )|⎯⎯++ (?:Un|Startup|Failed Tests)|Tests  \d++ failed",
     opens=r"RUN +v\d",
     closes=r"Test Files  ",
-    rerun=command,
+    rerun=rerun.with_suites("npx vitest run", "-t", " > "),
 )

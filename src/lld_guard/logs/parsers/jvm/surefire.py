@@ -22,7 +22,6 @@ _LIBRARY = regex(
 )
 EXCEPTION = regex(r"(?:[\w$]+\.)+(?P<code>[\w$]+)(?::\s*(?P<message>.*))?$")
 _TEST_CLASS = regex(r"(?:Tests?|IT|Spec)\.\w+$|^Test")
-_FLAKES = regex(r"\[WARNING\] Flakes:$")
 _FLAKE = regex(r"\[WARNING\] (?P<test>[^\s(]+)(?P<parameters>\((?![\w$]+\.[\w$.]+\)$).*)?")
 _TOTALS = regex(r"\[\w+\] Tests run: ")
 
@@ -31,7 +30,7 @@ def read(cursor: Cursor) -> Iterator[Failure]:
     if head := cursor.take_if(_HEAD):
         test = f"{head['owner']}.{head['test']}" if head["owner"] else head["test"]
         yield failure("surefire", cursor.take_until(_END), test)
-    elif cursor.take_if(_FLAKES):
+    elif cursor.take_line("[WARNING] Flakes:"):
         flakes = filter(None, map(_FLAKE.match, cursor.take_until(_TOTALS)))
         yield from (retries.passed(flake["test"] + (flake["parameters"] or "")) for flake in flakes)
 

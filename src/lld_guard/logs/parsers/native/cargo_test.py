@@ -14,8 +14,6 @@ from lld_guard.patterns import regex
 _SECTION = regex(r"---- (?P<test>.+) stdout ----$")
 _SECTION_END = regex(r"---- .+ stdout ----$|failures:$|successes:$|test result: ")
 _PROGRESS = regex(r"test (?P<test>.+?)(?: - should panic)? \.\.\. FAILED$")
-_LIST = regex(r"failures:$")
-_PASSED = regex(r"successes:$")
 _FAILED_OR_DONE = regex(r"failures:$|test result: ")
 _PANIC = regex(rf"thread '.*?'(?: \(\d+\))? panicked at (?:'(?P<message>.*)', )?{LOCATION}:?$")
 _MESSAGE_END = regex(r"$|note: (?:run with|Some details)|stack backtrace:|FAILED$|test .* \.\.\. ")
@@ -51,12 +49,12 @@ def read(cursor: Cursor) -> Iterator[Failure]:
         yield failure
     elif progress := cursor.take_if(_PROGRESS):
         yield _uncaptured(cursor, progress["test"])
-    elif cursor.take_if(_LIST):
+    elif cursor.take_line("failures:"):
         harness.lists_failures = True
         while listed := cursor.take_if(re.compile(r"    (\S.*)")):
             if "test result: " in "".join(cursor.ahead(200)):
                 yield _uncaptured(cursor, listed[1])
-    elif cursor.take_if(_PASSED):  # With --show-output, passing tests have sections too.
+    elif cursor.take_line("successes:"):  # With --show-output, passing tests have sections too.
         cursor.take_while(lambda line: not line or _SECTION.match(line))
         if _SECTION.match(cursor.behind(1)[0]):
             cursor.take_until(_FAILED_OR_DONE)

@@ -1,17 +1,15 @@
 """The events of go test -json and go build -json."""
 
-import json
 from collections import defaultdict, deque
 from collections.abc import Iterator
 
 from lld_guard.logs.input.cleaning import cut_line
 from lld_guard.logs.parsers.native import go, go_test
-from lld_guard.logs.parsers.shared.json_stream import text
+from lld_guard.logs.parsers.shared.json_stream import events, text
 from lld_guard.logs.scan.cursor import Cursor
 from lld_guard.logs.scan.parser import Failure, Parser
-from lld_guard.patterns import regex
 
-_EVENT = regex(r'\{"(?:Time|ImportPath|Action)":')
+_EVENT_STARTS = ('{"Time":', '{"ImportPath":', '{"Action":')
 _MOST_WAITING = 500
 _LONGEST = 200
 
@@ -19,7 +17,8 @@ _LONGEST = 200
 def read(cursor: Cursor) -> Iterator[Failure]:
     running: dict[tuple[str, str], deque[str]] = defaultdict(lambda: deque(maxlen=_LONGEST))
     failed: dict[str, dict[str, list[str]]] = defaultdict(dict)
-    for action, package, test, output in _events(cursor):
+    for event in events(cursor, _EVENT_STARTS):
+        action, package, test, output = (text(event, key) for key in ("Action", "Package", "Test", "Output"))
         if action == "build-output":
             yield from go.read(Cursor([output + "\n"]))
         elif action == "output" and not go_test.SWITCH.match(output) and len(running) < _MOST_WAITING:
@@ -35,15 +34,6 @@ def read(cursor: Cursor) -> Iterator[Failure]:
                 yield from go_test.failures(failed.pop(package, {}), package)
     for package, outputs in failed.items():
         yield from go_test.failures(outputs, package)
-
-
-def _events(cursor: Cursor) -> Iterator[list[str]]:
-    while _EVENT.match(cursor.peek() or ""):
-        try:
-            event = json.loads(cursor.take_uncut())
-        except (ValueError, RecursionError):
-            continue
-        yield [text(event, key) for key in ("Action", "Package", "Test", "Output")]
 
 
 def _panicked(lines: list[str]) -> bool:

@@ -1,10 +1,10 @@
 """Python's unittest runner, which Django's also is."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from lld_guard.logs.parsers.shared import python_errors, rerun
 from lld_guard.logs.scan.cursor import Cursor
-from lld_guard.logs.scan.parser import Failure, Parser, Target
+from lld_guard.logs.scan.parser import Failure, Parser
 from lld_guard.patterns import regex
 
 _HEAD = regex(r"(?:FAIL|ERROR): (?P<method>\S+) \((?P<path>[\w.]+)\)(?P<case> .+)?$")
@@ -27,10 +27,10 @@ def read(cursor: Cursor) -> Iterator[Failure]:
     yield failure
 
 
-def command(targets: Sequence[Target]) -> str:
-    return rerun.command("python -m unittest", *rerun.suites(targets))
-
-
 PARSER = Parser(
-    ("unittest",), read, starts=r"FAIL: \S+ \(|ERROR: \S+ \(", closes=r"Ran \d+ tests? in ", rerun=command
+    ("unittest",),
+    read,
+    starts=r"FAIL: \S+ \(|ERROR: \S+ \(",
+    closes=r"Ran \d+ tests? in ",
+    rerun=rerun.with_suites("python -m unittest"),
 )

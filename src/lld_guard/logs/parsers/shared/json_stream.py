@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from lld_guard.logs.scan.cursor import Cursor
@@ -96,6 +97,13 @@ class JsonStream:
         if block is not None:
             self._text, self._position = self._text[self._position :] + block, 0
         return block is not None
+
+
+def events(cursor: Cursor, start: str | tuple[str, ...] = "") -> Iterator[Any]:
+    """A value for each line, as long as the lines start so. Plain lines among them are passed over."""
+    while (line := cursor.peek()) is not None and line.startswith(start):
+        with suppress(ValueError, RecursionError):
+            yield json.loads(cursor.take_uncut())
 
 
 def dig(value: Any, *path: Any) -> Any:

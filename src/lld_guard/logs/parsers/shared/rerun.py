@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from lld_guard.logs.scan.parser import Target
 
@@ -12,6 +12,16 @@ MOST_NAMES = 10
 def command(program: str, *arguments: str) -> str:
     """Names come from a log, so each is quoted."""
     return " ".join([program, *map(_quoted, arguments)])
+
+
+def with_suites(program: str, option: str = "", separator: str = "\n") -> Callable[[Sequence[Target]], str]:
+    """For a runner that takes the failing suites and, after `option` if it has one, a filter of names."""
+
+    def for_targets(targets: Sequence[Target]) -> str:
+        chosen = name_filter(option, names(targets, separator)) if option else []
+        return command(program, *suites(targets), *chosen)
+
+    return for_targets
 
 
 def _quoted(word: str) -> str:
