@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import cast
 
@@ -17,6 +18,9 @@ class Decoded:
 
 def decode(content: bytes) -> Decoded:
     """A whole file: in the encoding that its byte order mark names, else UTF-8, else Windows-1252."""
+    # Nearly every file is UTF-8, and importing the library takes a sixth of a short run.
+    with suppress(UnicodeDecodeError):
+        return Decoded(content.decode("utf-8-sig"), "utf-8")
     from bs4.dammit import UnicodeDammit
 
     result = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])

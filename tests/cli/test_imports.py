@@ -5,11 +5,7 @@ import re
 import subprocess
 import sys
 
-PACKAGES = {
-    *("bs4", "charset_normalizer", "soupsieve", "typing_extensions"),  # decoding
-    *("bracex", "markdown_it", "mdurl", "rapidfuzz"),
-    "lld_guard",
-}
+PACKAGES = {"bracex", "markdown_it", "mdurl", "rapidfuzz", "lld_guard"}
 LIST_THEM = """
 import sys
 before = set(sys.modules)
