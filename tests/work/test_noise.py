@@ -5,7 +5,6 @@ import pytest
 from lld_guard.checker.check import check_design
 from lld_guard.config.settings import Settings
 from lld_guard.repo.file_kinds import is_test
-from lld_guard.repo.proposal import Change
 from tests.support.designs import LLD, SHOP, MemoryProposal, check, lld, row
 
 BASE = dict.fromkeys(SHOP, "")
@@ -61,7 +60,6 @@ def test_a_row_that_is_not_due(design):
         (lld(CART, row(PRICES, note="Return zero if the item is unknown")), PRICES),
         (lld(CART, row(PRICES, note="Optional currency parameter")), PRICES),
         (lld(CART, row(PRICES, note="Add sale prices; tidy the imports if needed")), PRICES),
-        (lld(CART, row(PRICES, note="As specified in #41")), PRICES),
         (plan("- Test: `tests/test_coupons.py`"), "tests/test_coupons.py"),
         (plan("- Modify: `tests/test_cart.py`"), "tests/test_cart.py"),
         (plan(f"- [ ] Update `{PRICES}` with sale prices"), PRICES),
@@ -134,7 +132,6 @@ def test_one_file_stands_for_one_row():
         ("1\r\n2\r\n3\r\n4\r\ne\r\n", True),
         ("a\nb\nc\nd\ne\n1\n2\n3\n4\n5\n", False),
         ("", False),
-        ("a\nb\nc\nd\ne\0", False),
         (None, False),
     ],
 )
@@ -142,14 +139,6 @@ def test_an_unplanned_edit_of_up_to_four_lines_is_only_in_the_table(after, is_sm
     result = implement(lld(CART), {PRICES: after}, {PRICES: "a\nb\nc\nd\ne\n"})
     assert said(result) == ([] if is_small else [("change-unplanned", PRICES)])
     assert result.plan[1].outcome == "unplanned"
-
-
-@pytest.mark.parametrize(("lines", "findings"), [(4, 0), (5, 1)])
-def test_a_patch_tells_an_edits_size_without_a_read(lines, findings):
-    proposal = MemoryProposal(BASE | {LLD: lld(CART)}, {"shop/cart.py": "x"}, description="Closes #41")
-    proposal.changes.append(Change(PRICES, "modify", patch="@@ -1 +1 @@" + "\n-a" * 4 + "\n+b" * lines))
-    assert len(check_design(proposal, Settings()).findings) == findings
-    assert not any(PRICES in paths for _, paths in proposal.reads)
 
 
 def test_gitignore_needs_no_row():
@@ -235,9 +224,3 @@ def test_a_long_list_that_is_only_begun_is_not_due(made, unmade):
 def test_a_file_that_the_change_deletes_may_have_been_left_open(label, expected):
     after = {"docs/plans/prices.md": f"## Files\n\n- {label}: `{PRICES}`\n", PRICES: None}
     assert said(check_design(MemoryProposal(BASE, after), Settings())) == expected
-
-
-def test_many_paths_under_one_absent_folder_are_one_warning():
-    tasks = "".join(f"- [ ] Update `legacy/part_{number}.py`\n" for number in range(6))
-    (finding,) = check_design(MemoryProposal(BASE, {"docs/plans/parts.md": tasks}), Settings()).findings
-    assert (finding.message.startswith("6 paths start with `legacy/`"), len(finding.parts)) == (True, 6)

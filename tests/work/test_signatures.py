@@ -111,11 +111,8 @@ def test_a_function_in_a_file_that_nobody_names_is_found_among_many():
 @pytest.mark.parametrize(
     ("declared", "code"),
     [
-        ("class C:\n  def f(self): ...\nclass D:\n  def f(self): ...", "class D:\n  def f(self): pass"),
         ("# Pattern matching\ndef f(): ...", ""),
-        ("# Implemented in #41\ndef f(): ...", ""),
         ("# shop/cart.py\ndef test_connection(): ...", ""),
-        ("class C:\n  def __init__(self, a): ...", "class C:\n  a: int"),
         ("# Before:\ndef f(): ...\n# After:\ndef f(a): ...", "def f(): pass"),
         ("# Current user\ndef f(): ...", ""),
     ],

@@ -10,13 +10,10 @@ from lld_guard.lld.fixes.rows import type_name
 from lld_guard.lld.judging import Judgement
 from lld_guard.lld.markdown.document import MAX_BYTES
 from lld_guard.lld.read.vocabulary import ChangeType
-from lld_guard.patterns import regex
 from lld_guard.repo.proposal import Unread
 from lld_guard.source.outline import Signature
 from lld_guard.wording import listing, show
-from lld_guard.work.declarations import declared_in
-
-_TICKED = regex(r"^([\s>]*+(?:[-*+]|\d+[.)])\s++)\[[xX~/-]\]")
+from lld_guard.work.signatures import declared_in
 
 
 class Claims(NamedTuple):
@@ -60,7 +57,7 @@ def relocated(judgement: Judgement, merged: Design, path: str, content: bytes | 
 
 
 def _unticked(line: str) -> str:
-    return _TICKED.sub(r"\1[ ]", line)
+    return line.lower().replace("[x]", "[ ]")
 
 
 def _claims_of(design: Design | None) -> Claims:

@@ -6,9 +6,9 @@ from functools import lru_cache
 from lld_guard.lld.design import Design
 from lld_guard.lld.read.paths import is_glob
 from lld_guard.lld.read.vocabulary import ChangeType
-from lld_guard.lld.resolve.broad_globs import is_too_broad
 from lld_guard.lld.resolve.repository import Repository
 from lld_guard.lld.resolve.target import Presence, Target
+from lld_guard.lld.rules.glob_broad import excess
 from lld_guard.lld.select.involved import is_bookkeeping
 from lld_guard.repo.file_kinds import is_documentation
 from lld_guard.repo.globs import matching
@@ -48,7 +48,7 @@ class Changes:
     def planning(self, rows: Iterable[Target]) -> list[Target]:
         """The rows that plan a change."""
         changing = (row for row in rows if row.path and row.change is not ChangeType.KEEP)
-        return [row for row in changing if not is_too_broad(row, self._tree)]
+        return [row for row in changing if not excess(row, self._tree)]
 
     def planned_by(self, rows: Sequence[Target]) -> set[str]:
         """The changed paths that the rows name. A directory stands for its files only if none is listed."""

@@ -5,12 +5,11 @@ from collections.abc import Iterator, Sequence
 from lld_guard.config.homes import TOOL_FOLDERS
 from lld_guard.config.settings import Settings
 from lld_guard.lld.design import Design
-from lld_guard.lld.markdown.document import MAX_BYTES
 from lld_guard.lld.resolve.target import Target
 from lld_guard.lld.select.involved import is_bookkeeping
 from lld_guard.repo.file_kinds import is_documentation, is_generated, is_lock_file, is_test
 from lld_guard.repo.globs import matches
-from lld_guard.repo.proposal import Change, Proposal, Unread
+from lld_guard.repo.proposal import Change, Proposal
 from lld_guard.repo.tree import composed, name_in
 from lld_guard.results import PlanItem
 from lld_guard.work.change import changes_in
@@ -21,7 +20,6 @@ from lld_guard.work.near_paths import pair_up
 _FEWEST_IN_A_LIST = 3
 _SMALL_EDIT = 4
 """The lines that a file may gain and lose without a row, as for an import or an entry in a registry."""
-_MAX_FILES_READ = 50
 _SWEEP = 3
 """A change with this many unlisted files for each listed one is about something else."""
 
@@ -44,12 +42,8 @@ def compare_files(designs: Sequence[Design], intents: Sequence[Intent]) -> list[
         for outcomes, design, intent in zip(found, designs, intents, strict=True)
     ]
     # A new file that git ignores is in no pull request, even when it was made.
-    unmade = [
-        o.row.path
-        for each in shown
-        for o in each
-        if o.verdict == "unmade" and o.row.creates and not o.row.is_there
-    ]
+    unmade_rows = (outcome.row for each in shown for outcome in each if outcome.verdict == "unmade")
+    unmade = [row.path for row in unmade_rows if row.creates and not row.is_there]
     repository.load_ignore_rules(unmade)
     ignored = set(filter(repository.why_untracked, unmade))
     first, *others = (
@@ -103,24 +97,8 @@ def _needs_a_row(path: str, settings: Settings) -> bool:
 
 
 def _small_edits(changes: Sequence[Change], proposal: Proposal) -> list[Change]:
-    """Only the files that have no patch are read."""
-    edits = [change for change in changes if change.kind == "modify"]
-    small = {
-        c.path for c in edits if c.patch and max(c.patch.count("\n+"), c.patch.count("\n-")) <= _SMALL_EDIT
-    }
-    if unknown := [change.path for change in edits if not change.patch][:_MAX_FILES_READ]:
-        before, after = proposal.read_before(unknown, MAX_BYTES), proposal.read(unknown, MAX_BYTES)
-        small |= {path for path in unknown if _is_small_edit(before[path], after[path])}
-    return [change for change in edits if change.path in small]
-
-
-def _is_small_edit(before: bytes | Unread, after: bytes | Unread) -> bool:
-    from rapidfuzz.distance import LCSseq
-
-    if isinstance(before, Unread) or isinstance(after, Unread) or b"\0" in before or b"\0" in after:
-        return False
-    # A checkout may have other line ends than the repository.
-    return LCSseq.distance(before.splitlines(), after.splitlines(), score_cutoff=_SMALL_EDIT) <= _SMALL_EDIT
+    edits = ((each, proposal.patches().get(each.path)) for each in changes if each.kind == "modify")
+    return [each for each, patch in edits if patch and max(map(patch.count, ("\n+", "\n-"))) <= _SMALL_EDIT]
 
 
 def _worth_showing(

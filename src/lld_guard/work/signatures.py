@@ -1,26 +1,99 @@
-"""Holds the functions that designs declare against the Python code of a proposal."""
+"""The Python functions that designs declare, and how the code of a proposal differs from them."""
 
-import heapq
+import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from lld_guard.decoding import decode
 from lld_guard.findings import plural, quote
 from lld_guard.lld.design import Design
-from lld_guard.lld.markdown.document import MAX_BYTES
-from lld_guard.names import shared_head, words_in
+from lld_guard.lld.markdown.blocks import Block
+from lld_guard.lld.markdown.document import MAX_BYTES, Document
+from lld_guard.lld.markdown.inline import MAX_PHRASE
+from lld_guard.lld.markdown.sections import COMMENTARY, SIGNATURES
+from lld_guard.lld.read.hedges import is_left_to_other_work
 from lld_guard.patterns import regex
 from lld_guard.repo.file_kinds import is_test
 from lld_guard.repo.proposal import Proposal, Unread
 from lld_guard.source.lookup import outline
 from lld_guard.source.outline import ANY_VALUE, RECEIVERS, Definition, Parameter, Signature
 from lld_guard.wording import listing
-from lld_guard.work.declarations import Declaration, Declared, declared_in
 from lld_guard.work.evidence import Drift
 
 MAX_PYTHON_FILES = 300
-MAX_FILES_SEARCHED = 50
 _TEST = regex(r"Test[A-Z_]\w*\.|test_")
+_PYTHON = ("python", "python3", "py", "pyi", "")
+_DEF = regex(r"\s*(?:async\s+)?def\s+\w")
+_SUPERSEDED = regex(
+    r"#\W*(?:before|old|current|previous|was)(?: signature| version| code)?\s*(?:[:(-]|$)", re.IGNORECASE
+)
+# "Pattern matching" and "Usage tracking" name what the code does.
+_ILLUSTRATION = regex(
+    r"^[\W\d]*(?:examples?(?: usage)?|usage(?: examples?)?|patterns?)\s*(?:[*:(—–-]|$|for\b|of\b)"
+    r"|\b(?:this|same|following|common|general) pattern\b|\bpattern[*\s]*(?::|\(|$)|\bpattern to follow\b"
+    r"|\bfor (?:reference|illustration)\b|\b(?:for example|e\.g\.|like (?:this|so))\W*$|\billustrative\b"
+    r"|\((?:an )?(?:example|pattern)\)",
+    re.IGNORECASE,
+)
+_PYTHON_FILE = regex(r"(?<![\w./-])[\w./-]+\.py\b")
+
+
+class Declaration(NamedTuple):
+    definition: Definition
+    file: str
+    """As the nearest comment, lead-in or heading above it names it; empty if none does."""
+
+
+@dataclass(slots=True)
+class Declared:
+    functions: list[Declaration] = field(default_factory=list)
+    passed_over: int = 0
+
+
+def declared_in(document: Document) -> Declared:
+    declared = Declared()
+    for section in document.sections:
+        if not section.within(SIGNATURES) or section.within(COMMENTARY) or _declares_nothing(section.title):
+            continue
+        lead = ""
+        for block in section.blocks:
+            is_python = block.kind == "fence" and block.info.partition(" ")[0].lower() in _PYTHON
+            if is_python and not _declares_nothing(lead):
+                _read_fence(block, _file_in(lead) or _file_in(section.title), declared)
+            lead = block.lines[-1] if block.kind in ("text", "item") else ""
+    return declared
+
+
+def _declares_nothing(label: str) -> bool:
+    return bool(_ILLUSTRATION.search(label[:MAX_PHRASE])) or is_left_to_other_work(label)
+
+
+def _file_in(label: str) -> str:
+    return next(iter(_PYTHON_FILE.findall(label[:MAX_PHRASE])), "")
+
+
+def _read_fence(block: Block, file: str, declared: Declared) -> None:
+    """A comment outside a function speaks of what follows it: it names the file, or says "Before"."""
+    found = outline("python", "\n".join(block.lines))
+    functions = {each.line: each for each in found.definitions if each.kind == "function"}
+    is_shown_only, end_of_function, above = False, 0, ""
+    for number, text in enumerate(map(str.lstrip, block.lines), 1):
+        if number <= end_of_function:
+            continue
+        if function := functions.get(number):
+            end_of_function = function.last_line
+            if not is_shown_only:
+                declared.functions.append(Declaration(function._replace(line=block.line + number), file))
+        elif text.startswith("#"):
+            says_so = bool(_SUPERSEDED.match(text)) or _declares_nothing(text)
+            is_shown_only = says_so or (is_shown_only and above.startswith("#"))
+            file = _file_in(text) or file
+        elif _DEF.match(text) and not is_shown_only:
+            declared.passed_over += 1
+        above = text
+    declared.passed_over += not found.is_whole and not any(map(_DEF.match, block.lines))
 
 
 def find_drift(designs: Sequence[Design], proposal: Proposal) -> tuple[list[list[Drift]], list[str]]:
@@ -49,23 +122,10 @@ def find_drift(designs: Sequence[Design], proposal: Proposal) -> tuple[list[list
         notes.append(
             f"Could not read {listing(unread, limit=1)} as Python, so no signature is reported as absent."
         )
-    names = {function.definition.full_name for function in everything}
-    absent = {f for f in everything if not unread and not code.has(f.definition, names)}
-    if likeliest := _likeliest_homes(absent, paths, kept):
-        elsewhere = PythonFunctions(proposal.read(likeliest, MAX_BYTES))
-        absent = {f for f in absent if not elsewhere.has(f.definition, names)}
+    absent = {f for f in everything if not unread and not code.has(f.definition.name)}
+    is_elsewhere = proposal.find_names({f.definition.name for f in absent}) if absent else {}
+    absent = {f for f in absent if not is_elsewhere.get(f.definition.name)}
     return [list(_drifts(*each, code, absent)) for each in zip(designs, declared, strict=True)], notes
-
-
-def _likeliest_homes(absent: set[Declaration], seen: list[str], kept: set[str]) -> list[str]:
-    """The untouched files that may have these functions: by name, then by nearness."""
-    words = {word for f in absent for word in words_in(f"{f.definition.full_name} {f.file[:-3]}")}
-    home = next((path for path in seen if not is_test(path)), "")
-    return heapq.nlargest(
-        MAX_FILES_SEARCHED,
-        (path for path in kept - {*seen} if absent and not is_test(path)),
-        key=lambda path: (len(words.intersection(words_in(path))), shared_head(path, home), path),
-    )
 
 
 def _is_test_function(function: Declaration) -> bool:
@@ -87,12 +147,8 @@ def _drifts(
                 yield drift
         elif homes or not file:  # A file that the design does not list is another design's to write.
             homes = homes or sources
-            yield Drift(
-                declared.line,
-                declared.full_name,
-                declared.signature.text,
-                path="" if homes[1:] else "".join(homes),
-            )
+            path = homes[0] if len(homes) == 1 else ""
+            yield Drift(declared.line, declared.full_name, declared.signature.text, path=path)
 
 
 class PythonFunctions:
@@ -106,12 +162,6 @@ class PythonFunctions:
         self._functions: defaultdict[str, list[tuple[str, Definition]]] = defaultdict(list)
         for path, each in definitions:
             self._functions[each.name] += [(path, each)] * (each.kind == "function")
-        classes = [
-            each for _, each in definitions if each.kind == "class" and (each.bases or each.decorators)
-        ]
-        self._subclasses = {each.name for each in classes if each.bases}
-        self._records = {each.name for each in classes if each.signature.parameters}
-        """Classes whose fields may give them an `__init__`, as those of a dataclass do."""
 
     def difference(self, declared: Definition) -> Drift | None:
         """None if it agrees with a definition, or has none."""
@@ -122,22 +172,10 @@ class PythonFunctions:
         path, defined = min(rivals, key=lambda pair: pair[1].owner != declared.owner)
         return Drift(declared.line, declared.full_name, declared.signature.text, defined.signature.text, path)
 
-    def has(self, declared: Definition, spoken_for: Collection[str]) -> bool:
-        """In any file or class, public or private. A function `spoken_for` stands in for no other."""
-        name, owner = declared.name, declared.owner
-        if name.startswith("__"):
-            is_generated = name == "__init__" and owner in self._records
-            found = (each.owner for _, each in self._functions[name])
-            return is_generated or any(owner in ("", other) or owner in self._subclasses for other in found)
-        namesakes = [
-            each for n in (name.lstrip("_"), f"_{name.lstrip('_')}") for _, each in self._functions[n]
-        ]
-        return name in self._imported or any(
-            each.full_name == declared.full_name
-            or owner in self._subclasses
-            or each.full_name not in spoken_for
-            for each in namesakes
-        )
+    def has(self, name: str) -> bool:
+        """In any file or class, public or private. A special method may be inherited or generated."""
+        spellings = (name.lstrip("_"), f"_{name.lstrip('_')}")
+        return name.startswith("__") or name in self._imported or any(map(self._functions.get, spellings))
 
 
 def _agree(declared: Signature, code: Signature) -> bool:

@@ -50,7 +50,7 @@ _UNSEEN = regex(
 _OTHER_WORK = regex(
     r"\b(?:(?:deferred|left|belongs?|moved) to|(?:handled|covered|done|tracked|delivered|owned"
     r"|provided|specified"
-    r"|created|implemented|defined) (?:in|by|under)) \[?(?P<work>(?:an? |the )?(?:separate|later|follow-?up"
+    r"|created|implemented|defined) (?:in|by|under)) \[?(?:(?:an? |the )?(?:separate|later|follow-?up"
     r"|future|another|other|next) (?:PR|pull request|issue|ticket|LLD|design|plan|story|spec)\b"
     r"|(?:issue |PR )?#\d+|(?:LLD|issue|story|plan|spec)[- ]\d+|(?-i:[A-Z]{2,10}-\d+))"
     r"|[(\[](?:deferred|out of scope|rejected|not chosen|not recommended|future|later"
@@ -66,10 +66,10 @@ _DOUBT = regex(
 _MAX_CONTEXT = 500
 
 
-def hedge_of(before: str, after: str, above: str, title: str) -> Hedge | None:
-    """From the text on each side of a path, and the headings `above` it. `title` is the design's own."""
+def hedge_of(before: str, after: str, above: str) -> Hedge | None:
+    """From the text on each side of a path, and the headings `above` it."""
     before, after = before[-_MAX_CONTEXT:], after[:_MAX_CONTEXT]
-    if is_left_to_other_work(f"{before} {after} {above}", title):
+    if is_left_to_other_work(f"{before} {after} {above}"):
         return Hedge.OTHER_WORK
     before, after = before.lower().rstrip("` "), without_code(after.lstrip("`").lower())
     starts = [start.end() for start in _REMARK_START.finditer(after)][:8]
@@ -86,17 +86,10 @@ def allows_absence(remark: str) -> bool:
     return bool(_ABSENCE.search(remark))
 
 
-def is_left_to_other_work(words: str, title: str) -> bool:
-    """The design's own number, which its `title` holds, is no other work."""
-    return any(
-        _numbers(title).isdisjoint(_numbers(match["work"] or "")) for match in _OTHER_WORK.finditer(words)
-    )
+def is_left_to_other_work(words: str) -> bool:
+    return bool(_OTHER_WORK.search(words))
 
 
 def casts_doubt(sentence: str) -> bool:
     """Whether it denies, hedges, gives an example, or speaks of another time or place."""
     return bool(_DOUBT.search(without_code(sentence)))
-
-
-def _numbers(text: str) -> set[int]:
-    return set(map(int, re.findall(r"\d{1,9}", text)))

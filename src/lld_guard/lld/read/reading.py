@@ -51,7 +51,7 @@ def read_design(content: bytes | Unread) -> Reading:
     claims: list[Mention] = []
     listed = 0
     for passage in passages:
-        found = _claims_in(passage)
+        found = claims_in(passage)
         claims += found
         listed += sum(claim.is_listed for claim in found)
         if listed > MAX_ROWS:
@@ -65,17 +65,14 @@ def read_design(content: bytes | Unread) -> Reading:
     return Reading(document, passages, boxes, [*sorted(claims, key=lambda claim: claim.line), *others])
 
 
-def _claims_in(passage: Passage) -> list[Mention]:
+def claims_in(passage: Passage) -> list[Mention]:
     for read in FORMS:
         if found := list(islice(read(passage), MAX_CLAIMS + 1)):
             if read is bullets.read and passage.text.count("`") > 2 * len(found):
                 # An entry may create a file in passing: "Modify: `a.py`, and extract the totals into `b.py`".
                 listed = {path for claim in found for path in (claim.path, claim.subject)}
-                found += (
-                    c
-                    for c in sentences.read(passage)
-                    if c.creates and not c.must_exist and c.path not in listed
-                )
+                created = (claim for claim in sentences.read(passage) if claim.creates)
+                found += (claim for claim in created if not claim.must_exist and claim.path not in listed)
             return found
     return []
 
@@ -85,10 +82,9 @@ def _with_words_of_its_line(claim: Mention, document: Document) -> Mention:
     written = claim.named.written if claim.named else claim.cell
     before, found, after = line.partition(written)
     if layout.columns:
-        cells = [
-            c for n, c in enumerate(split_cells(line)) if n not in (layout.path_column, layout.type_column)
-        ]
+        taken = (layout.path_column, layout.type_column)
+        cells = [cell for column, cell in enumerate(split_cells(line)) if column not in taken]
         words = max(cells, key=len, default="").strip("*_ ")
     else:
         words = _BEFORE_WORDS.sub("", line.rpartition(written)[2]) if found else ""
-    return claim._replace(words=words, hedge=hedge_of(before, after, claim.scope.topic, document.title))
+    return claim._replace(words=words, hedge=hedge_of(before, after, claim.scope.topic))
