@@ -39,23 +39,16 @@ def calls_in(source: str) -> Iterator[Call]:
         for inner in ast.walk(node)
     }
     for node in nodes:
-        if (
-            isinstance(node, ast.Call)
-            and node not in meant_to_fail
-            and (callee := _callee(node.func, made))[0]
-        ):
-            text = "".join(lines[node.lineno - 1 : node.end_lineno])
-            is_whole = "..." not in text and "…" not in text
-            is_whole &= not any(isinstance(each, ast.Starred) for each in node.args)
-            keywords = tuple(each.arg for each in node.keywords if each.arg)
-            yield Call(
-                *callee,
-                node.lineno,
-                len(node.args),
-                keywords,
-                is_whole and len(keywords) == len(node.keywords),
-                isinstance(node.func, ast.Attribute) and dotted(node.func.value) != callee[0],
-            )
+        if not isinstance(node, ast.Call) or node in meant_to_fail:
+            continue
+        name, method = _callee(node.func, made)
+        text = "".join(lines[node.lineno - 1 : node.end_lineno]) if name else ""
+        keywords = tuple(each.arg for each in node.keywords if each.arg)
+        unpacks = len(keywords) < len(node.keywords) or any(isinstance(a, ast.Starred) for a in node.args)
+        is_whole = not (unpacks or "..." in text or "…" in text)
+        is_on_an_object = isinstance(node.func, ast.Attribute) and dotted(node.func.value) != name
+        if name:
+            yield Call(name, method, node.lineno, len(node.args), keywords, is_whole, is_on_an_object)
 
 
 def _callee(function: ast.expr, made: dict[str, set[str]]) -> tuple[str, str]:
@@ -73,12 +66,8 @@ def fault_in(call: Call, function: Definition) -> tuple[str, str] | None:
     signature = function.signature
     # Python passes a method its object, or its class, by position and under any name.
     is_bound = call.is_on_an_object or not call.method or "classmethod" in function.decorators
-    if (
-        function.kind == "function"
-        and function.owner
-        and is_bound
-        and "staticmethod" not in function.decorators
-    ):
+    is_method = function.owner and "staticmethod" not in function.decorators
+    if is_method and is_bound:
         has_receiver = signature.parameters[:1] and signature.parameters[0].name != "*args"
         signature = signature._replace(parameters=signature.parameters[bool(has_receiver) :])
     names = [parameter.name for parameter in signature.parameters]

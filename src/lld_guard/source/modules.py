@@ -100,18 +100,12 @@ class Modules:
             return
         is_relative, tree = module.startswith("."), self._tree
         yield from () if is_relative else self._entry_points(module)
-        places = (
-            [posixpath.join(parent_of(each), module) for each in importers]
-            if is_relative
-            else self._aliased(module, importers)
-        )
+        beside = [posixpath.join(parent_of(each), module) for each in importers]
+        places = beside if is_relative else self._aliased(module, importers)
         for place in map(posixpath.normpath, places):
             stem = _COMPILED.sub("", place)
-            file = (
-                ""
-                if name_in(module) in ("", ".", "..")
-                else self._file(stem, _SCRIPT_ENDINGS) or self._file(place, [""])
-            )
+            is_folder = name_in(module) in ("", ".", "..")
+            file = "" if is_folder else self._file(stem, _SCRIPT_ENDINGS) or self._file(place, [""])
             if not file and tree.is_file(manifest := f"{place}/package.json"):
                 file = manifest  # It names the entry, and is no module that we read.
             file = file or self._file(posixpath.normpath(f"{place}/index"), _SCRIPT_ENDINGS)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+Kind = Literal["function", "class", "value"]
 ANY_VALUE = "..."
 RECEIVERS = ("self", "cls")
 
@@ -23,7 +24,7 @@ class Signature(NamedTuple):
 
 class Definition(NamedTuple):
     name: str
-    kind: Literal["function", "class", "value"]
+    kind: Kind
     line: int
     last_line: int
     owner: str = ""
@@ -31,7 +32,7 @@ class Definition(NamedTuple):
     is_local: bool = False
     """Whether it lies inside a function."""
     signature: Signature = Signature("", ())
-    """A function's own, or the one that a record class gets from its fields."""
+    """Of a Python function."""
     bases: tuple[str, ...] = ()
     decorators: tuple[str, ...] = ()
 

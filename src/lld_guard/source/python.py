@@ -175,12 +175,8 @@ def _mocked(node: ast.AST) -> Import | None:
         case ast.Call(func, [ast.Constant(str(target)) as first, *_], keywords):
             is_patcher = dotted(func).rpartition(".")[2] in _PATCHERS
             may_create = any(keyword.arg in ("create", "raising") for keyword in keywords)
-            if (
-                is_patcher
-                and not may_create
-                and "." in target
-                and all(map(str.isidentifier, target.split(".")))
-            ):
+            is_dotted_name = "." in target and all(map(str.isidentifier, target.split(".")))
+            if is_patcher and is_dotted_name and not may_create:
                 module, _, name = target.rpartition(".")
                 return Import(module, name, first.lineno, is_mock=True)
     return None
@@ -195,7 +191,7 @@ def _definition(node: ast.ClassDef | Function, owner: str, *, is_local: bool) ->
         return Definition(node.name, "function", *place, _signature(node), decorators=decorators)
     bases = [dotted(each.value if isinstance(each, ast.Subscript) else each) for each in node.bases]
     bases += [dotted(keyword.value) for keyword in node.keywords if keyword.arg == "metaclass"]
-    return Definition(node.name, "class", *place, _fields(node), tuple(bases), decorators)
+    return Definition(node.name, "class", *place, bases=tuple(bases), decorators=decorators)
 
 
 def _signature(node: Function) -> Signature:
@@ -216,18 +212,6 @@ def _parameters(arguments: ast.arguments) -> Iterator[Parameter]:
         yield Parameter(argument.arg, _default(default), is_keyword_only=True)
     if arguments.kwarg:
         yield Parameter("**kwargs", ANY_VALUE, is_keyword_only=True)
-
-
-def _fields(node: ast.ClassDef) -> Signature:
-    """How the class is called if it is a record, such as a dataclass."""
-    fields = [
-        Parameter(each.target.id, _default(each.value))
-        for each in node.body
-        if isinstance(each, ast.AnnAssign) and isinstance(each.target, ast.Name)
-        if not ast.unparse(each.annotation).partition("[")[0].endswith(("ClassVar", "KW_ONLY"))
-    ]
-    shown = ", ".join(f"{each.name}={each.default}" if each.default else each.name for each in fields)
-    return Signature(f"{node.name}({shown})", tuple(fields))
 
 
 def _default(node: ast.expr | None) -> str:

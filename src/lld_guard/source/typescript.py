@@ -7,7 +7,7 @@ import tree_sitter_javascript
 import tree_sitter_typescript
 from tree_sitter import Language, Node, Parser
 
-from lld_guard.source.outline import Definition, Import, Outline, Parameter, Signature
+from lld_guard.source.outline import Definition, Import, Kind, Outline
 
 _GRAMMARS = {
     "typescript": tree_sitter_typescript.language_typescript,
@@ -105,22 +105,10 @@ def _bound(pattern: Node | None) -> Iterator[Node]:
 
 
 def _definitions(node: Node, owner: str, *, is_local: bool) -> Iterator[Definition]:
-    value = _field(node, "value")
-    function = next((each for each in (node, value) if each and each.type in _FUNCTIONS), None)
+    is_function = any(each and each.type in _FUNCTIONS for each in (node, _field(node, "value")))
+    kind: Kind = "function" if is_function else "class" if node.type in _TYPES else "value"
     for name in _bound(_field(node, "name", "property", "key")):
-        place = _line(name), node.end_point[0] + 1, owner, is_local
-        if function:
-            yield Definition(_text(name), "function", *place, _signature(_text(name), function))
-        else:
-            yield Definition(_text(name), "class" if node.type in _TYPES else "value", *place)
-
-
-def _signature(name: str, function: Node) -> Signature:
-    listed = _field(function, "parameters")
-    nodes = [each for each in listed.named_children if each.type != "comment"] if listed else []
-    parameters = tuple(Parameter(_text(_field(each, "pattern", "left") or each)) for each in nodes)
-    text = f"{name}{_text(listed) or '()'}{_text(_field(function, 'return_type'))}"
-    return Signature(" ".join(text.split()), parameters)
+        yield Definition(_text(name), kind, _line(name), node.end_point[0] + 1, owner, is_local)
 
 
 def _module(node: Node | None) -> str:

@@ -133,7 +133,6 @@ def test_what_a_sibling_adds_or_this_change_has_edited_is_left_alone():
         ("Session()", "leaves out the required `user`"),
         ("s = Session(user)\ns.refresh(hard=True)", "`Session.refresh` passes the unknown keyword `hard`"),
         ("Session(user).refesh()", "has no method `refesh`. Did you mean `refresh`?"),
-        ("Token('a', hours=2)", "`Token(value, days=1)`"),
     ],
 )
 def test_a_call_that_the_function_would_refuse(code, said):
@@ -197,7 +196,6 @@ def test_a_quotation_that_is_not_in_the_file(body):
     [
         python(REAL, "Current code in `shop/auth.py`:"),
         python(INVENTED, "Replace the current code in `shop/auth.py`:"),
-        python(f"{REAL}\n# After\n{INVENTED}\n{INVENTED}x", "Current code in `shop/auth.py`:"),
         python(INVENTED, "Add to `shop/auth.py`:") + python(INVENTED, "Current code in `shop/auth.py`:"),
         python(INVENTED, "### `shop/auth.py`\n\nBefore:") + python(REAL, "After:"),
     ],

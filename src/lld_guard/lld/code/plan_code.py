@@ -18,7 +18,6 @@ from lld_guard.source.outline import Definition, Import, Outline
 _MAX_HOPS = 4
 _MAX_SIBLINGS = 20
 _MAY_IMPORT = regex("import|patch|require|mock")
-_WORD = regex(r"[\w$]+")
 _IMPORT_LINE = regex(r"\W*(?:import|from)\s|\s*\w+,?\s*$")
 
 
@@ -61,12 +60,8 @@ class PlanCode:
     @cached_property
     def imports(self) -> list[SnippetImport]:
         importing = (s for s in self.snippets if s.language and _MAY_IMPORT.search(s.code))
-        return [
-            SnippetImport(s, written)
-            for s in importing
-            for written in s.outline.imports
-            if not written.is_optional
-        ]
+        found = (SnippetImport(s, written) for s in importing for written in s.outline.imports)
+        return [use for use in found if not use.written.is_optional]
 
     @cached_property
     def changed(self) -> set[str]:
@@ -87,9 +82,8 @@ class PlanCode:
                 name = module.member or use.written.name
                 yield from (file for file, _ in self._chain(path, name))
                 inner = f"{parent_of(path)}/{name}.py"
-                yield from (
-                    [inner] if path.endswith("__init__.py") and self._repository.tree.is_file(inner) else []
-                )
+                if path.endswith("__init__.py") and self._repository.tree.is_file(inner):
+                    yield inner
         yield from self._siblings[:_MAX_SIBLINGS] if is_any_ours else ()
 
     @cached_property
@@ -138,31 +132,24 @@ class PlanCode:
         is_untracked = any(self._repository.why_untracked(stem + end) for end in (".py", ".ts", ".js", ""))
         if is_untracked or self._repository.modules.may_be_built(stem):
             return True
-        name = name_in(stem)
-        if any(folder in self._new_folders for folder in ancestors(stem)):
+        if not self._new_folders.isdisjoint(ancestors(stem)):
             return True
-        return any(
-            f"{name}{sign}" in text
-            for text in (
-                each.replace(f"{imported_as}'", "").replace(f'{imported_as}"', "") for each in self._texts
-            )
-            for sign in (".py", ".ts", ".js", ".mjs", ".cjs", ".vue", "/")
-        )
+        texts = (each.replace(f"{imported_as}'", "").replace(f'{imported_as}"', "") for each in self._texts)
+        signs = (".py", ".ts", ".js", ".mjs", ".cjs", ".vue", "/")
+        return any(name_in(stem) + sign in text for text in texts for sign in signs)
 
     def plans_name(self, name: str, path: str, besides: str = "") -> bool:
         """Whether the design or a sibling adds it to the file: in code, or in other words than `besides`."""
         # A package's index passes on what other files add, and plans seldom say so.
-        is_changed = (
-            path in self.changed or not self.changed or name_in(path).startswith(("__init__.", "index."))
-        )
+        is_index = name_in(path).startswith(("__init__.", "index."))
+        is_changed = is_index or path in self.changed or not self.changed
         if any([f.path for f in s.files] == [path] or is_changed for s in self._defined.get(name, ())):
             return True
-        if path in self.changed and not besides and self.mentions(name):
+        if path in self.changed and not besides and has_name("", self._prose, name):
             return True
         own, *siblings = self._texts
-        texts = [own.replace(besides, "")] * is_changed + [
-            text for text in siblings if "/".join(path.split("/")[-2:]) in text
-        ]
+        texts = [text for text in siblings if "/".join(path.split("/")[-2:]) in text]
+        texts += [own.replace(besides, "")] if is_changed else []
         lines = (line[:1000] for text in texts if name in text for line in text.split("\n"))
         return any(_adds(line, name) for line in lines if has_name("", line, name))
 
@@ -172,47 +159,29 @@ class PlanCode:
             path in self.changed and "__init__" in self._defined and name[:1].isupper()
         )
 
-    def uses_of(self, name: str) -> list[SnippetImport]:
-        """The imports by which the design's code knows a name."""
-        return self._uses_by_alias.get(name, [])
-
     @cached_property
-    def _uses_by_alias(self) -> dict[str, list[SnippetImport]]:
+    def imports_by_alias(self) -> dict[str, list[SnippetImport]]:
+        """By the name that the design's code knows each by."""
         found: dict[str, list[SnippetImport]] = {}
         for use in self.imports:
             if not use.written.is_mock:
                 found.setdefault(use.written.alias, []).append(use)
         return found
 
-    def is_used_elsewhere(self, name: str, use: SnippetImport) -> bool:
-        """A test mocks a name where the new code will have imported it."""
-        return self.mentions(name) or any(
-            each is not use.snippet
-            and has_name("", each.code, name)
-            and any(name in line and "patch" not in line for line in each.lines)
-            for each in self.all_snippets
-        )
-
     def absent_modules(self) -> list[str]:
         return [module.path for use in self.imports for module in self.modules_of(use) if module.is_missing]
 
-    def mentions(self, name: str) -> bool:
-        """Whether the design's prose has the word."""
-        return name in self._prose
-
     @cached_property
-    def _prose(self) -> set[str]:
-        return {word for each in self._passages if each.kind != "fence" for word in _WORD.findall(each.text)}
+    def _prose(self) -> str:
+        return "\n".join(each.text for each in self._passages if each.kind != "fence")
 
     @cached_property
     def _defined(self) -> dict[str, list[Snippet]]:
         found: dict[str, list[Snippet]] = {}
-        for snippet in self.all_snippets:
-            for each in (
-                snippet.outline.definitions if snippet.language and not snippet.shows_existing_code else ()
-            ):
-                if not each.is_local:
-                    found.setdefault(each.name, []).append(snippet)
+        for snippet in (each for each in self.all_snippets if each.language and not each.shows_existing_code):
+            for definition in snippet.outline.definitions:
+                if not definition.is_local:
+                    found.setdefault(definition.name, []).append(snippet)
         return found
 
     @cached_property

@@ -26,16 +26,13 @@ _AS_IT_WILL_BE = regex(
     r"(?i)\b(?:after|new|should|becomes?|with|add|insert|append|replace|update|change|target|proposed"
     r"|pattern|example|like|similar|approximate\w*|simplified|conceptual\w*|expected|assumed|inferred|if)\b|e\.g"
 )
-_SHOWS_BOTH = regex(r"(?im)^\W*(?:after|new|becomes|proposed|change to|replace with)\b")
 _ONLY_SHOWN = regex(r"(?i)\b(?:examples?|pseudo-?code|wrong|bad|don't|illustrat\w+)\b|e\.g")
 
 
 class Snippet:
-    def __init__(self, passage: Passage, label: str, files: Sequence[Target], *, is_placed: bool) -> None:
+    def __init__(self, passage: Passage, label: str, files: Sequence[Target]) -> None:
         """`label` is the text right above it."""
         self.passage = passage
-        self.is_placed = is_placed
-        """Whether the block itself, its label or its heading names its file. Otherwise that is a guess."""
         self.label = without_code(label[-MAX_PHRASE:])
         self.lines = passage.text.split("\n")
         info = passage.language.partition(" ")[0].lower()
@@ -68,7 +65,7 @@ class Snippet:
         if said.rstrip("*_ ").endswith("."):
             return False  # It tells of something else, and leads into nothing.
         is_called_so = _EXCERPT.search(said) or (_AS_IT_IS.search(said) and not _AS_IT_WILL_BE.search(said))
-        return bool(is_called_so) and not self.is_diff and not _SHOWS_BOTH.search(self.passage.text)
+        return bool(is_called_so) and not self.is_diff
 
     @property
     def shows_existing_code(self) -> bool:
@@ -95,11 +92,7 @@ def read_snippets(passages: Sequence[Passage], targets: Sequence[Target]) -> Ite
         fence, above = passages[index], passages[max(index - _MAX_PASSAGES_BACK, 0) : index]
         label = above[-1].text if above and above[-1].kind != "fence" else ""
         named = files.get(fence) or _files_above(fence, above, files)
-        is_placed = all(
-            file.mention.passage in (fence, *above[-1:]) or file.mention.passage.kind == "heading"
-            for file in named
-        )
-        yield Snippet(fence, label, list({file.path: file for file in named}.values()), is_placed=is_placed)
+        yield Snippet(fence, label, list({file.path: file for file in named}.values()))
 
 
 def _files_above(

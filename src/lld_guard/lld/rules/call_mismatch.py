@@ -8,17 +8,14 @@ from lld_guard.lld.code.plan_code import PlanCode
 from lld_guard.lld.code.snippets import Snippet
 from lld_guard.lld.design import Design
 from lld_guard.lld.rule import CART, Page, Problem, Rule, files
-from lld_guard.repo.file_kinds import is_test
 from lld_guard.source.outline import RECEIVERS, Definition, Outline
 from lld_guard.wording import did_you_mean, show
 
 if TYPE_CHECKING:
     from lld_guard.source.calls import Call
 
-_MAX_FILES = 4
 # Any other decorator or base class may change how a thing is called.
-_PLAIN = {"staticmethod", "classmethod", "dataclass", "dataclasses.dataclass", "object", "NamedTuple", "ABC"}
-_RECORD = {"dataclass", "dataclasses.dataclass", "NamedTuple"}
+_PLAIN = {"staticmethod", "classmethod", "dataclass", "dataclasses.dataclass", "object", "ABC"}
 _ADVICE = "Correct the code, or say that the design changes it."
 
 
@@ -31,13 +28,18 @@ def _python(design: Design) -> list[Snippet]:
     return [snippet for snippet in design.code.snippets if snippet.language == "python"]
 
 
+def _quoted_files(design: Design) -> Iterator[str]:
+    quoting = (each for each in _python(design) if each.shows_existing_code and len(each.files) == 1)
+    return (each.files[0].path for each in quoting if each.files[0].is_on_base)
+
+
 def _miscalled(code: PlanCode, snippet: Snippet) -> Iterator[Problem]:
-    if not code.imports and not any(file.is_on_base for file in snippet.files):
+    if not code.imports:
         return
     from lld_guard.source.calls import calls_in, fault_in
 
     for call in calls_in(snippet.code):
-        found = _called(code, snippet, call.name)
+        found = _called(code, snippet, call)
         if not found and not call.is_on_an_object and (found := _in_module(code, call)):
             call = call._replace(method="")
         if not found or not (home := code.outline_of(found[0])) or not _is_plain(found[1]):
@@ -48,11 +50,7 @@ def _miscalled(code: PlanCode, snippet: Snippet) -> Iterator[Problem]:
             continue
         if function := _function(home, definition, call.method):
             fault = fault_in(call, function)
-            if (
-                fault
-                and not (path in code.changed and code.mentions(fault[0]))
-                and not code.plans_name(fault[0], path)
-            ):
+            if fault and not code.plans_name(fault[0], path):
                 yield Problem(
                     f"The call of {show(name)} {fault[1]} {show(fault[0])}.",
                     f"{show(path)} has {show(function.signature.text)}. {_ADVICE}",
@@ -71,23 +69,17 @@ def _miscalled(code: PlanCode, snippet: Snippet) -> Iterator[Problem]:
             )
 
 
-def _called(code: PlanCode, snippet: Snippet, name: str) -> tuple[str, Definition] | None:
-    """By the nearest import above it in the design, or in the block's own file."""
-    uses = code.uses_of(name)
+def _called(code: PlanCode, snippet: Snippet, call: "Call") -> tuple[str, Definition] | None:
+    """What the nearest import above it brings in under that name."""
+    uses = code.imports_by_alias.get(call.name, [])
     above = [use for use in uses if use.snippet.passage.line <= snippet.passage.line]
-    uses = above[-1:] or uses
-    if not uses:
-        homes = [found for file in snippet.files[:_MAX_FILES] if (found := code.definition(file.path, name))]
-        is_own = (len(homes) == 1 and not is_test(homes[0][0])) or len(snippet.files) == 1
-        return homes[0] if homes and is_own else None
-    modules = code.modules_of(uses[0])
-    is_one_thing = len({(use.written.module, use.written.name) for use in uses}) == len(modules) == 1
-    return code.definition(modules[0].path, uses[0].written.name) if is_one_thing else None
+    modules = code.modules_of(above[-1]) if above else []
+    return code.definition(modules[0].path, above[-1].written.name) if len(modules) == 1 else None
 
 
 def _in_module(code: PlanCode, call: "Call") -> tuple[str, Definition] | None:
     """As in `cart.total()`, after `from shop import cart` or `import shop.cart as cart`."""
-    uses = code.uses_of(call.name)
+    uses = code.imports_by_alias.get(call.name, [])
     if len(written := {(use.written.module, use.written.name) for use in uses}) != 1:
         return None
     module, name = written.pop()
@@ -103,17 +95,15 @@ def _is_plain(definition: Definition) -> bool:
 
 
 def _function(home: Outline, definition: Definition, method: str) -> Definition | None:
-    """What takes the arguments: the function, a method, or a record class with its fields."""
+    """What takes the arguments: the function, or a method of the class."""
     if definition.kind == "function":
         return None if method else definition
-    if own := home.named(method or "__init__", definition.name):
-        return own[0] if not own[1:] and _is_plain(own[0]) else None
-    is_record = not _RECORD.isdisjoint((*definition.decorators, *definition.bases))
-    return definition if is_record and not method else None
+    own = home.named(method or "__init__", definition.name)
+    return own[0] if len(own) == 1 and _is_plain(own[0]) else None
 
 
 def _lacks_method(home: Outline, definition: Definition, call: "Call") -> bool:
-    is_closed = definition.kind == "class" and "NamedTuple" not in definition.bases and home.is_whole
+    is_closed = definition.kind == "class" and home.is_whole
     is_there = home.named(call.method, definition.name) or home.named("__getattr__", definition.name)
     return is_closed and bool(call.method) and not is_there and not call.method.startswith(("__", "assert_"))
 
@@ -158,9 +148,7 @@ RULE = Rule(
         existing={"shop/cart.py": "def total(items, rate=0):\n    return sum(items)\n"},
     ),
     check,
-    needs=lambda design: (
-        file.path for snippet in _python(design) for file in snippet.files[:_MAX_FILES] if file.is_on_base
-    ),
+    needs=_quoted_files,
     is_capped=True,
     is_about_old_code=True,
 )

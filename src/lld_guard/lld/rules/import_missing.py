@@ -1,7 +1,6 @@
 """A code block imports a module or a name of this repository that is not there."""
 
 import builtins
-import posixpath
 from collections.abc import Iterator
 from itertools import islice
 
@@ -9,11 +8,11 @@ from lld_guard.findings import Severity
 from lld_guard.lld.code.plan_code import SnippetImport
 from lld_guard.lld.design import Design
 from lld_guard.lld.rule import CART, Page, Problem, Rule, files
-from lld_guard.names import fold, meant_name, words_in
+from lld_guard.names import fold, words_in
 from lld_guard.repo.tree import name_in, parent_of
 from lld_guard.source.lookup import language_of
 from lld_guard.source.modules import Module
-from lld_guard.wording import listing, show
+from lld_guard.wording import did_you_mean, listing, show
 
 _MAX_SEARCHED = 10
 
@@ -39,10 +38,6 @@ def _of_module(design: Design, use: SnippetImport, modules: list[Module]) -> Pro
         ):
             return None
     near = _near_modules(design, modules[0].path, use.snippet.language)
-    tail = "/" + posixpath.splitext(use.written.module.lstrip("./"))[0]
-    is_beside = use.snippet.language == "python" or any(tail in f"/{path}" for path in near)
-    if use.written.module.startswith(".") and near and is_beside and not use.snippet.is_placed:
-        return None  # The block may be for a file beside that module.
     return Problem(
         f"The module {show(use.written.module)} does not exist, and the design does not create it.",
         f"Did you mean {listing(near, 'or')}?"
@@ -77,23 +72,12 @@ def _of_name(design: Design, use: SnippetImport, modules: list[Module]) -> Probl
         design.tree.is_directory(stem) or code.may_have_module(stem, use.written.module) for stem in inside
     ):
         return None
-    if use.written.is_mock and path in code.changed and code.is_used_elsewhere(name, use):
-        return None
+    if use.written.is_mock and path in code.changed:
+        return None  # A test mocks a name where the new code will have imported it.
     offered = sorted(found.exports if (found := code.outline_of(path)) else ())
-    others = {
-        other: code.outline_of(other) for other in (*code.files_to_read(), *_places_to_look(design, name))
-    }
-    homes = [
-        other for other, found in others.items() if found and name in found.exports and found.named(name, "")
-    ]
-    near = meant_name(name, offered, 0.6)
-    said = (
-        f"It is defined in {listing(homes, limit=2)}."
-        if homes
-        else f"Did you mean {show(near)}?"
-        if near
-        else ""
-    )
+    others = {each: code.outline_of(each) for each in (*code.files_to_read(), *_places_to_look(design, name))}
+    homes = [other for other, own in others.items() if own and name in own.exports and own.named(name, "")]
+    said = f"It is defined in {listing(homes, limit=2)}." if homes else did_you_mean(name, offered, 0.6)
     return Problem(
         f"{show(path)} has no {show(name)} to {'mock' if use.written.is_mock else 'import'}.",
         f"{said} Use what is really there, or say that the design adds it.".lstrip(),

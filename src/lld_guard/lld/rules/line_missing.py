@@ -39,11 +39,8 @@ def check(design: Design) -> Iterator[Problem]:
 
 
 def _in_another_definition(reference: Target, text: str) -> Problem | None:
-    names, path, cited = (
-        reference.mention.symbols or reference.mention.placed_symbols,
-        reference.path,
-        reference.mention.cited_line,
-    )
+    names = reference.mention.symbols or reference.mention.placed_symbols
+    path, cited = reference.path, reference.mention.cited_line
     found = outline(language_of(path), text) if len(names) == 1 else Outline()
     own = [each for each in found.definitions if each.name in names and not each.is_local]
     if len(own) != 1:
@@ -53,9 +50,8 @@ def _in_another_definition(reference: Target, text: str) -> Problem | None:
     first, last = min([cited, *numbers]) - _DRIFT, max([cited, *numbers]) + _DRIFT
     later = (each.line for each in found.definitions if each.line > own[0].line)
     end = own[0].last_line if found.is_whole else next(later, last)
-    if (first <= end and own[0].line <= last) or has_name(
-        path, "\n".join(text.split("\n")[max(first, 0) : last]), names[0]
-    ):
+    near = "\n".join(text.split("\n")[max(first, 0) : last])
+    if (first <= end and own[0].line <= last) or has_name(path, near, names[0]):
         return None
     return Problem(
         f"{show(names[0])} is not at line {cited} of {show(path)}.",
@@ -68,11 +64,8 @@ def _in_another_definition(reference: Target, text: str) -> Problem | None:
 
 def _text_after_path(reference: Target) -> str:
     """What follows its path, as `:10-30, 42` does."""
-    return re.split(
-        r"(?i)[a-km-z]{2}",
-        reference.mention.words.partition(reference.mention.cell)[2].replace("line", ""),
-        maxsplit=1,
-    )[0]
+    after = reference.mention.words.partition(reference.mention.cell)[2]
+    return re.split(r"(?i)[a-km-z]{2}", after.replace("line", ""), maxsplit=1)[0]
 
 
 def _citations(design: Design) -> list[Target]:

@@ -47,11 +47,8 @@ def _judge(design: Design, snippet: Snippet) -> Problem | None:
     earlier = _LAYOUT.sub("", "".join(_new_code(each) for each in snippets[:place] if not each.is_quotation))
     absent = {number: line for number, line in absent.items() if line not in earlier}
     after = snippet if snippet.is_diff else next(iter(snippets[place + 1 :]), None)
-    new = (
-        set(_comparable_lines(_new_code(after).split("\n")).values()) - {*quoted.values()}
-        if after and not after.is_quotation
-        else set()
-    )
+    new_code = _new_code(after) if after and not after.is_quotation else ""
+    new = set(_comparable_lines(new_code.split("\n")).values()) - {*quoted.values()}
     is_done = 2 * sum(line in held for line in new) > len(new)
     if len(absent) < _FEWEST_LINES or 2 * len(absent) <= len(quoted) or is_done:
         return None
