@@ -56,13 +56,6 @@ def test_the_file_that_defines_the_rows_symbol_comes_first():
     assert (finding.replacement, finding.fix) == (row("shop/cart.py", note="Round in `apply_discount`"), None)
 
 
-@pytest.mark.parametrize("comment", ["# shop/pricing.py\n", ""])
-def test_the_file_that_defines_a_shown_signature_comes_first(comment):
-    tree = dict.fromkeys(TREE, "") | {"shop/cart.py": "class Cart:\n    def net_total(self): ..."}
-    document = lld(row("shop/pricing.py")) + f"\n```python\n{comment}def net_total(self, tax): ...\n```\n"
-    assert check(document, tree=tree).findings[0].candidates == ("shop/cart.py",)
-
-
 def test_a_file_that_only_calls_the_symbol_is_no_candidate():
     tree = dict.fromkeys(TREE, "") | {"shop/cart.py": "print(apply_discount(1))"}
     assert first(row("shop/weather.py", note="Round in `apply_discount`"), tree=tree).candidates == ()

@@ -33,7 +33,6 @@ TREE = (
         ("shop/cart", ["shop/cart.py"], False),
         ("shop/shipping.py", ["shop/shipping/__init__.py"], False),
         ("shop/tax_rules.py", ["shop/tax_rules_europe.py"], False),
-        ("lib/invoise.py", ["shop/billing/invoice.py"], False),
         ("shop/Billing/", ["shop/billing"], True),
         ("shop/audit_log.py", ["a/audit_log.py", "b/audit_log.py", "c/audit_log.py"], False),
         ("TaxService.java", ["jvm/org/acme/TaxService.java"], False),

@@ -1,9 +1,8 @@
 """The advice for each missing path of a design, from the surest source that has any."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
@@ -11,12 +10,11 @@ from lld_guard.lld.advice.guesses import TIE, Clues, Guess, best, shortlist
 from lld_guard.lld.advice.suggestions import Candidates, Suggester
 from lld_guard.lld.markdown.document import Document
 from lld_guard.lld.read.paths import is_glob
-from lld_guard.lld.read.symbols import is_compound, symbols_in
+from lld_guard.lld.read.symbols import symbols_in
 from lld_guard.lld.read.vocabulary import ChangeType
 from lld_guard.lld.resolve.contents import Contents
 from lld_guard.lld.resolve.target import Target
 from lld_guard.names import fold, is_slip, shared_tail, words_in, words_of_name
-from lld_guard.patterns import regex
 from lld_guard.repo.file_kinds import is_source
 from lld_guard.repo.tree import ancestors, name_in, parent_of
 from lld_guard.source.lookup import names_defined
@@ -25,8 +23,6 @@ MAX_GUESSED_PATHS = 100
 """A design with more missing paths was written for another repository. The rest are matched by spelling."""
 _MAX_FILES_TO_SEARCH = 30
 _MAX_ROW_TEXT = 1000
-_FILE_COMMENT = regex(r"^(?:#|//|--|/\*)[^\n]{0,30}?([\w.-]{1,100}\.[a-z]{1,6})\b", re.MULTILINE)
-_FILE_IN_HEADING = regex(r"[\w.-]{1,100}\.[a-z]{1,6}\b")
 
 
 class Advice(NamedTuple):
@@ -47,7 +43,7 @@ class Adviser:
         self._suggester = suggester
         self._tree = suggester.index.tree
         self._contents = contents
-        self._advice: dict[tuple[str, bool], Advice] = {}
+        self._advice_on = cache(self._find_advice)
 
     def advice(self, target: Target) -> Advice:
         """A file that history has deleted has no successor, and nothing else may be deleted in its place."""
@@ -58,12 +54,9 @@ class Adviser:
             return Advice()
         if not target.is_row or target.mention.is_in_passing:
             return self._meant_by(target)
-        if (key := (path, target.is_directory)) not in self._advice:
-            self._advice[key] = self._find_advice(path, is_directory=target.is_directory)
-        advice = self._advice[key]
-        if target.change is ChangeType.DELETE and not (
-            advice.is_certain and fold(advice.candidates[0]) == fold(path)
-        ):
+        advice = self._advice_on(path, is_directory=target.is_directory)
+        is_respelt = advice.is_certain and fold(advice.candidates[0]) == fold(path)
+        if target.change is ChangeType.DELETE and not is_respelt:
             return Advice()
         return advice._replace(is_certain=False) if removal else advice
 
@@ -111,9 +104,8 @@ class Adviser:
         rows = defaultdict(list)
         for row in self._rows:
             path = row.subject
-            if row.severity and not (
-                row.removal or row.is_directory or is_glob(path) or self._tree.obstacle(path)
-            ):
+            is_plain_file = not (row.is_directory or is_glob(path) or self._tree.obstacle(path))
+            if row.severity and is_plain_file and not row.removal:
                 rows[path].append(row)
         return dict(islice(rows.items(), MAX_GUESSED_PATHS))
 
@@ -135,36 +127,10 @@ class Adviser:
             if not spelt[path].is_certain:
                 text = " ".join(self._document.line(row.line)[:_MAX_ROW_TEXT] for row in rows[:5])
                 topic = frozenset(words_in(f"{self._document.title} {text}"))
-                clues = Clues(
-                    path, spelt[path].paths, neighbours, directories, topic, self._symbols(path, text)
-                )
+                symbols = frozenset(symbols_in(text) if is_source(path) else ())
+                clues = Clues(path, spelt[path].paths, neighbours, directories, topic, symbols)
                 shortlists[path] = clues, shortlist(clues, self._suggester.index)
         return shortlists
-
-    def _symbols(self, path: str, row_text: str) -> frozenset[str]:
-        if not is_source(path):
-            return frozenset()
-        # Code that names no file can be put down to this one only if the design changes no other.
-        changed = {
-            row.path
-            for row in self._rows[:MAX_GUESSED_PATHS]
-            if row.mention.must_exist and is_source(row.path)
-        }
-        unassigned = self._shown_code[""] if changed == {path} else set()
-        return frozenset({*symbols_in(row_text), *self._shown_code[name_in(path)], *unassigned})
-
-    @cached_property
-    def _shown_code(self) -> defaultdict[str, set[str]]:
-        """What the design's code blocks define, by the name of the file in the comment or heading above."""
-        shown: defaultdict[str, set[str]] = defaultdict(set)
-        for section in self._document.sections:
-            heading = _FILE_IN_HEADING.search(section.title)
-            for block in section.blocks:
-                if block.kind == "fence":
-                    parts = [heading[0] if heading else "", *_FILE_COMMENT.split("\n".join(block.lines))]
-                    for name, code in zip(parts[::2], parts[1::2], strict=True):
-                        shown[name].update(filter(is_compound, names_defined(code)))
-        return shown
 
     @cached_property
     def _definitions(self) -> dict[str, set[str]]:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
@@ -19,15 +19,15 @@ from lld_guard.names import (
     stem_and_extension,
     words_of_name,
 )
-from lld_guard.patterns import regex
+from lld_guard.patterns import words_of
 from lld_guard.repo.file_kinds import is_documentation, is_test
 from lld_guard.repo.tree import Tree, name_in, parent_of
 
 MAX_SUGGESTIONS = 3
 # Where a project has several of these, the name alone says nothing.
-_COMMON_STEMS = regex(
-    r"main|lib|utils?|helpers?|config|settings|types|models?|conftest|base|common|core"
-    r"|constants|state|app|cli|tests?|package|layout|setup|schema|errors"
+_COMMON_STEMS = words_of(
+    "main lib util utils helper helpers config settings types model models conftest base common core "
+    "constants state app cli test tests package layout setup schema errors"
 )
 MAX_NAMESAKES = 500
 _MAX_ALIKE = 30
@@ -49,13 +49,10 @@ class Suggester:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
         self.index = NameIndex(tree)
-        self._known: dict[tuple[str, bool], Candidates] = {}
+        self.near = cache(self._near)
 
-    def near(self, path: str, *, is_directory: bool) -> Candidates:
-        if (path, is_directory) not in self._known:
-            found = self._near_directory(path) if is_directory else self._near_file(path)
-            self._known[path, is_directory] = found
-        return self._known[path, is_directory]
+    def _near(self, path: str, *, is_directory: bool) -> Candidates:
+        return self._near_directory(path) if is_directory else self._near_file(path)
 
     def directories_named(self, name: str) -> list[str]:
         """Those outside tests and documents, the shallowest first."""
@@ -72,9 +69,7 @@ class Suggester:
         alike = self.index.most_alike(parent_of(path), name_in(path))
         siblings = [other for other in alike if not self._tree.is_directory(other)]
         same_name = [other for other in namesakes if _extension(other) == extension]
-        is_common = stem in STEMS_IN_EVERY_DIRECTORY or (
-            len(same_name) > 2 and bool(_COMMON_STEMS.fullmatch(stem))
-        )
+        is_common = stem in STEMS_IN_EVERY_DIRECTORY or (len(same_name) > 2 and stem in _COMMON_STEMS)
         elsewhere = [other for other in same_name if _may_be_misplaced(path, other, is_common=is_common)]
         misspelt = [other for other in siblings if is_typo(fold(name_in(path)), fold(name_in(other)))]
         other_extension = [
@@ -103,7 +98,7 @@ class Suggester:
         return [other for other in namesakes if parent_of(other) in directories][:MAX_NAMESAKES]
 
     def _less_near(self, path: str, siblings: list[str]) -> list[str]:
-        """A module for a package or the reverse, a near name, or a typo elsewhere."""
+        """A module for a package or the reverse, a near name, or the same in a folder with a near name."""
         stem, extension = stem_and_extension(path)
         inside = self._tree.directories.get(path.removesuffix(f".{extension}"), ())
         entry_points = [(name, extension) for name in ("init", "index", "mod")]
@@ -113,20 +108,8 @@ class Suggester:
             near = self._near_directory(parent_of(path)).paths if is_in_new_folder else ()
             others = [f"{parent_of(path)}.{extension}", *(f"{each}/{name_in(path)}" for each in near)]
             found += filter(self._tree.exists, others)
-        words = words_of_name(path)
-        found += [
-            other
-            for other in siblings
-            if _extension(other) == extension and _are_variants(words, words_of_name(other))
-        ]
-        if found or len(stem) < 6:
-            return found
-        return [
-            other
-            for near in self.index.stems_misspelt_as(stem)
-            for other in self.index.files_with_stem(near)[:MAX_NAMESAKES]
-            if _extension(other) == extension
-        ]
+        words, alike = words_of_name(path), (other for other in siblings if _extension(other) == extension)
+        return found + [other for other in alike if _are_variants(words, words_of_name(other))]
 
     def _near_directory(self, path: str) -> Candidates:
         namesakes = self.index.directories_named(name_in(path))
@@ -188,11 +171,6 @@ class NameIndex:
     def directories_named(self, name: str) -> list[str]:
         return self._directories_by_name.get(fold(name), [])
 
-    def stems_misspelt_as(self, stem: str) -> list[str]:
-        others = [other for end in _ends(stem) for other in self._stems_by_end.get(end, ())]
-        close = process.extract(stem, others, scorer=OSA.distance, score_cutoff=2, limit=20)
-        return [other for other, _, _ in close if is_typo(stem, other)]
-
     def most_alike(self, directory: str, name: str) -> list[str]:
         """What the directory holds, with the names most like this one first."""
         inside = self.tree.directories.get(directory, [])
@@ -222,21 +200,8 @@ class NameIndex:
         return dict(index)
 
     @cached_property
-    def _stems_by_end(self) -> dict[str, list[str]]:
-        """A typo seldom touches both ends of a name, so only stems that share an end are compared."""
-        index = defaultdict(list)
-        for stem in self._files_by_stem:
-            for end in _ends(stem):
-                index[end].append(stem)
-        return dict(index)
-
-    @cached_property
     def _directories_by_name(self) -> dict[str, list[str]]:
         index = defaultdict(list)
         for path in self.tree.directories:
             index[fold(name_in(path))].append(path)
         return dict(index)
-
-
-def _ends(stem: str) -> tuple[str, str]:
-    return f"{stem[:3]}-", f"-{stem[-3:]}"
