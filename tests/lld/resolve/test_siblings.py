@@ -62,11 +62,17 @@ def test_a_sibling_creates_an_odd_name(path):
     )
 
 
+def test_a_sibling_creates_files_however_many_are_sought():
+    paths = [f"shop/new_{n}.py" for n in range(30)]
+    others = {f"docs/plans/part-{n}.md": f"- Create: `{path}`" for n, path in enumerate(paths)}
+    assert faults(check_plan("".join(f"- Modify: `{path}`\n" for path in paths), also=others)) == []
+
+
 def test_siblings_that_only_modify_the_file_are_not_parsed():
     others = {f"specs/001/part-{n}.md": MODIFIES for n in range(5)}
-    with mock.patch.object(siblings, "read_design", wraps=siblings.read_design) as read_design:
+    with mock.patch.object(siblings, "read_document", wraps=siblings.read_document) as read_document:
         check_plan(MODIFIES, path="specs/001/plan.md", tree=BASE | others)
-    assert read_design.call_count == 0
+    assert read_document.call_count == 0
 
 
 def test_the_siblings_and_ignore_rules_of_many_plans_are_read_in_one_batch():

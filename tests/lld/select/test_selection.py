@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lld_guard.config.settings import Settings
-from lld_guard.lld.select.selection import globs_that_may_match, is_archived, is_lld
+from lld_guard.lld.select.selection import fixed_parts, is_archived, is_lld
 from lld_guard.repo.globs import matches
 from tests.support import manual
 
@@ -61,10 +61,11 @@ GLOBS = st.builds(
 )
 
 
-@given(st.lists(GLOBS, max_size=4).map(tuple))
-def test_passing_over_globs_that_cannot_match_changes_no_answer(globs):
+@given(GLOBS)
+def test_a_path_that_matches_holds_the_fixed_parts_of_its_glob(glob):
     for path in ("a", "b", "A/b", "a.b", "b/.a", "a/a/B", "[a", "{a}"):
-        assert matches(path, globs_that_may_match(path, globs)) == matches(path, globs)
+        holds_them = any(all(part in path.casefold() for part in parts) for parts in fixed_parts(glob))
+        assert holds_them or not matches(path, (glob,))
 
 
 def test_a_design_is_archived_by_its_folder_alone():

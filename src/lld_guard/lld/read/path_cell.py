@@ -82,6 +82,8 @@ def _read_pieces(text: str, pieces: list[re.Match[str]]) -> PathCell:
     result = PathCell()
     joint, is_arrow, last_end = "", False, 0
     for piece in pieces:
+        if piece["word"] and not (result.starts_with_path or result.paths):
+            continue  # A file name in the middle of a sentence is not what the row is about.
         word = in_english(piece["word"]) if piece["word"] and len(piece[0]) < 5 else ""
         if piece["remark"]:
             result.remarks.setdefault(max(len(result.paths) - 1, 0), []).append(piece[0][1:-1])
@@ -170,7 +172,6 @@ def _paths_in(piece: re.Match[str], so_far: PathCell) -> list[NamedPath]:
     else:
         written = _unescaped(piece["word"].strip("\"'“”‘’").rstrip(":"))
         written = written[:-1] if re.search(r"\w\.$", written) else written
-        # A file name in the middle of a sentence is not what the row is about.
         is_path = so_far.starts_with_path and looks_like_path(written)
     paths = read_path(written, so_far.paths[-1] if so_far.paths else None) if is_path and written else []
     # After a path, `Cart.total` is a remark.

@@ -54,7 +54,10 @@ _LOOKALIKE = regex(
 )
 _ENDING_ALONE = regex(r"(?:\.[a-z]+){1,2}")
 _ENDINGS_IN_A_ROW = regex(r"(.*\w\.\w{1,5})((?:/\.\w{1,5}(?:\.\w{1,5})?)+)")
-_BARE = regex(r"(?a)(?<![\w./@~+\\-])(?:[\w./@~+\\-]|\$(?=[A-Z]{3})|(?<=/)[\[(][\w.]{1,40}[\])])++(?!\(\))")
+_BARE = regex(
+    r"(?a)(?<![\w./@~+\\-])(?![a-z]++(?<!file)[ ,:])"  # Passing over plain words here saves time.
+    r"(?:[\w./@~+\\-]|\$(?=[A-Z]{3})|(?<=/)[\[(][\w.]{1,40}[\])])++(?!\(\))"
+)
 _JOINT = regex(r"[\s,、+&/(]*(?:and|or|plus|its|its matching)?\s*")
 _MAX_PATH = 300
 
@@ -86,7 +89,8 @@ def paths_in(text: str, inline: Inline | None = None) -> list[PathInText]:
     if not may_hold_path(text):
         return []
     inline = inline or read_inline(text)
-    words = [(*_bare(match), "") for match in _BARE.finditer(inline.prose) if _SIGN_OF_PATH.search(match[0])]
+    bare = _BARE.finditer(inline.prose) if may_hold_path(inline.prose) else ()
+    words = [(*_bare(match), "") for match in bare if _SIGN_OF_PATH.search(match[0])]
     for start, end, said, target in inline.spans:
         if target is not None:
             words.append((start, end, link_subject(said, target), target.partition("#")[0]))

@@ -29,16 +29,13 @@ _ANYWHERE = tuple(f"**/{home.glob}" for home in HOMES)
 
 
 def is_lld(path: str, settings: Settings) -> bool:
-    if not path.lower().endswith(endings(settings)):
+    if not (path.lower().endswith(endings(settings)) and matches(path, settings.paths)):
         return False
-    globs = tuple(
-        glob
-        for glob in globs_that_may_match(path, settings.paths)
-        if glob not in PLAN_GLOBS or not is_put_aside(path, glob.removeprefix("**/").partition("/")[0])
-    )
-    return matches(path, globs) and not matches(
-        path, globs_that_may_match(path, settings.exclude + _OUR_RECORDS)
-    )
+    globs = settings.paths
+    if is_put_aside(path):
+        homes = ((glob, glob.removeprefix("**/").partition("/")[0]) for glob in globs)
+        globs = tuple(glob for glob, home in homes if glob not in PLAN_GLOBS or not is_put_aside(path, home))
+    return matches(path, globs) and not matches(path, settings.exclude + _OUR_RECORDS)
 
 
 def is_archived_design(path: str, settings: Settings, *, was_moved: bool = False) -> bool:
@@ -78,15 +75,6 @@ def fixed_parts(glob: str) -> list[list[str]]:
 
 
 @cache
-def globs_that_may_match(path: str, globs: tuple[str, ...]) -> tuple[str, ...]:
-    """Those whose plain text the path holds. Most paths are left with none to match, which saves time."""
-    text = path.casefold()
-    return tuple(
-        glob for glob in globs if any(all(part in text for part in parts) for parts in fixed_parts(glob))
-    )
-
-
-@cache
 def _endings(globs: tuple[str, ...]) -> tuple[str, ...]:
     expanded = map(str.lower, expand_braces(globs))
     return tuple("." + text.rpartition(".")[2] for text in expanded if "." in text)
@@ -105,9 +93,7 @@ def without_archives(home: Home) -> str | None:
 
 def home_of(path: str) -> Home | None:
     """With the folder that it lies in, so that its glob starts at the root of the repository."""
-    if not path.lower().endswith(MARKDOWN) or is_put_aside(path):
-        return None
-    if not matches(path, globs_that_may_match(path, _ANYWHERE)):
+    if not path.lower().endswith(MARKDOWN) or not matches(path, _ANYWHERE) or is_put_aside(path):
         return None
     parts = path.split("/")
     for home in HOMES:
