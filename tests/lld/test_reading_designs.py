@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.support.designs import SHOP, check, check_plan, faults, lld, row, rows
+from tests.support.designs import SHOP, check, check_plan, faults, rows
 
 GHOST = "- Modify: `shop/ghost.py`"
 BLOCKED = [("path-missing", "shop/ghost.py")]
@@ -124,14 +124,6 @@ def test_no_cap_makes_an_error():
     result = check("- Modify: `shop/s60.py`", path=last, tree=dict.fromkeys(SHOP, "") | stories)
     assert [finding for finding in result.findings if finding.severity == "error"] == []
     assert len(result.documents) == 1
-
-
-def test_another_designs_requirement_is_not_dangling():
-    design = lld(row("shop/cart.py")).replace(
-        "## Requirements\n",
-        "## Requirements\n\n- FR-001: Coupons apply.\n\nThis builds on FR-019 of LLD-007.\n",
-    )
-    assert "reference-dangling" not in dict(faults(check(design)))
 
 
 @pytest.mark.parametrize(

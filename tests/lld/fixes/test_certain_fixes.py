@@ -61,11 +61,14 @@ def test_a_finished_rename_is_left_alone():
     assert result.findings == ()
 
 
-@pytest.mark.parametrize("history", [{}, {"tools/package.json": ""}])
-def test_a_delete_is_never_pointed_at_another_live_file(history):
-    (finding,) = findings("- Delete: `tools/package.json`", "package.json", history=history)
+def test_a_delete_is_never_pointed_at_another_live_file():
+    (finding,) = findings("- Delete: `tools/package.json`", "package.json")
     assert (finding.candidates, finding.fix) == ((), None)
-    assert "gone already" in finding.message + finding.guidance
+    assert "gone already" in finding.guidance
+
+
+def test_a_delete_that_history_has_carried_out_passes():
+    assert not findings("- Delete: `tools/package.json`", "package.json", history={"tools/package.json": ""})
 
 
 def test_a_change_cannot_ignore_its_own_wrong_path():

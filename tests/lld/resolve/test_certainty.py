@@ -23,6 +23,7 @@ CHANGES = "| File | Change |\n|-|-|\n| `shop/cart.py` | Modify |\n| `README.md` 
         "## In the acme/infra repository\n- Modify: `terraform/main.tf`",
         "- Modify: `store/shop/cart.py`, `store/shop/price_list.py`",
         "- [ ] Create the model in `shop/gone.py`\n- Modify: `shop/gone.py`",
+        "- Create or modify: `shop/gone.py`\n- Modify: `shop/gone.py`",
         "- Create: `admin/page.tsx`\n- Modify: `admin/package.json`",
         f"{CHANGES}| `shop/gone.py` | Split out of the cart |",
         f"{CHANGES}| `shop/gone.py` | Rewrite (new) |",

@@ -83,7 +83,6 @@ def test_a_path_is_found_however_it_is_written(body, path):
         "- Modify: `shop/gone.py`\n- Create: `shop/gone.py`",
         "- Create: `gone.py`\n- Modify: `shop/gone.py`\n- Test: `billing/gone.py`",
         "- Create: `billing/gone.py`\n- Modify: `shop/gone.py`",
-        "- [ ] Create a `total()` method in `shop/gone.py`\n- Modify: `shop/gone.py`",
         "- Modify: `shop/gone.py` - add an optional field, e.g. a code",
         "- Modify: `src/shop/cart.py`, `src/shop/price_list.py`",
         "## Add an example\nThe other repo is done.\n\n- Modify: `shop/gone.py`",

@@ -3,7 +3,7 @@ from functools import partial
 import pytest
 
 from lld_guard.repo.proposal import Unread
-from tests.support.designs import check, codes, found, lld, row
+from tests.support.designs import found
 
 FILES = {
     "Makefile": "VERSION := 1\n.PHONY: docs\ntest lint: setup\n\tpytest\n%.o: %.c\n\tcc $<\n",
@@ -90,14 +90,8 @@ def test_a_file_that_does_not_show_all_its_names(command, path, content):
     assert commands(f"Run `{command}`.", files={path: content}) == []
 
 
-def test_a_runner_that_the_repository_does_not_use_is_reported_once():
-    [finding] = commands("Run `npm run lint` and `npm test`.", files={})
-    assert finding.message == "`npm run lint` cannot run: the repository has no `package.json`."
-
-
-def test_a_generator_may_write_the_file():
-    assert commands("Start with `npm create vite`. Run `npm run lint`.", files={}) == []
-    assert codes(check(lld(row("a.c")) + "\nRun `make all`.\n", tree=("a.c", "CMakeLists.txt"))) == []
+def test_a_runner_whose_file_is_absent_may_get_it_from_a_generator():
+    assert commands("Run `npm run lint` and `just all`.", files={}) == []
 
 
 def test_a_package_that_is_not_listed_may_define_it():

@@ -17,7 +17,6 @@ references = partial(found, "reference-missing")
         "The existing helper in `shop/gone.py` rounds.",
         "Follow the pattern in\n`shop/gone.py`.",
         "Rounding is already handled by `shop/gone.py`.",
-        "`shop/gone.py` already rounds the total.",
         "The total is rounded at `shop/gone.py:12`.",
         "Reuse `round_total()` from `shop/gone.py`.",
         "| Need | Where |\n|---|---|\n| Rounding | Mirrors `shop/gone.py` |",
@@ -79,19 +78,6 @@ def test_what_is_added_to_a_file_of_a_new_tree_may_start_it(text, severity):
 def test_a_new_folder_that_is_filled_whole_may_hold_any_file(made, changed, severity):
     findings = check_plan(f"- Create: `{made}`\n\nThen update `{changed}`.").findings
     assert [f.severity for f in findings if f.code == "reference-missing"] == [severity]
-
-
-@pytest.mark.parametrize(
-    ("text", "severity"),
-    [
-        ("Update the `old_cart.py` entry of the overview.", "notice"),
-        ("Update the `old_cart.py` module.", "warning"),
-        ("Update the `old_cart.py` entry point.", "warning"),
-        ("Update the `old_cart.py` line 12.", "warning"),
-    ],
-)
-def test_a_path_may_only_name_an_entry_in_some_list(text, severity):
-    assert [finding.severity for finding in references(text)] == [severity]
 
 
 @pytest.mark.parametrize(
@@ -166,7 +152,6 @@ def test_many_broken_links_make_one_finding():
     "body",
     [
         "Add coupons by extending the existing `shop/gone.py`.",
-        "Add coupons by modifying `shop/gone.py`.\n\n- [ ] T002 Update shop/gone.py",
         "Implement the discount in the existing `shop/gone.py`.",
         "**Location:** `shop/gone.py` (existing)",
     ],

@@ -9,17 +9,14 @@ from lld_guard.findings import Fix, Severity
 from lld_guard.lld.design import Design
 from lld_guard.lld.fixes.rows import layout_near, repathed, retyped
 from lld_guard.lld.read.paths import is_glob
-from lld_guard.lld.read.row_words import may_be_new
-from lld_guard.lld.read.vocabulary import ChangeType
+from lld_guard.lld.read.vocabulary import ChangeType, speaks_of_changing, suggests_new
 from lld_guard.lld.resolve.target import Target
 from lld_guard.lld.rule import Problem
-from lld_guard.patterns import regex
 from lld_guard.wording import listing, show
 
 if TYPE_CHECKING:
     from lld_guard.lld.advice.adviser import Advice
 
-_ABSOLUTE = regex(r"[/~]|[A-Za-z]:")
 _VERBS = {ChangeType.DELETE: "deleted", ChangeType.RENAME: "renamed"}
 
 
@@ -36,9 +33,8 @@ def problems_of(design: Design, rows: Sequence[Target]) -> Iterator[Problem]:
         missing = list(group)
         problem = _problem(design, missing, listed)
         if missing[1:]:
-            problem = replace(
-                problem, per_path=tuple(replace(_problem(design, [r], set()), fix=None) for r in missing)
-            )
+            per_path = (replace(_problem(design, [row], set()), fix=None) for row in missing)
+            problem = replace(problem, per_path=tuple(per_path))
         # If a later row adds the path, it may be the order that is wrong. A generator may fill a new folder.
         may_be_new = any(path in added or path.partition("/")[0] in new_tops for path in problem.parts)
         yield replace(problem, fix=None) if may_be_new or missing[0].severity is Severity.NOTICE else problem
@@ -50,9 +46,8 @@ def where_to_look(design: Design, target: Target) -> str:
     if target.is_deleted_here:
         return "This branch has deleted it."
     if work := target.added_by:
-        return (
-            f"The open pull request #{work.pull.number} {'plans to add' if work.is_planned else 'adds'} it."
-        )
+        adds = "plans to add" if work.is_planned else "adds"
+        return f"The open pull request #{work.pull.number} {adds} it."
     if removal := target.removal:
         when = f"in {removal.commit[:7]} on {removal.day}"
         if advice.is_certain:
@@ -142,7 +137,7 @@ def _other_way(design: Design, row: Target, advice: list["Advice"]) -> tuple[str
     if row.change in _VERBS or is_glob(path) or design.tree.obstacle(path):
         remove = "take the row out" if row.mention.is_listed else "take it out"
         return f"If not, {remove}." if has_candidates else f"Correct the path, or {remove}.", ""
-    is_absolute = bool(row.named and _ABSOLUTE.match(row.named.written))
+    is_absolute = row.named and row.named.written.rstrip("/").endswith(f"/{path}")
     as_new = "" if is_absolute else retyped(design, row, "Add")
     if row.mention.layout.columns or as_new:
         directory = "" if row.is_directory else design.directories.to_declare(path, row.line)
@@ -150,7 +145,10 @@ def _other_way(design: Design, row: Target, advice: list["Advice"]) -> tuple[str
         mark_as_new = f"make the row an `Add`{declare}"
     else:
         mark_as_new = "write `(new)` after the path"
-    if not has_candidates and not row.removal and may_be_new(path, row.mention.words):
+    words = row.mention.words
+    is_of_old_code = speaks_of_changing(words) or " to " in words
+    may_be_new = len(words.split()) <= 1 or suggests_new(words)
+    if may_be_new and not (is_of_old_code or has_candidates or row.removal):
         return f"If it is new, {mark_as_new}.", as_new
     search = "" if has_candidates else "Search for the file that holds this today, and name that. "
     return f"{search}Only if there is no such file yet, {mark_as_new}.", ""

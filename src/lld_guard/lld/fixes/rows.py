@@ -17,7 +17,6 @@ from lld_guard.wording import listing, show
 TABLE = Layout(columns=3, type_column=1)
 # As in `Modify:`, `**Modify**:`, `[MODIFY]` or `(modify)`. Code spans are matched only to pass over them.
 _TYPE_MARK = regex(rf"{CODE}|(?<![\w/.-])(?P<word>[^\W\d_]+)(?=[*_]*[:\])]|[*_\s]*$)")
-_PATH_ALONE = regex(r"[\s>]*(?:[-*+]|\d+[.)]|#+)\s+\S+\s*")
 _PLAIN_PATH = regex(r"[\w./@+=$*\[\]()-]+")
 _TREE_BRANCH = regex(r"[│├└┣┗╰]|[+`\\|]--|^\s+[\w.-]+(?:\s|$)")
 
@@ -65,12 +64,10 @@ def retyped(design: Design, row: Target, change: str) -> str:
     path, line = row.path + "/" * row.is_directory, design.document.line(row.line)
     if row.mention.layout.columns:
         written = _with_type_cell(line, row.mention.layout, change + " (Directory)" * row.is_directory)
-        is_cut_short = not written and row.mention.layout.takes_any_type
+        if not written and row.mention.layout.takes_any_type:
+            return rows_to_add(design, path, change, row)  # The row has too few cells.
     else:
         written = _with_type_word(line, row, change)
-        is_cut_short = bool(_PATH_ALONE.fullmatch(line))
-    if is_cut_short and not written:
-        return rows_to_add(design, path, change, row)
     return written and under_directory(design, row, path, change, written, row.line)
 
 

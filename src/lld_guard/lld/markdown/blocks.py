@@ -78,23 +78,18 @@ def parse_blocks(lines: Sequence[str]) -> list[Block]:
             raise _too_tangled(token.map[0] + 1)
         if token.type in ("list_item_open", "list_item_close"):
             depth += token.nesting
-        elif not token.map:
+        if not token.map:
             continue
-        elif token.type == "table_open":
-            rows = [_MARGIN.sub("", line) for line in lines[token.map[0] : token.map[1]]]
-            blocks.append(Block("table", token.map[0] + 1, rows, depth))
+        line, end = token.map[0] + 1, token.map[1]
+        if token.type == "table_open":
+            rows = [_MARGIN.sub("", row) for row in lines[line - 1 : end]]
+            blocks.append(Block("table", line, rows, depth))
         elif token.type in ("heading_open", "paragraph_open"):
-            blocks.append(
-                _prose(token.map[0] + 1, tokens[index - 1], token, tokens[index + 1].content, depth)
-            )
+            blocks.append(_prose(line, tokens[index - 1], token, tokens[index + 1].content, depth))
         elif token.type in _KINDS:
             content = token.content.replace(_DISGUISE, "").removesuffix("\n").split("\n")
-            is_open = token.type == "fence" and token.map[1] - token.map[0] < len(content) + 1 + bool(
-                token.content
-            )
-            blocks.append(
-                Block(_KINDS[token.type], token.map[0] + 1, content, depth, token.info.strip(), is_open)
-            )
+            is_open = token.type == "fence" and end - line < len(content) + bool(token.content)
+            blocks.append(Block(_KINDS[token.type], line, content, depth, token.info.strip(), is_open))
     return blocks
 
 

@@ -24,8 +24,8 @@ _SPAN = regex(
 )
 _SENTENCE_END = r"(?<!e\.g)(?<!i\.e)(?<!etc)[.!?;][*_]{0,3}(?:\s|$)|[。；]"
 _ENDS = {False: regex(_SENTENCE_END), True: regex(rf"{_SENTENCE_END}|(?<!\\)\||\n")}
-_SPACES = regex("[\u00a0\u2000-\u200a\u202f\u205f\u3000]")
-_INVISIBLE = regex("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+_SPACES = "\u00a0\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
+_EVENED_OUT = str.maketrans(_SPACES, " " * len(_SPACES), "\u00ad\u200b\u200e\u200f\u2060\ufeff")
 _COLOUR = regex(r"\x1b\[[\d;]*m")
 _MARKUP = regex(r"[\[<{&*`_]")
 _TAG = regex(r"</?[a-zA-Z][^<>]*>|\{#[\w-]+\}")
@@ -81,9 +81,7 @@ def tidy(line: str) -> str:
     """Even out what looks alike: kinds of space, invisible marks and decomposed accents."""
     if "\x1b" in line:
         line = _COLOUR.sub("", line)  # An agent's reply, saved from a terminal.
-    return (
-        line if line.isascii() else unicodedata.normalize("NFC", _INVISIBLE.sub("", _SPACES.sub(" ", line)))
-    )
+    return line if line.isascii() else unicodedata.normalize("NFC", line.translate(_EVENED_OUT))
 
 
 def plain(phrase: str) -> str:

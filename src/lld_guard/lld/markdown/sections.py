@@ -11,7 +11,6 @@ REQUIREMENTS = regex(
 )
 SIGNATURES = regex(r"\bsignatures?\b|\binterfaces?\b|^(?:public )?apis?$|^functions$")
 TESTING = regex(r"\btest(?:s|ing)?\b(?! fixtures)|\bverification\b|\bscenarios\b")
-TEST_PLAN = regex(r"\btest plan\b")
 SCENARIOS = regex(r"\bscenarios\b|\btest cases\b")
 RISKS = regex(r"\brisks?\b")
 DONE = regex(r"\bdefinition of done\b|\bdone when\b|^dod$|\b(?:done|completion|exit) criteria\b")

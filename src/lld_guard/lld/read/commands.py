@@ -105,9 +105,8 @@ class ScriptCall(NamedTuple):
 def commands_in(passage: Passage) -> Iterator[tuple[int, str]]:
     """Each with its line, from a shell block or from code spans."""
     lines = list(passage.numbered()) if passage.is_shell else []
-    for start, end, code, target in (
-        passage.inline.spans if passage.kind != "fence" and "`" in passage.text else ()
-    ):
+    has_code = passage.kind != "fence" and "`" in passage.text
+    for start, end, code, target in passage.inline.spans if has_code else ():
         if " " in code and target is None and not casts_doubt(" ".join(passage.around(start, end))):
             lines.append((passage.line_at(start), code))
     for line, text in lines:
@@ -120,9 +119,9 @@ def script_calls(passages: Iterable[Passage]) -> list[ScriptCall]:
     firsts: dict[tuple[ScriptRunner, str], ScriptCall] = {}
     for passage in passages:
         is_planned = not passage.scope.set_aside_by or passage.section.within(sections.DONE)
-        for line, command in (
-            commands_in(passage) if is_planned and not passage.section.within(sections.COMMENTARY) else ()
-        ):
+        if not is_planned or passage.section.within(sections.COMMENTARY):
+            continue
+        for line, command in commands_in(passage):
             for runner, call in _CALLS if command[:1].islower() else ():
                 if (match := call.match(command)) and "--if-present" not in command:
                     found = ScriptCall(line, runner, match["name"], command[: match.end("name")])

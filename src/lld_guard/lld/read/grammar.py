@@ -1,6 +1,5 @@
 """What a sentence says of a path in it, going by the words before and after the path."""
 
-from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from lld_guard.lld.markdown.inline import UNSPACED
@@ -47,7 +46,6 @@ _WORD = regex(rf"[{UNSPACED}]+|[^\W\d_]+(?:'[a-z]+)?|[§(),:—–→]|(?<= )-(?
 _ADD, _MODIFY, _EITHER = ChangeType.ADD, ChangeType.MODIFY, ChangeType.EITHER
 _IN = ("in", "inside", "within", "at", "under", "across", "throughout")
 _ASIDE_STARTS = ("(", ":", "—", "–", "-")
-_TAKEN_AWAY = frozenset(("deleted", "removed", "dropped", "renamed", "moved"))
 _AUXILIARIES = MODALS | {"be", "is", "are", "also", "now", "the", "new"}
 
 
@@ -74,12 +72,8 @@ def meaning_of(sentence: WordsAround, *, is_task: bool) -> Meaning | None:
     """None if the sentence only mentions the path."""
     before = sentence.before
     if change := _by_verb_before(sentence) or _by_verb_after(sentence) or _by_newness(sentence):
-        change = _MODIFY if change is _EITHER and _is_called_existing(before) else change
-        # "We deleted PATH last year"
-        is_gone = change is not _MODIFY and any(
-            a in AUTHORS and b in _TAKEN_AWAY for a, b in pairwise(before)
-        )
-        return qualified(Meaning(change, must_exist=change not in (_ADD, _EITHER) and not is_gone), sentence)
+        change = _MODIFY if change is _EITHER and "existing" in before[-2:] else change
+        return qualified(Meaning(change, must_exist=change not in (_ADD, _EITHER)), sentence)
     # "Contract test for the totals in PATH"
     is_placed = bool(before) and before[-1] in (*_IN, *_ASIDE_STARTS, "→", "through")
     is_looked_at = not (CHECKS.isdisjoint(before[:1]) and POINTERS.isdisjoint(before[1:][-4:]))
@@ -97,18 +91,12 @@ def qualified(meaning: Meaning, sentence: WordsAround) -> Meaning:
     return Meaning(meaning.change) if is_hedged or is_conditional else meaning
 
 
-def _is_called_existing(before: list[str]) -> bool:
-    return "existing" in takewhile(ATTRIBUTES.__contains__, reversed(before))
-
-
 def _by_verb_before(sentence: WordsAround) -> ChangeType | None:
     """As in "Extend PATH" and "Add a field to PATH"."""
     before, depth = sentence.before, 0
     if before[-2:] in (["added", "to"], ["added", "in"], ["removed", "from"], ["updated", "in"]):
         is_planned = {"was", "were", "been", "already", "not"}.isdisjoint(before[-5:])
         return (_MODIFY if "be" in before else _EITHER) if is_planned else None
-    if before in (["changes", "to"], ["changes", "in"], ["updates", "to"], ["edits", "to"]):
-        return _EITHER
     for index in reversed(range(len(before))):
         word = before[index]
         depth = max(depth + (word == ")") - (word == "("), 0)
@@ -141,9 +129,6 @@ def _starts_instruction(before: list[str], sentence: WordsAround) -> bool:
 
 
 def _by_verb(verb: Verb, between: list[str], sentence: WordsAround) -> ChangeType | None:
-    for index, (word, means) in enumerate(pairwise(between)):
-        if word == "by" and means.endswith("ing") and (gerund := verb_behind(means)):
-            return _by_verb(gerund, between[index + 2 :], sentence)
     while between and between[-1] in ATTRIBUTES:
         between = between[:-1]
     last = between[-1] if between else ""
@@ -165,18 +150,11 @@ def _by_verb(verb: Verb, between: list[str], sentence: WordsAround) -> ChangeTyp
         return verb.on_destination
     if last in _IN:
         # "Add a field to the class in PATH" says that there is a class already.
-        return (
-            _MODIFY if verb.on_destination is _MODIFY and "to" in between[-4:] else _in_place(verb, sentence)
-        )
+        is_old = verb.on_destination is _MODIFY and "to" in between[-4:]
+        return _MODIFY if is_old else _in_place(verb, sentence)
     # "Create a short PATH"
-    return (
-        _EITHER
-        if verb.on_object is _ADD
-        and len(between) < 4
-        and last.isalpha()
-        and last not in ("for", "with", "using", "and")
-        else None
-    )
+    is_attribute = last.isalpha() and last not in ("for", "with", "using", "and")
+    return _EITHER if verb.on_object is _ADD and len(between) < 4 and is_attribute else None
 
 
 def _in_place(verb: Verb, sentence: WordsAround) -> ChangeType | None:
@@ -192,9 +170,8 @@ def _by_verb_after(sentence: WordsAround) -> ChangeType | None:
     rest = _after_list(sentence.after)
     if not NEGATIONS.isdisjoint(rest[:4]) or "see" in rest[:3] or "see" in lead[-2:]:
         return None
-    is_fronted = lead[-1:] in (["in"], ["inside"], ["within"], ["open"]) and (
-        not lead[:-1] or lead[-2] in OPENERS
-    )
+    is_opening = len(lead) < 2 or lead[-2] in OPENERS
+    is_fronted = is_opening and lead[-1:] in (["in"], ["inside"], ["within"], ["open"])
     # Japanese and Korean put "in", or the mark of an object, after the noun.
     has_particle = sentence.is_translated and sentence.after[:1] in (["in"], ["the"])
     if is_fronted or (has_particle and rest[:1] == ["in"]):
@@ -203,8 +180,6 @@ def _by_verb_after(sentence: WordsAround) -> ChangeType | None:
         return _in_place(VERBS[word], sentence) if is_instruction else None
     if not lead and rest[1:] and rest[0] in _ASIDE_STARTS[1:] and rest[1] in VERBS:
         return _EITHER  # "PATH: add the key"
-    if lead[-1:] == ["in"] and rest[1:2] == ["be"] and _as_subject(rest, is_translated=False):
-        return _EITHER  # "The handler in PATH must be changed"
     if has_particle or not lead or lead[-1] in (",", "and", "then", *_ASIDE_STARTS[1:]):
         return _as_subject(rest, is_translated=sentence.is_translated)
     return None

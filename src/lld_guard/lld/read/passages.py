@@ -29,7 +29,6 @@ _PATH_ALONE = regex(r"`?[\w./-]+\.\w+`?(?:$| [-–—(])")
 _ALL_PATHS_FROM = regex(r"(?i:paths\b.{0,40}\brelative to|working directory\W)[^`\n]{0,30}`([\w./-]+)`")
 CHECKBOX = r"\\?\[(?:[ xX✓✔✅☑~/>!?-]\ufe0f?)?\\?\](?![(\[])"
 _BOX = regex(rf"{CHECKBOX}|[✅☑✓✔☐]\ufe0f?")
-_TICK = regex("[xX✓✔✅☑]")
 _TODO_FIELD = regex(r"\s*(- )?\s*(\w+): *(?:[>|][+-]?$)?[\"']?(.*?)[\"']?$")
 _BULLET = regex(r"(?:[-*+]|\d+[.)])\s+")
 # Prompts for agents wrap their tasks in tags of their own, such as `<task>`.
@@ -125,11 +124,8 @@ def read_passages(document: Document) -> tuple[list[Passage], list[Task]]:
                     passage.task.parent = task
                 passage.task = passage.task or task
         for index, passage in enumerate(found, 1):
-            if (
-                passage.kind != "fence"
-                and "`" in passage.text
-                and (folder := _ALL_PATHS_FROM.search(passage.text))
-            ):
+            has_code = passage.kind != "fence" and "`" in passage.text
+            if has_code and (folder := _ALL_PATHS_FROM.search(passage.text)):
                 everywhere = (folder[1].strip("/"),)
             if everywhere:
                 passage.scope = passage.scope._replace(folders=passage.scope.folders + everywhere)
@@ -156,7 +152,7 @@ def _task(line: int, text: str, section: Section, parent: Task | None = None) ->
     words = text[box.end() :].strip()
     if "[" not in box[0] and words.strip("*_").partition(" ")[0].lower().rstrip(":*_") not in VERBS:
         return None
-    return Task(line, words, section, bool(_TICK.search(box[0])), parent)
+    return Task(line, words, section, any(sign in box[0] for sign in "xX✓✔✅☑"), parent)
 
 
 def _todos(document: Document) -> Iterator[Passage]:
@@ -241,10 +237,9 @@ class _SectionWalk:
         if outer and outer not in self._nested:
             self._nested[outer] = _under_item(outer.text, outer.scope)
         scope = self._nested[outer] if outer else self._scope
-        self._found.append(
-            Passage(kind, line, text, self._section, scope, task=outer.task if outer else None)
-        )
-        return self._found[-1]
+        passage = Passage(kind, line, text, self._section, scope, task=outer.task if outer else None)
+        self._found.append(passage)
+        return passage
 
     def _code(self, block: Block) -> None:
         self._add("fence", block.line + (block.kind == "fence"), "\n".join(block.lines)).language = block.info

@@ -19,16 +19,11 @@ _CITED_REQUIREMENTS = regex(
     rf"(?<![\w-])({_PREFIX})[- ]?(\d{{1,4}})\b"
     rf"((?:(?:{_RANGE}(?:\1[- ]?)?|[,/&] ?)\d{{1,4}}\b(?![%.]\d|%| \w)){{0,20}})"
 )
-_OF_ANOTHER_DESIGN = regex(
-    rf"{_PREFIX}[- ]?\d+ (?:of|in|from) \W?(?:[A-Z]+[- ]\d|#\d|[\w/-]+\.md)|(?:LLD[- ]"
-    rf"|#)\d+(?:'s)?,? {_PREFIX}[- ]?\d+"
-)
 _CITED_TEST = regex(r"(?<![\w:./-])T-?(\d{2,4})\b(?![:.]\d)")
 _ANY_ID = regex(r"[RT](?:EQ|eq)?[- ]?\d")
 _TEST_ID = regex(r"(?:T[CS]?-?)?(\d{1,4})[a-z]?\b")
 _ID_COLUMN = regex(r"(?:test |scenario )?(?:id|no|number)|test|")
 _REQUIREMENT_COLUMN = regex(r"req(?:uirement)?s?\b.*|covers")
-_CRITERIA = regex("acceptance")
 _LEAD = "*_`[( xX]"
 _MAX_RANGE = 50
 
@@ -61,7 +56,9 @@ class RequirementIds:
 def read_requirement_ids(document: Document) -> RequirementIds:
     found = RequirementIds()
     own = [section for section in document.sections if not section.within(sections.COMMENTARY)]
-    for section in _requirement_sections(own):
+    defining = [each for each in own if each.within(sections.REQUIREMENTS) and not _is_testing(each)]
+    # Acceptance criteria stand in for requirements only where there are none.
+    for section in [each for each in defining if "acceptance" not in " ".join(each.names)] or defining:
         _define_requirements(section, found)
     for section in own:
         is_testing = _is_testing(section)
@@ -76,12 +73,6 @@ def read_requirement_ids(document: Document) -> RequirementIds:
             if block.kind not in ("fence", "html", "indented"):
                 _cite(block, found, is_testing=is_testing)
     return found
-
-
-def _requirement_sections(own: list[Section]) -> list[Section]:
-    """Acceptance criteria stand in for requirements only where there are none."""
-    defining = [s for s in own if s.within(sections.REQUIREMENTS) and not _is_testing(s)]
-    return [section for section in defining if not section.within(_CRITERIA)] or defining
 
 
 def _is_testing(section: Section) -> bool:
@@ -140,15 +131,11 @@ def _define_tests_in_table(table: Block, section: Section, found: RequirementIds
     ids: dict[int, Citation] = {}
     for line, cells in table_rows(table):
         ids |= _test_id(line, next((cell for name, cell in cells.items() if _ID_COLUMN.fullmatch(name)), ""))
-        for name in filter(_REQUIREMENT_COLUMN.fullmatch, cells):
-            if re.fullmatch(r"[\d, #]+", cells[name]):
-                found.tested.update(Id("REQ", int(n)) for n in re.findall(r"\d{1,4}", cells[name]))
-                found.covering_lines.add(line)
     found.tests.update(ids)
     if section.within(sections.SCENARIOS):
         found.scenarios |= ids
         found.scenario_table = found.scenario_table or table
-    elif sections.TEST_PLAN.search(section.name):
+    elif "test plan" in section.name:
         found.planned_tests |= ids
 
 
@@ -165,15 +152,12 @@ def _cite(block: Block, found: RequirementIds, *, is_testing: bool) -> None:
         tests = list(_CITED_TEST.finditer(text)) if "T" in text else []
         for test in tests:
             found.cited_tests.setdefault(int(test[1]), Citation(line, test[0]))
-        for cited, written in _cited_requirements(_OF_ANOTHER_DESIGN.sub("", text)):
+        is_mapped = (block.kind == "table" and tests) or (maps_tests and re.search(r"\b\d{3}\b", text))
+        for cited, written in _cited_requirements(text):
             # R1 is as often a risk or a review comment, so it can cover a requirement but never dangle.
             if not re.match(r"R[- ]?\d", written):
                 found.cited_requirements.setdefault(cited, Citation(line, written))
-            if (
-                is_testing
-                or (block.kind == "table" and tests)
-                or (maps_tests and re.search(r"\b\d{3}\b", text))
-            ):
+            if is_testing or is_mapped:
                 found.tested.add(cited)
                 found.covering_lines.add(line)
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from lld_guard.lld.markdown.inline import CODE_SPAN, MAX_PHRASE, STRUCK, plain, without_code
 from lld_guard.lld.markdown.languages import in_english
 from lld_guard.lld.read.hedges import allows_absence
-from lld_guard.patterns import regex
+from lld_guard.patterns import regex, words_of
 from lld_guard.wording import nearest
 
 
@@ -88,9 +88,9 @@ _SIGNS = {
     for sign in signs
 }
 _DIRECTORY = {"dir", "dirs", "directory", "directories", "folder", "folders", "subdirectory"}
-_FILLER = regex(
-    "an?|the|to|be|will|and|or|then|files?|module|package|only|already|major|minor|small|full|complete"
-    "|partial|empty|optional(?:ly)?|auto|needed|required"
+_FILLER = words_of(
+    "a an the to be will and or then file files module package only already major minor small full complete "
+    "partial empty optional optionally auto needed required"
 )
 _USUAL = regex(
     r"\W*(?:existing |to |be |files? )*(?:new|(?:creat|add|modif|edit|updat|chang(?!es)|delet|remov|renam|mov"
@@ -134,7 +134,7 @@ def read_type(cell: str) -> TypeReading:
     head = _REMARK.split(re.sub(r"^\W+", "", _NO_CHANGE.sub("unchanged", text)), maxsplit=1)[0]
     words = _WORD.findall(head)
     is_directory = not _DIRECTORY.isdisjoint(words) or bool(_DIRECTORY_REMARK.search(text))
-    telling = [word for word in words if word not in _DIRECTORY and not _FILLER.fullmatch(word)]
+    telling = [word for word in words if word not in _DIRECTORY and word not in _FILLER]
     if adds := _ADDS_TO_IT.match(text):
         return TypeReading(_MODIFY, is_prose=bool(_WORD.search(text, adds.end())))
     if any(word not in CHANGE_WORDS for word in telling) or _ADDS_TESTS.match(head):
@@ -144,9 +144,8 @@ def read_type(cell: str) -> TypeReading:
     change = _combine([CHANGE_WORDS[word] for word in telling], head) if telling else None
     if change is ChangeType.KEEP and (remark := _TYPE_IN_BRACKETS.search(text)):
         change = CHANGE_WORDS.get(remark[1], change)  # "Existing (modify)"
-    if (change is None and is_directory) or (
-        change in (ChangeType.ADD, ChangeType.MODIFY) and _IF_ABSENT.search(text)
-    ):
+    is_either = change in (_ADD, _MODIFY) and _IF_ABSENT.search(text)
+    if is_either or (change is None and is_directory):
         change = ChangeType.EITHER
     return TypeReading(change, is_directory, if_present=allows_absence(text))
 

@@ -12,7 +12,7 @@ from lld_guard.lld.read.hedges import NEGATIONS
 from lld_guard.lld.read.mention import Mention, Strength
 from lld_guard.lld.read.paths import USUAL_ROOTS, has_extension, is_glob, is_surely_a_path
 from lld_guard.lld.read.progress import Progress
-from lld_guard.lld.read.vocabulary import ChangeType, speaks_of_changing
+from lld_guard.lld.read.vocabulary import ChangeType, speaks_of_changing, speaks_of_making
 from lld_guard.lld.resolve.places import Places
 from lld_guard.lld.resolve.policy import PathPolicy
 from lld_guard.lld.resolve.target import Target
@@ -36,8 +36,7 @@ class Case(Enum):
     )
     CITED = (
         "It is `cited`, `linked` or listed as affected with no type. It is a notice unless we can name the "
-        "file "
-        "that was meant, or git shows that it was removed",
+        "file that was meant, or git shows that it was removed",
         _WARNING,
     )
     PERHAPS_NEW = (
@@ -73,8 +72,6 @@ _ANOTHER_REPOSITORY = regex(
     r"|[\w.-]{1,40}/[\w.-]{1,40}`?)[ -]"
     r"repo(?:s|sitory|sitories)?\b(?! (?:root|pattern|layer|class))"
 )
-_MAKES = regex(r"(?i)\b(?:create|write|generate|scaffold|split|extract|copy)\b")
-_PART = regex(r"(?i)\w\(|\b(?:method|function|field|helper|test|case)s?\b(?![/_.])")
 
 
 class Certainty:
@@ -130,20 +127,21 @@ class Certainty:
 
     def _may_be_new(self, target: Target) -> bool:
         path, tree, line = target.subject, self._tree, self._document.line(target.line)
-        is_an_entry = f"`{target.mention.cell}` entry" in line.replace("entry point", "")
-        if (not target.change and path in self._written) or is_an_entry:
-            return True  # In "update the `cart.py` entry", what changes is some list of files.
+        if not target.change and path in self._written:
+            return True
         # Words such as "add the key to PATH" are said of new files too, as where a plan starts a new tree.
         is_in_new_tree = "/" in path and not tree.exists(path.partition("/")[0])
         has_namesake = tree.endings.ending_in(name_in(path)) or tree.exists(name_in(path))
         return is_in_new_tree and not (has_namesake or speaks_of_changing(line))
 
     def _may_be_made(self, target: Target) -> bool:
-        """A generator may fill a folder that the design starts. "Create a method in PATH" makes no file."""
-        first = self._first_rows.get(target.subject)
-        words = self._document.line(first.line) if first and first.change is ChangeType.EITHER else ""
-        is_in_new_folder = not self._new_folders.isdisjoint(ancestors(target.subject))
-        return is_in_new_folder or (bool(_MAKES.search(words)) and not _PART.search(words))
+        """By words that suit a new file too, or by a generator in a folder that the design starts."""
+        first = self._first_rows.get(target.subject, target).mention
+        label = self._document.line(first.line).partition(first.cell)[0]
+        is_open = (first.creates and first.strength is Strength.STATED) or speaks_of_making(label)
+        if is_open and not first.must_exist and first.change is not ChangeType.ADD:
+            return True
+        return not self._new_folders.isdisjoint(ancestors(target.subject))
 
     def _may_lie_elsewhere(self, target: Target) -> bool:
         """Nothing ties the path to this repository, and the document gives it another home."""

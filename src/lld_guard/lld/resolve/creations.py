@@ -55,9 +55,8 @@ class Creations:
     def creates_anywhere(self, mention: Mention) -> bool:
         """A sentence may speak of a file before the task that creates it. A declared row may not."""
         is_made = _is_among(mention, self._certain) or mention.subject in self._by_label
-        return (is_made and mention.strength is not Strength.DECLARED) or self._is_in_new_directory(
-            mention.subject
-        )
+        is_excused = is_made and mention.strength is not Strength.DECLARED
+        return is_excused or self._is_in_new_directory(mention.subject)
 
     def _is_in_new_directory(self, path: str) -> bool:
         return self._policy.allows_shorthand and not self._directories.isdisjoint(ancestors(path))

@@ -16,16 +16,16 @@ class Directories:
         self._tree = tree
         self._declared: dict[str, int] = {}
         """The line that first declares each directory."""
-        self._needed: dict[str, int] = {}
-        """The line that first puts something in each."""
+        self._needed: dict[str, Target] = {}
+        """The row that first puts something in each."""
         self._moved: dict[str, str] = {}
         for row in rows:
-            if declares(row):
+            if _declares(row):
                 for directory in (row.path, *ancestors(row.path)):
                     self._declared.setdefault(directory, row.line)
             elif row.creates:
                 for directory in ancestors(row.path):
-                    self._needed.setdefault(directory, row.line)
+                    self._needed.setdefault(directory, row)
             if row.mention.renamed_from and tree.is_directory(row.mention.renamed_from.path):
                 self._moved[row.path] = row.mention.renamed_from.path
 
@@ -44,14 +44,16 @@ class Directories:
         Where an earlier row needs the directory too, it is for that row to declare it.
         """
         directory = _directory_of(path)
-        is_earlier = min(self._declared.get(directory, line), self._needed.get(directory, line)) < line
+        needed = self._needed.get(directory)
+        is_earlier = min(self._declared.get(directory, line), needed.line if needed else line) < line
         is_there = self._tree.is_directory(self.before_moves(directory))
         return directory if self._need_declaring and not (is_earlier or is_there) else ""
 
-    def needed_above(self, row: Target) -> int | None:
-        """The earlier line that already puts something in the new directory that this row declares."""
-        line = self._needed.get(row.path, row.line)
-        return line if declares(row) and line < row.line and not self._tree.exists(row.path) else None
+    def needed_above(self, row: Target) -> Target | None:
+        """The earlier row that already puts something in the new directory that this one declares."""
+        early = self._needed.get(row.path, row)
+        is_first = _declares(row) and self._declared.get(row.path, row.line) >= row.line
+        return early if is_first and early.line < row.line and not self._tree.exists(row.path) else None
 
     def placeholder(self, path: str) -> str:
         """The usual source root that the path starts with, if this repository has no such thing."""
@@ -73,6 +75,6 @@ def _directory_of(path: str) -> str:
     return next((directory for directory in ancestors(path) if not is_glob(directory)), "")
 
 
-def declares(row: Target) -> bool:
+def _declares(row: Target) -> bool:
     is_new = row.creates or (row.change is None and not row.mention.must_exist)
     return bool(row.path) and row.is_directory and is_new

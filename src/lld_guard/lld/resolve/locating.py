@@ -156,17 +156,14 @@ class Locator:
             if target.is_row and is_formal and mention.is_listed and not mention.is_in_table:
                 mention = mention._replace(is_listed=mention.scope.is_list and bool(mention.change))
             if target.is_row and target.is_missing and target.line in satisfied:
-                mention, target = (
-                    mention._replace(must_exist=False),
-                    target._replace(presence=Presence.NOT_NEEDED),
-                )
+                mention = mention._replace(must_exist=False)
+                target = target._replace(presence=Presence.NOT_NEEDED)
             yield target._replace(mention=mention)
 
 
 def _adds_to(row: Target, tabled: set[str]) -> bool:
-    return (
-        bool(row.path) and row.path not in tabled and (row.mention.must_exist or row.change is ChangeType.ADD)
-    )
+    is_firm = row.mention.must_exist or row.change is ChangeType.ADD
+    return is_firm and bool(row.path) and row.path not in tabled
 
 
 def _as_unreadable(mention: Mention, named: NamedPath) -> Mention:

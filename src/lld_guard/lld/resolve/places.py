@@ -41,9 +41,8 @@ class Places:
         self._found: dict[tuple[NamedPath, Scope], Location] = {}
         packages: Counter[str] = Counter()
         for named, scope in paths:
-            if self._starts_at_root(named.path) and (
-                tree.exists(named.path) or tree.exists(parent_of(named.path))
-            ):
+            is_real = tree.exists(named.path) or tree.exists(parent_of(named.path))
+            if is_real and self._starts_at_root(named.path):
                 self._relevant.update(ancestors(named.path))
             elif "/" in named.path and not is_glob(named.path) and not named.is_doubtful:
                 found = self.find(named, scope)
@@ -51,12 +50,9 @@ class Places:
                     packages[found.path[: -len(named.path) - 1]] += 1
                     self._relevant.update(ancestors(found.path))
         self._found.clear()
-        tops = sorted(
-            (folder for folder in self._relevant if folder.count("/") < 2), key=lambda f: (len(f), f)
-        )
-        self._packages = list(dict.fromkeys([*(name for name, _ in packages.most_common()), *tops]))[
-            :_MAX_PACKAGES
-        ]
+        tops = sorted((each for each in self._relevant if each.count("/") < 2), key=lambda f: (len(f), f))
+        most_used = [name for name, _ in packages.most_common()]
+        self._packages = list(dict.fromkeys(most_used + tops))[:_MAX_PACKAGES]
         self._listed = Endings({self._in_full(named, scope) for named, scope in paths if "/" in named.path})
 
     def find(self, named: NamedPath, scope: Scope) -> Location:

@@ -10,7 +10,6 @@ from lld_guard.lld.resolve.policy import PathPolicy
 from lld_guard.patterns import regex
 from lld_guard.repo.tree import Tree, name_in, parent_of
 
-_ADDRESS = regex(r"[a-z]+://")
 # A checkout does not lie in a system folder, or in a hidden one right under the home folder.
 _NO_CHECKOUT = regex(
     r"/(?:etc|usr(?!/src)|var(?!/www)|bin|lib|dev|proc|sys|tmp/[^/]+$)\b|[a-z]+://(?!/)|\.\./|%\w+%"
@@ -74,11 +73,8 @@ def _in_repository(named: NamedPath, folder: str, tree: Tree) -> NamedPath:
     if named.path.endswith("/...") and tree.exists(named.path[:-4]):
         # Go's way to name a directory with all that is in it.
         return named._replace(path=named.path[:-4], is_directory=True, slot="")
-    return (
-        named._replace(slot=slot_in(named.path, tree.exists))
-        if named.slot.count(",") < 1 and named.slot
-        else named
-    )
+    is_one_slot = named.slot and "," not in named.slot
+    return named._replace(slot=slot_in(named.path, tree.exists)) if is_one_slot else named
 
 
 def _tail(named: NamedPath, folder: str, tree: Tree) -> NamedPath:
@@ -108,7 +104,7 @@ def _link_target(named: NamedPath, folder: str, tree: Tree) -> str:
     target = unquote(named.link)
     if "/" in named.path and tree.exists(named.path):
         return ""
-    if _ADDRESS.match(target):
+    if "://" in target:
         # An address may lead anywhere, so it only gives its directory to the file that the text names.
         path = likely_relative(target, tree.exists)
     else:

@@ -9,10 +9,7 @@ from lld_guard.lld.rule import CART, TABLE_HEAD, Page, Problem, Rule, files
 
 
 def check(design: Design) -> Iterator[Problem]:
-    untyped = (
-        row for row in design.listed if row.path and row.change is None and row.mention.unknown_type is None
-    )
-    rows = list(untyped)
+    rows = [row for row in design.listed if row.path and not row.change and row.mention.unknown_type is None]
     if not rows:
         return
     # Keyed by path, so that a directory is listed once, above what goes in it.

@@ -21,8 +21,8 @@ def check(design: Design) -> Iterator[Problem]:
         if row.path and change not in ("Add", "Add/Modify") and likely_type(design, row.path) == "Add":
             guidance = f"Write {quote(change)} and correct the path, which does not exist, or write `Add`."
             change = "Add"
-        if line := design.directories.needed_above(row):
-            guidance = f"Write `Add (Directory)`, and move this row above line {line}."
+        if early := design.directories.needed_above(row):
+            guidance = f"Write `Add (Directory)`, and move this row above line {early.line}."
         yield Problem(
             f"{show(row.mention.unknown_type)} is not a change type."
             if row.mention.unknown_type
@@ -30,7 +30,7 @@ def check(design: Design) -> Iterator[Problem]:
             guidance,
             row.line,
             subject=row.named.path,
-            replacement="" if line else retyped(design, row, change),
+            replacement="" if early else retyped(design, row, change),
         )
 
 

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain
 
 from lld_guard.findings import Severity
 from lld_guard.lld.design import Design
 from lld_guard.lld.fixes.missing_rows import where_to_look
 from lld_guard.lld.read.commands import ScriptCall, ScriptRunner
 from lld_guard.lld.read.mention import Strength
+from lld_guard.lld.read.vocabulary import speaks_of_making
 from lld_guard.lld.rule import CART, Page, Problem, Rule, files
 from lld_guard.patterns import regex
 from lld_guard.repo.file_kinds import is_test
@@ -16,10 +17,7 @@ from lld_guard.repo.tree import name_in
 from lld_guard.wording import did_you_mean, listing, show
 
 _MAX_ABSENT = 200  # Each costs a pass over the design.
-_ADDS = regex(r"\b(?:add|new|creat|introduc|defin|renam|implement|wire|expos)", re.IGNORECASE)
 _ONLY_RUNS = regex(r"\b(?:run|runs|running|with|via):? `[^`]*`", re.IGNORECASE)
-# These write a runner's file, which the repository then need not hold.
-_GENERATORS = regex(r"CMakeLists\.txt|configure(?:\.ac)?|Makefile\.(?:am|in|PL)|.*\.pro|\.gitmodules")
 
 
 def check(design: Design) -> Iterator[Problem]:
@@ -31,11 +29,10 @@ def check(design: Design) -> Iterator[Problem]:
             continue
         names = sorted({name for each in found for name in each or () if name[:1].isalpha()})
         absent = [each for each in design.commands if each.runner is runner and each.name not in names]
-        problems = (
+        yield from (
             _problem(each, paths, names) for each in absent[:_MAX_ABSENT] if not _is_added(design, each)
         )
-        yield from islice(problems, None if paths else 1)
-        if paths and absent[_MAX_ABSENT:]:
+        if absent[_MAX_ABSENT:]:
             message = f"Only the first {_MAX_ABSENT} unknown commands were checked."
             yield Problem(message, "Split the design.", absent[_MAX_ABSENT].line, is_notice=True)
 
@@ -47,14 +44,8 @@ def _absent_scripts(design: Design) -> Iterator[Problem]:
         is_script = (
             each.mention.strength is Strength.RUN and "/" in each.mention.cell and not is_test(each.path)
         )
-        is_in_this_tree = design.tree.is_directory(each.path.partition("/")[0])
-        if (
-            is_script
-            and each.is_missing
-            and is_in_this_tree
-            and not each.removal
-            and name_in(each.path) not in known
-        ):
+        is_absent = each.is_missing and not each.removal and name_in(each.path) not in known
+        if is_script and is_absent and design.tree.is_directory(each.path.partition("/")[0]):
             known.add(name_in(each.path))
             found = where_to_look(design, each)
             message = f"A command runs {show(each.path)}, which does not exist."
@@ -70,7 +61,7 @@ def _files(design: Design) -> dict[ScriptRunner, list[str]]:
         return found
     for runner in dict.fromkeys(command.runner for command in design.commands):
         paths = [path for path in design.tree.files if runner.files.fullmatch(name_in(path))]
-        if not _is_planned(design, runner) and (paths or _surely_lacks_file(design, runner)):
+        if paths and not _is_planned(design, runner):
             found[runner] = sorted(paths, key=lambda path: (path.count("/"), path))
     return found
 
@@ -81,16 +72,6 @@ def _is_planned(design: Design, runner: ScriptRunner) -> bool:
     return any(row.creates or f"{runner.noun}s" in design.document.line(row.line) for row in rows)
 
 
-def _surely_lacks_file(design: Design, runner: ScriptRunner) -> bool:
-    """A design that speaks of the file, or starts a project, may get it from a generator."""
-    text = "\n".join(design.document.lines).lower()
-    if runner.file.lower() in text or re.search(
-        r"\b(?:npm|pnpm|yarn|bun) (?:init|create)|npx |git clone", text
-    ):
-        return False
-    return design.tree.has_source and not any(_GENERATORS.fullmatch(name_in(p)) for p in design.tree.files)
-
-
 def _is_added(design: Design, command: ScriptCall) -> bool:
     """The design shows or introduces its definition, or names it where it speaks of adding or of its file."""
     name, noun, written = command.name, command.runner.noun, re.escape(command.written)
@@ -99,7 +80,7 @@ def _is_added(design: Design, command: ScriptCall) -> bool:
     lines = (_ONLY_RUNS.sub("", line[:1000]) for line in design.document.lines if name in line)
     for words in chain.from_iterable(line.split(". ") for line in lines):
         said = mention.search(words)
-        is_new = said and (_ADDS.search(words, 0, said.start()) or command.runner.files.search(words))
+        is_new = said and (speaks_of_making(words[: said.start()]) or command.runner.files.search(words))
         if is_new or definition.search(words):
             return True
     return False
@@ -108,10 +89,9 @@ def _is_added(design: Design, command: ScriptCall) -> bool:
 def _problem(command: ScriptCall, paths: list[str], names: list[str]) -> Problem:
     noun, file = command.runner.noun, show(command.runner.file)
     place = show(paths[0]) if len(paths) == 1 else f"any {file}"
-    fact = f"names no {noun} in {place}" if paths else f"cannot run: the repository has no {file}"
     others = f"The {noun}s are {listing(names)}." if names else "Name the command that this repository uses."
     return Problem(
-        f"{show(command.written)} {fact}.",
+        f"{show(command.written)} names no {noun} in {place}.",
         f"{did_you_mean(command.name, names) or others} If it is new, say that the design adds it.",
         command.line,
         key=f"{command.runner.file} {command.name}",

@@ -33,17 +33,15 @@ def check(design: Design) -> Iterator[Problem]:
     itemised = {directory for path in named for directory in ancestors(path)}
     wholes = {path for path in named if path not in itemised}
     mentioned = [each for each in design.references if each.named and _is_on_the_checklist(each)]
-    known.update(
-        path for glob in filter(is_glob, wholes) for path in matching(glob, (m.path for m in mentioned))
-    )
+    for glob in filter(is_glob, wholes):
+        known.update(matching(glob, (each.path for each in mentioned)))
     for mention in mentioned:
         path, line = mention.path, mention.line
         if path in known or mention.mention.cell in known or not wholes.isdisjoint(ancestors(path)):
             continue
         near = () if mention.is_there else design.suggester.near(path, is_directory=False).paths
-        is_only_used = mention.mention.strength is Strength.RUN or _ONLY_USED.search(
-            design.document.line(line)[:2000]
-        )
+        words = design.document.line(line)[:2000]
+        is_only_used = mention.mention.strength is Strength.RUN or _ONLY_USED.search(words)
         if not known.isdisjoint(near) or ((mention.is_there or mention.could_be) and is_only_used):
             continue
         known.add(path)

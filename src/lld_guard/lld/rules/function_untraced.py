@@ -10,11 +10,10 @@ from lld_guard.lld.markdown import sections
 from lld_guard.lld.markdown.document import table_rows
 from lld_guard.lld.rule import Page, Problem, Rule
 from lld_guard.patterns import regex
+from lld_guard.source.lookup import has_name, names_defined
 from lld_guard.wording import nearest, show
 
 _CALL = regex(r"(?<![\w.])([a-z_]\w{2,80})\((?!e?s\))")
-_DECLARED = regex(r"\b(?:def|function|func|fn) +(\w+)")
-_WORD = regex(r"\w+")
 
 
 def check(design: Design) -> Iterator[Problem]:
@@ -26,10 +25,9 @@ def check(design: Design) -> Iterator[Problem]:
     blocks += design.document.blocks_in(sections.SIGNATURES)
     lines = [line for block in blocks for line in block.lines]
     code = "\n".join(lines + [design.document.line(line) for line in design.rows_on_line])
-    known = {*_WORD.findall(code), *dir(builtins)}
-    declared = list(dict.fromkeys(_DECLARED.findall(code)))
+    known, declared = set(dir(builtins)), names_defined(code)
     for line, name in calls:
-        if name not in known:
+        if name not in known and not has_name("", code, name):
             known.add(name)
             near = nearest(name, declared)
             yield Problem(

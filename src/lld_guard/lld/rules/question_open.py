@@ -11,16 +11,16 @@ from lld_guard.lld.rule import Page, Problem, Rule
 from lld_guard.patterns import regex
 from lld_guard.wording import shorten
 
-_UNTICKED = regex(r"\[ \]\s+(.*)")
 _NO_QUESTION = regex(r"\W*(?:none\b(?! of)|n/?a\b|no (?:\w+ )?questions|$)|~~", re.IGNORECASE)
 _ANSWERED = regex(r"\b(?:resolved|answer(?:ed)?|decided|decision)\W{0,3}:|(?-i:RESOLVED)", re.IGNORECASE)
 
 
 def check(design: Design) -> Iterator[Problem]:
     for block in design.document.blocks_in(sections.QUESTIONS):
-        match = _UNTICKED.match(" ".join(block.lines)) if block.kind == "item" else None
-        if match and not _NO_QUESTION.match(match[1]) and not _ANSWERED.search(match[1]):
-            question = shorten(plain(match[1]))
+        text = " ".join(block.lines)
+        words = text.removeprefix("[ ] ").lstrip() if block.kind == "item" and text.startswith("[ ] ") else ""
+        if not _NO_QUESTION.match(words) and not _ANSWERED.search(words):
+            question = shorten(plain(words))
             yield Problem(
                 f"A question is open: {quote(question)}",
                 "Write down the answer, and tick the box.",

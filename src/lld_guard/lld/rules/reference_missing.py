@@ -1,6 +1,7 @@
 """A path that the design speaks of as existing leads nowhere."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
@@ -11,50 +12,34 @@ from lld_guard.lld.fixes.missing_rows import files_to_search, problems_of, where
 from lld_guard.lld.read.mention import Strength
 from lld_guard.lld.read.passages import IN_CODE
 from lld_guard.lld.read.reading import MAX_REFERENCES
-from lld_guard.lld.read.row_words import calls_it_existing
 from lld_guard.lld.read.vocabulary import ChangeType
-from lld_guard.lld.resolve.target import Presence, Target, first_of_each_path
+from lld_guard.lld.resolve.target import Target, first_of_each_path
 from lld_guard.lld.rule import CART, Page, Problem, Rule, files
-from lld_guard.names import is_slip
+from lld_guard.names import is_slip, words_in, words_of_name
+from lld_guard.patterns import regex
 from lld_guard.repo.tree import parent_of
 from lld_guard.wording import listing, show
 
 _FEW_LINKS = 3
 _MAX_COMPARED = 100
-_MANY_IN_A_FOLDER = 6
+# Only a file that exists can be refactored. A new one may well update, remove or replace something.
+_REWORKS = regex(
+    r"(?:refactor|rewrite|rework|modify|amend)\b|(?:update|change|extend|fix) (?:to\b|(?:the )?existing\b)",
+    re.IGNORECASE,
+)
+_EXISTING_THING = regex(
+    r"\b(?:to|in|into|update|change|edit|fix) (?:the |this |our )?existing "
+    r"(?P<thing>[\w`.()-]+(?: (?:class|module|component|file|function|script)\b)?)",
+    re.IGNORECASE,
+)
 
 
 def check(design: Design) -> Iterator[Problem]:
-    yield from _by_absent_folder(design, [*_stated(design), *_cited(design)])
-    for find in (_linked, _set_aside, _remarks, _slips, _added_but_called_existing):
+    for find in (_stated, _cited, _linked, _set_aside, _ambiguous, _slips, _added_but_called_existing):
         yield from find(design)
     if len(design.references) >= MAX_REFERENCES:
         message = f"Only the first {MAX_REFERENCES:,} mentions of files were looked up."
         yield Problem(message, "Split the design.", design.references[-1].line, is_notice=True)
-
-
-def _by_absent_folder(design: Design, problems: list[Problem]) -> Iterator[Problem]:
-    """Many paths under one top folder that is not there have one cause, so they make one finding."""
-    groups: dict[str, list[Problem]] = {}
-    for problem in problems:
-        top, slash, _ = (problem.subject or "").partition("/")
-        is_grouped = slash and not (problem.fix or design.tree.exists(top))
-        groups.setdefault(top if is_grouped else "", []).append(problem)
-    for top, group in groups.items():
-        if not top or len(group) < _MANY_IN_A_FOLDER:
-            yield from group
-            continue
-        paths = [each.subject or "" for each in group]
-        yield replace(
-            group[0],
-            message=f"{len(paths):,} paths start with {show(top + '/')}, which does not exist: "
-            f"{listing(paths, limit=3)}.",
-            guidance=f"If they are another repository's, say so. For the first: {group[0].guidance}",
-            parts=tuple(paths),
-            is_notice=all(each.is_notice for each in group),
-            is_minor=all(each.is_minor or each.is_notice for each in group),
-            per_path=tuple(group),
-        )
 
 
 def _stated(design: Design) -> Iterator[Problem]:
@@ -69,12 +54,8 @@ def _stated(design: Design) -> Iterator[Problem]:
 
 def _missing(design: Design, strength: Strength) -> list[Target]:
     """The first of each path. One whose row says whether it exists is judged there."""
-    in_rows = {
-        path
-        for row in design.rows
-        if row.change or row.mention.must_exist
-        for path in (row.path, row.subject)
-    }
+    telling = (row for row in design.rows if row.change or row.mention.must_exist)
+    in_rows = {path for row in telling for path in (row.path, row.subject)}
     found = (each for each in design.references if each.mention.strength is strength and each.severity)
     return first_of_each_path(each for each in found if each.path not in in_rows)
 
@@ -135,22 +116,11 @@ def _set_aside(design: Design) -> Iterator[Problem]:
         )
 
 
-def _remarks(design: Design) -> Iterator[Problem]:
-    """Notices on paths that are neither plainly there nor missing."""
-    for row in first_of_each_path(row for row in design.rows if row.mention.must_exist):
-        if row.presence is Presence.AMBIGUOUS:
-            said = f"could be {listing(row.could_be, 'or')}.", "Write the path from the repository's root."
-        elif (
-            row.presence is Presence.CARRIED_OUT
-            and design.progress.is_new
-            and not (row.is_there or row.mention.is_ticked)
-        ):
-            said = "is gone already.", where_to_look(design, row)
-        else:
-            continue
+def _ambiguous(design: Design) -> Iterator[Problem]:
+    for row in first_of_each_path(row for row in design.rows if row.mention.must_exist and row.could_be):
         yield Problem(
-            f"{show(row.subject)} {said[0]}",
-            said[1],
+            f"{show(row.subject)} could be {listing(row.could_be, 'or')}.",
+            "Write the path from the repository's root.",
             row.line,
             subject=row.subject,
             candidates=row.could_be,
@@ -165,9 +135,8 @@ def _slips(design: Design) -> Iterator[Problem]:
     absent = (row for row in undecided if not (row.is_there or row.is_directory or row.could_be))
     for row in islice(absent, _MAX_COMPARED):
         candidates = design.suggester.near(row.path, is_directory=False).paths
-        if (
-            real := next((each for each in candidates if is_slip(row.path, each)), None)
-        ) and real not in sure:
+        real = next((each for each in candidates if is_slip(row.path, each)), None)
+        if real and real not in sure:
             yield Problem(
                 f"{show(row.path)} does not exist, but {show(real)} does.",
                 "If you mean that file, correct the path. Otherwise write `(new)` after it.",
@@ -181,7 +150,7 @@ def _added_but_called_existing(design: Design) -> Iterator[Problem]:
     """Turning a wrong Modify into an Add is the cheapest way to pass, and its description gives it away."""
     for row in design.listed:
         is_new_file = row.change is ChangeType.ADD and row.path and not (row.is_directory or row.is_on_base)
-        if is_new_file and (words := calls_it_existing(row.path, row.mention.words)):
+        if is_new_file and (words := _calls_it_existing(row.path, row.mention.words)):
             near = design.suggester.near(row.path, is_directory=False).paths
             candidates = tuple(path for path in near if path != row.path)
             real = f"Did you mean to modify {listing(candidates, 'or')}?" if candidates else ""
@@ -195,6 +164,19 @@ def _added_but_called_existing(design: Design) -> Iterator[Problem]:
             )
 
 
+def _calls_it_existing(path: str, words: str) -> str:
+    """Those words that treat the file as there already, such as "to the existing Basket class", if any."""
+    own = {*words_of_name(path)}
+    for match in _EXISTING_THING.finditer(words):
+        thing = [word for word in words_in(match["thing"]) if word not in ("class", "module", "component")]
+        if not thing or thing == ["file"] or (own and own <= {*thing}):
+            return match[0]
+    reworks = _REWORKS.match(words)
+    # "Rewrite of `old.py`" is about the other file.
+    is_of_another = re.match(r"\w+ (?:of|from)\b", words) or re.search(r"\w\.[a-z]{1,4}`", words)
+    return reworks[0] if reworks and not is_of_another else ""
+
+
 RULE = Rule(
     "reference-missing",
     Severity.WARNING,
@@ -206,8 +188,7 @@ RULE = Rule(
         "existing. It also covers a path that may be new, but differs from a real one in one letter. "
         "A link may start from the design's folder or from the root. What the design creates, or "
         "git ignores, counts as there. A path that is only cited or linked gets a notice, unless we can "
-        "name the "
-        "file that was meant, or git shows that it was removed.",
+        "name the file that was meant, or git shows that it was removed.",
         failing=files(CART) + "\n## Steps\n\nExtend `shop/basket.py` with a coupon field.\n",
         passing=files(CART) + "\n## Steps\n\nExtend `shop/cart.py` with a coupon field.\n",
     ),

@@ -28,8 +28,7 @@ RULE = Rule(
         summary="A fence or comment is never closed, and nothing shows where it was meant to end.",
         why="The tasks after it would go unchecked. Most broken fences and comments are "
         "read as they were meant: up to the next heading, checkbox or label. That cannot be done "
-        "for a fence that "
-        "quotes Markdown.",
+        "for a fence that quotes Markdown.",
         failing="# Coupons\n\n```markdown\n## Usage\n\n## Next task\n",
         passing="# Coupons\n\n```markdown\n## Usage\n```\n\n## Next task\n",
     ),

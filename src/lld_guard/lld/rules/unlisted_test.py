@@ -22,12 +22,8 @@ def check(design: Design) -> Iterator[Problem]:
     known = {name_in(each.path) for each in design.references if each.mention.strength is Strength.CITED}
     known.update(name_in(path) for row in design.rows for path in (row.path, row.subject))
     for each in design.references:
-        if (
-            each.is_missing
-            and not each.mention.is_ticked
-            and name_in(each.path) not in known
-            and _is_planned_test(each)
-        ):
+        is_lacking = each.is_missing and not each.mention.is_ticked and name_in(each.path) not in known
+        if is_lacking and _is_planned_test(each):
             known.add(name_in(each.path))
             yield _problem(design, each.path, each.line)
 

@@ -90,8 +90,6 @@ READ = [
     ("This plan modifies `a/b.py` and creates `a/c.py`.", ["~modify a/b.py?", "~add a/c.py"]),
     ("A field will be added to `a/b.py`.", ["~modify a/b.py?"]),
     ("A field added to `a/b.py`.", ["~add-or-modify a/b.py"]),
-    ("Changes to `a/b.py` are small.", ["~add-or-modify a/b.py"]),
-    ("The loop in `a/b.py` must be changed.", ["~add-or-modify a/b.py"]),
     ("They go in a new module, `a/b.py`.", ["~add a/b.py"]),
     ("Create a short `a/b.md`.", ["~add-or-modify a/b.md"]),
     ("Move `a/b.py` to `c/`.", ["~rename a/b.py > c/b.py?"]),

@@ -101,9 +101,8 @@ def _after_file_label(passage: Passage, text: str) -> list[Mention]:
     like = Mention(passage, passage.line, rest, scope, is_listed=True)
     cell = read_path_cell(rest)
     found = mentions_of(like, cell, TypeReading()) if cell.is_entry else []
-    found = [
-        each for each in found if each.change or not (passage.scope.is_reference and (is_file or is_place))
-    ]
+    if passage.scope.is_reference and (is_file or is_place):
+        found = [each for each in found if each.change]
     return [as_stated([each])[0] if is_place and each.strength is Strength.STATED else each for each in found]
 
 
@@ -139,6 +138,7 @@ def _titled(passage: Passage, text: str) -> list[Mention]:
 
 def _entry(passage: Passage, text: str, scope: Scope) -> list[Mention]:
     text = text[:MAX_CELL]
+    blank = Mention(passage, passage.line, text, scope, is_listed=True)
     caption, after_caption = _split_label(text)
     # Away from a list, "Modify `a.py`" with no colon or emphasis is a sentence.
     marks = filter(None, (_TAG.match(text), _VERB.match(text) if scope.is_list else None))
@@ -146,24 +146,18 @@ def _entry(passage: Passage, text: str, scope: Scope) -> list[Mention]:
         kind = read_type(label)
         if kind.change and not kind.is_prose and (scope.is_list or is_usual_type(label)):
             is_vague = label[0] in _VAGUE_SIGNS and not (scope.is_list or speaks_of_changing(text))
-            like = Mention(
-                passage, passage.line, rest.lstrip(": "), scope, is_listed=True, is_inferred=is_vague
-            )
+            like = blank._replace(cell=rest.lstrip(": "), is_inferred=is_vague)
             return _type_first(like, kind, is_labelled=bool(caption))
-    if not may_hold_path(text) and not any(
-        part.lstrip("*_ ").startswith("`") for part in (text, after_caption)
-    ):
+    starts_with_code = any(part.lstrip("*_ ").startswith("`") for part in (text, after_caption))
+    if not (may_hold_path(text) or starts_with_code):
         return []
-    like, cell = Mention(passage, passage.line, text, scope, is_listed=True), read_path_cell(text)
+    cell = read_path_cell(text)
     if not cell.is_entry or cell.runs_on:
         # As in "Totals: `shop/cart.py` (modify)".
-        like, cell = (
-            like._replace(cell=after_caption),
-            read_path_cell(after_caption) if caption else PathCell(),
-        )
+        cell = read_path_cell(after_caption) if caption else PathCell()
         is_entry = cell.is_entry and not cell.runs_on and _has_type_last(cell)
-        return mentions_of(like, cell, TypeReading()) if is_entry else []
-    found = mentions_of(like, cell, TypeReading())
+        return mentions_of(blank._replace(cell=after_caption), cell, TypeReading()) if is_entry else []
+    found = mentions_of(blank, cell, TypeReading())
     if scope.is_list or scope.is_affected or scope.change or _has_type_last(cell):
         return found
     # Here an arrow is more often a flow of data than a rename.

@@ -85,14 +85,10 @@ def _targets(command: str, words: list[str]) -> list[tuple[str, str]]:
     if len(words) < 2 or not (looks_like_path(words[-1]) or command == "git clone"):
         return []
     *sources, target = words
-    names = (
-        name_in(source) if has_extension(source) and command != "git clone" else "" for source in sources
-    )
-    return (
-        [(target, target)]
-        if has_extension(target)
-        else [(target, f"{target.rstrip('/')}/{n}") for n in names]
-    )
+    if has_extension(target):
+        return [(target, target)]
+    names = (name_in(each) if has_extension(each) and command != "git clone" else "" for each in sources)
+    return [(target, f"{target.rstrip('/')}/{name}") for name in names]
 
 
 def _captioned(passage: Passage) -> list[Mention]:
@@ -100,6 +96,5 @@ def _captioned(passage: Passage) -> list[Mention]:
     if not (caption := _CAPTION.match(passage.text)):
         return []
     like = Mention(passage, passage.line, caption[1], passage.scope.as_notes())
-    return as_stated(
-        [each for each in mentions_of(like, read_path_cell(caption[1]), TypeReading()) if each.named]
-    )
+    found = mentions_of(like, read_path_cell(caption[1]), TypeReading())
+    return as_stated([each for each in found if each.named])

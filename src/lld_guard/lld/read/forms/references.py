@@ -29,7 +29,6 @@ _POINTS_AT = regex(
     r"|^\W*(?:source|reference)[*_]*:)[\s:*_(\[]+$",
     re.IGNORECASE,
 )
-_IS_THERE = regex(r"[\s*_)]*(?:\((?:existing|exists)\)|(?:already|currently) \w+s\b)", re.IGNORECASE)
 _NUMBERS = r"(\d{1,7}(?: ?[-–,] ?L?\d{1,7}\b){0,20})"
 _LINES_WITHIN = regex(rf"\.[A-Za-z]\w{{0,9}}(?::L?|#L){_NUMBERS}")
 _LINES_AFTER = regex(rf"[*_]*,? ?\(?(?:at )?(?:[Ll]ines? |L){_NUMBERS}\b(?! ?(?:%|of\b|long\b))")
@@ -56,15 +55,12 @@ def read(passage: Passage) -> Iterator[Mention]:
     for line, command in commands_in(passage):
         if runs := _RUNS_FILES.match(command):
             files = [path.named for path in paths_in(command[runs.end() :]) if _is_file(path.named)]
-            yield from (
-                _mention(passage, line, named, Strength.RUN)
-                for named in files[: 1 if "test" not in runs[0] else None]
-            )
+            for named in files if "test" in runs[0] else files[:1]:
+                yield _mention(passage, line, named, Strength.RUN)
     is_all_wanted = is_checklist or section.within(sections.TESTING) or passage.is_in_checkbox
     # The file that a heading or a lead-in names is that of the code below.
-    is_all_wanted |= any(
-        other.kind == "fence" for other in passage.following[: 4 if passage.kind == "heading" else 1]
-    )
+    below = passage.following if passage.kind == "heading" else passage.following[:1]
+    is_all_wanted |= any(other.kind == "fence" for other in below)
     for path in passage.paths:
         if _is_file(path.named) and (mention := _spoken_of(passage, path, is_all_wanted)):
             yield mention
@@ -92,13 +88,11 @@ def _spoken_of(passage: Passage, path: PathInText, is_all_wanted: bool) -> Menti
     if is_source(path.named.path):
         symbols = called_existing(before, after, cites_line=bool(cited_line))
         mention = mention._replace(symbols=symbols, placed_symbols=placed_in(before, written, after))
-    if cited_line or mention.symbols or _POINTS_AT.search(before) or _TO_READ.match(passage.text):
+    is_to_read = _TO_READ.match(passage.text) or passage.scope.topic.startswith("read first")
+    if cited_line or mention.symbols or is_to_read or _POINTS_AT.search(before):
         return mention._replace(strength=Strength.CITED)
-    if _IS_THERE.match(after) or passage.scope.topic.startswith("read first"):
-        return mention._replace(strength=Strength.CITED)
-    return (
-        mention if mention.placed_symbols or (is_all_wanted and _is_in_file_column(passage, path)) else None
-    )
+    is_wanted = mention.placed_symbols or (is_all_wanted and _is_in_file_column(passage, path))
+    return mention if is_wanted else None
 
 
 def _is_in_file_column(passage: Passage, path: PathInText) -> bool:

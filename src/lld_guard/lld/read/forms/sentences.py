@@ -65,9 +65,8 @@ def _masked(passage: Passage, found: list[PathInText]) -> str:
 
 
 def _is_moved(meaning: Meaning | None, masked: str, source: PathInText, target: PathInText) -> bool:
-    return bool(
-        meaning and meaning.change is ChangeType.RENAME and _TO.fullmatch(masked, source.end, target.start)
-    )
+    is_rename = meaning is not None and meaning.change is ChangeType.RENAME
+    return is_rename and bool(_TO.fullmatch(masked, source.end, target.start))
 
 
 def _as_topic(passage: Passage, named: NamedPath, sentence: WordsAround, *, is_bold: bool) -> Meaning | None:
@@ -76,10 +75,8 @@ def _as_topic(passage: Passage, named: NamedPath, sentence: WordsAround, *, is_b
     if named.is_directory or named.is_doubtful or scope.is_reference or "see" in before:
         return None
     is_in_title = is_bold and (before == ["in"] or ("(" in before[-1:] and len(before) < 6))
-    leads_task = not before and (
-        passage.text[0] == "[" or (sentence.is_translated and passage.kind == "item")
-    )
-    if passage.kind == "heading" or is_in_title or leads_task:
+    is_task = passage.text[0] == "[" or (sentence.is_translated and passage.kind == "item")
+    if passage.kind == "heading" or is_in_title or (is_task and not before):
         return Meaning(None, must_exist=scope.change is ChangeType.MODIFY and "new" not in before)
     return None
 

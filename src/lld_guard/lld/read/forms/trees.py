@@ -59,9 +59,8 @@ def read(passage: Passage) -> list[Mention]:
 
 def _claims(passage: Passage, entry: _Entry, top: str, *, is_leaf: bool) -> Iterator[Mention]:
     # Under "Modified files", a tree may also show unchanged neighbours.
-    is_declared = entry.is_marked or (
-        entry.change is None and passage.scope.change and entry.name == entry.path
-    )
+    is_listed_whole = entry.change is None and passage.scope.change and entry.name == entry.path
+    is_declared = entry.is_marked or is_listed_whole
     change = entry.change or passage.scope.change
     if not is_leaf and change not in (ChangeType.ADD, ChangeType.DELETE):
         return
@@ -119,13 +118,8 @@ def _change(sign: str, note: str) -> tuple[ChangeType | None, bool]:
     note = re.sub(r"(?i)^existing\W+(?=extend|modif|updat)(\w+).*", r"\1", note)
     shouted = re.match(r"[A-Z]{3,8}\b", note)
     elsewhere = [match[1] or match[2] for match in _MARK_ANYWHERE.finditer(note)]
-    for mark in (
-        sign.strip(),
-        note,
-        shouted[0] if shouted else "",
-        note[:1] * (not note.isascii()),
-        *elsewhere,
-    ):
+    emoji = "" if note.isascii() else note[:1]
+    for mark in (sign.strip(), note, shouted[0] if shouted else "", emoji, *elsewhere):
         reading = read_type(mark)
         if reading.plain_type and (mark == sign.strip() or is_usual_type(mark)):
             is_certain = not reading.if_present and reading.plain_type is not ChangeType.RENAME

@@ -8,8 +8,6 @@ from tests.support.designs import check, codes, lld, row, with_list
     [
         ("shop/weather.py", "", True),
         ("shop/weather.py", "New module for forecasts", True),
-        ("tests/test_weather.py", "Add tests for forecasts", True),
-        (".editorconfig", "Add indentation rules", True),
         ("shop/weather.py", "Add a forecast cache", False),
         ("shop/weather.py", "Add a new field to the Forecast class", False),
         ("shop/weather.py", "Use the cache instead of the network", False),
