@@ -76,7 +76,7 @@ class Siblings:
         for wanted in (path, *(each for each in folders if not self._tree.exists(each))):
             for document, word in dict.fromkeys(self._mentions(wanted, documents)):
                 for passage in self._passages_making(document, word, wanted != path):
-                    rows = (row for row in self._claims_in(passage) if row.is_row and row.creates)
+                    rows = (row for row in self._claims_in(passage) if row.creates)
                     yield from (r for r in rows if r.named and name_in(wanted) in r.named.path.split("/"))
 
     def _decode(self, document: str) -> str:
@@ -119,7 +119,8 @@ class Siblings:
         sections = enumerate(_BEFORE_HEADING.split(self._text(document)))
         lines = ((n, line) for n, text in sections if word in text for line in text.split("\n"))
         making = dict.fromkeys(n for n, line in lines if word in line and may_make(line))
-        return [each for n in making for each in self._passages(document, n) if word in each.text]
+        passages = (each for n in making for each in self._passages(document, n))
+        return [each for each in passages if word in each.text and not each.scope.set_aside_by]
 
     def _parse(self, document: str, section: int) -> list[Passage]:
         """The headings above the section tell what it is for, so they are read with it."""
