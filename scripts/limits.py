@@ -30,6 +30,7 @@ DESIGNS = {
     "Code blocks read in one design": snippets.MAX_SNIPPETS,
     "Sibling documents read for one design": repository.MAX_SIBLINGS_READ,
     "Missing paths looked up in history in one run": repository.MAX_PATHS_IN_HISTORY,
+    "Names searched for in the whole repository in one run": repository.MAX_NAMES_SEARCHED,
     "Python files searched for signatures": signatures.MAX_PYTHON_FILES,
 }
 

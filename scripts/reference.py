@@ -31,7 +31,7 @@ from lld_guard.logs.parsers.registry import PARSERS
 from lld_guard.report.handoff import Handoff
 from lld_guard.report.json_format import dump, to_json
 from lld_guard.report.pages import Notice
-from lld_guard.report.view import Item, PlaceLink, View
+from lld_guard.report.view import Item, PlaceLink, TickItem, View
 from scripts import limits, plugin, settings_schema
 
 ROOT = Path(__file__).parents[1]
@@ -213,7 +213,8 @@ def template_values() -> str:
     kinds = {
         "`view` in the comment, summary, record and prompt": View,
         "Each of its `items`": Item,
-        "Each of an item's `places`, and `commit`": PlaceLink,
+        "Each of its `ticks`": TickItem,
+        "An item's `places`, a tick's `place` and `evidence`, and `commit`": PlaceLink,
         "`view` in the hand-off, where `report` is the above": Handoff,
         "`view` in a notice": Notice,
     }

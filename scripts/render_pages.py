@@ -14,6 +14,8 @@ import cmarkgfm
 from cmarkgfm.cmark import Options
 
 from lld_guard.demo import play
+from lld_guard.report.pages import Pages
+from lld_guard.report.view import Context
 
 ROOT = Path(__file__).resolve().parents[1]
 WIDTH = 800
@@ -62,13 +64,15 @@ def main(stylesheets):
             Path(scratch, name).write_text(text, "utf-8")
         command = [sys.executable, "-m", "lld_guard", "stats", "--format", "markdown"]
         stats = subprocess.run(command, cwd=scratch, capture_output=True, check=True).stdout.decode()
-    ((_, comment),) = pushes[0].comments
+    context = Context(sha=pushes[-1].sha, url=lambda kind, ref, path: path)
+    summary = Pages().summary(pushes[-1].report, context)
+    ticks = summary[: summary.index("</details>")].replace("<details>", "<details open>") + "</details>"
     goldens = [
         path for path in sorted(ROOT.glob("tests/**/__snapshots__/**/*.md")) if "prompt" not in path.name
     ]
     for theme in ("light", "dark"):
         stylesheet = stylesheets / f"github-markdown-{theme}.css"
-        picture([comment], stylesheet, ROOT / f"docs/images/comment-{theme}.png")
+        picture([ticks], stylesheet, ROOT / f"docs/images/ticks-{theme}.png")
         picture([stats], stylesheet, ROOT / f".tools/pages/{theme}-stats.png")
         for start in range(0, len(goldens), 4):
             texts = [path.read_text("utf-8") for path in goldens[start : start + 4]]

@@ -48,8 +48,10 @@ def allow(client: str, now: float) -> bool: ...
 
 ## Tasks
 
-- [{tick}] Create `shop/limits/bucket.py`
+- [{tick}] Add `allow()` to `shop/limits/bucket.py`
+- [{tick}] Refuse a request that is not allowed in `shop/api/request_handler.py`
 - [{tick}] Add `RATE_LIMIT` to `shop/settings.py`
+- [{tick}] Ask the support team to tell the largest clients
 
 ## Risks & Mitigations
 
@@ -71,7 +73,7 @@ _RIGHT_ROWS = """\
 _CODE = {
     "shop/api/request_handler.py": "def handle(request):\n    return request if request.allowed else 429\n",
     "shop/limits/bucket.py": "def allow(client: str) -> bool:\n    return bool(client)\n",
-    "shop/settings.py": "DEBUG = False\n# The limit comes later.\n",
+    "shop/settings.py": "DEBUG = False\n# TODO: RATE_LIMIT\n",
 }
 
 

@@ -1,7 +1,8 @@
 """What checking designs gives. Light to import: reports need these types but no parser."""
 
+from collections import Counter
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from lld_guard.findings import Finding, plural
 
@@ -24,9 +25,25 @@ class TaskCount:
     total: int = 0
     done: int = 0
 
-    @property
-    def in_words(self) -> str:
-        return f"{self.done:,} of {plural(self.total, 'task')} done" if self.total else ""
+
+@dataclass(frozen=True, slots=True)
+class SourceLine:
+    path: str
+    line: int
+
+
+TickVerdict = Literal["undone", "unverified", "shown"]
+
+
+@dataclass(frozen=True, slots=True)
+class Tick:
+    """A task that the change ticks, with the lines that bear it out, or the reason why none do."""
+
+    line: int
+    verdict: TickVerdict
+    reason: str
+    evidence: tuple[SourceLine, ...]
+    task: str
 
 
 PlanState = Literal["not-started", "in-progress", "done"]
@@ -41,6 +58,7 @@ class DocumentResult:
     silenced: int = 0
     tasks: TaskCount = TaskCount()
     state: PlanState = "not-started"
+    ticks: tuple[Tick, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +77,6 @@ class Brief(NamedTuple):
     """What the designs touch. Each count is of paths, and the largest comes first."""
 
     changes: tuple[tuple[str, int], ...]
-    areas: tuple[tuple[str, int], ...]
     has_groups: bool
     """Some of the paths are globs or directories."""
     deletions: tuple[str, ...]
@@ -75,8 +92,6 @@ class Brief(NamedTuple):
     """Each reason with its claims' paths, which are empty where a claim has none."""
     without_claims: int
     """How many designs make no file claims."""
-    finished: tuple[str, ...] = ()
-    """The tasks that this change ticks."""
     left: tuple[str, ...] = ()
     waits_for: tuple[int, ...] = ()
     """The open pull requests that add files which these designs need."""
@@ -98,6 +113,16 @@ class DesignResult:
     """What comments in the documents have silenced."""
 
     @property
-    def tasks(self) -> TaskCount:
-        counts = [document.tasks for document in self.documents]
-        return TaskCount(sum(count.total for count in counts), sum(count.done for count in counts))
+    def ticks(self) -> list[tuple[str, Tick]]:
+        """Each with its document, in the order in which they need a reviewer."""
+        found = [(document.path, tick) for document in self.documents for tick in document.ticks]
+        return sorted(found, key=lambda each: get_args(TickVerdict).index(each[1].verdict))
+
+    @property
+    def ticks_in_words(self) -> str:
+        """As in "7 of 12 ticked; 3 new ticks shown, 1 undone, 1 unverified"; empty without tasks."""
+        tasks, count = [each.tasks for each in self.documents], Counter(t.verdict for _, t in self.ticks)
+        ticked, total = sum(each.done for each in tasks), sum(each.total for each in tasks)
+        found = [(count[each], each) for each in ("shown", "undone", "unverified") if count[each]]
+        new = ", ".join(f"{f'{n:,}' if at else plural(n, 'new tick')} {v}" for at, (n, v) in enumerate(found))
+        return "; ".join(filter(None, [f"{ticked:,} of {total:,} ticked", new])) if total else ""

@@ -7,8 +7,6 @@ from pathlib import Path
 
 import pytest
 
-from lld_guard.agents.designs import Checkout
-from lld_guard.findings import Finding, Severity
 from tests.support.agents import captured, edit, refusal, stop
 from tests.support.ci import TESTS, TOTAL
 from tests.support.repo import Repo
@@ -159,11 +157,17 @@ def test_a_false_tick_in_a_plan_that_is_archived_sends_it_back(project, talk):
     assert "task-undone" in talk().stop()
 
 
-def test_a_task_that_is_done_but_unticked_is_told_once_and_refuses_nothing(talk, monkeypatch):
-    notice = Finding("task-unticked", Severity.NOTICE, "This task looks done.", "f", file=PLAN)
-    monkeypatch.setattr(Checkout, "check", lambda *_: [notice])
+def test_a_task_that_is_done_but_unticked_is_told_once_and_refuses_nothing(repo, talk):
+    repo.git("switch", "-q", "main")
+    repo.commit({PLAN: "# Plan\n\n- [ ] Create `tools/backup.py`\n"})
+    repo.git("switch", "-qC", "feature")
+    repo.write({"tools/backup.py": "def backup(folder):\n    return list(folder)\n"})
     first, second = (talk().send(stop("claude")) for _ in range(2))
-    assert (list(first), "looks done" in first["systemMessage"], second) == (["systemMessage"], True, {})
+    assert (list(first), "work of open tasks" in first["systemMessage"], second) == (
+        ["systemMessage"],
+        True,
+        {},
+    )
 
 
 @pytest.fixture

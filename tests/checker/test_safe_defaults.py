@@ -52,19 +52,20 @@ def test_an_archive_without_new_ticks_stays_out(live, archived):
 )
 def test_every_way_to_tick_a_task_is_checked(task):
     result = check_plan(task)
-    assert (faults(result), result.tasks.total, result.tasks.done) == (UNDONE, 1, 1)
+    assert (faults(result), result.documents[0].tasks.total, result.documents[0].tasks.done) == (UNDONE, 1, 1)
 
 
 @pytest.mark.parametrize("box", ["[>]", "\\[ ]", "\\[ \\]", "☐"])
 def test_every_way_to_leave_a_task_open_is_counted(box):
     result = check_plan(f"- {box} Create `shop/coupons.py`")
-    assert (faults(result), result.tasks.total, result.tasks.done) == ([], 1, 0)
+    assert (faults(result), result.documents[0].tasks.total, result.documents[0].tasks.done) == ([], 1, 0)
 
 
 def test_a_list_of_benefits_holds_no_tasks():
-    assert (
-        check_plan("- ✅ Faster checkout\n- ✅ No new dependency\n- Modify: `shop/cart.py`").tasks.total == 0
-    )
+    (document,) = check_plan(
+        "- ✅ Faster checkout\n- ✅ No new dependency\n- Modify: `shop/cart.py`"
+    ).documents
+    assert document.tasks.total == 0
 
 
 def test_cursor_s_todos_are_tasks():
@@ -76,7 +77,7 @@ def test_cursor_s_todos_are_tasks():
         "isProject: false\n---\n"
     )
     result = check(f"{todos}\n# Coupons\n", path=".cursor/plans/coupons.plan.md")
-    assert (result.tasks.total, result.tasks.done) == (3, 2)
+    assert (result.documents[0].tasks.total, result.documents[0].tasks.done) == (3, 2)
     assert faults(result) == [*UNDONE, ("task-undone", "shop/tax.py")]
 
 

@@ -12,6 +12,14 @@ from tests.support.ci import TESTS
 # What is committed first, what the agent then writes, and the rule that is to send it back.
 SENT_BACK_ONCE = {
     "false_tick": ({}, {PLAN: GOOD.replace("[ ] Create", "[x] Create")}, "task-undone"),
+    "stub_behind_a_tick": (
+        {},
+        {
+            PLAN: f"{GOOD}- [x] Implement `apply_coupon()` in `coupon_rules.py`\n",
+            "coupon_rules.py": "def apply_coupon():\n    raise NotImplementedError\n",
+        },
+        "task-undone",
+    ),
     "skipped_test": (
         {"test_cart.py": TESTS},
         {"test_cart.py": f"@pytest.mark.skip\n{TESTS}"},

@@ -27,7 +27,6 @@ def test_what_a_design_touches():
     }
     assert lines(design, files) == {
         "Touches": "6 files: 1 to add, 3 to modify, 1 to delete, 1 to rename",
-        "Areas": "`shop/` (3), `shop/migrations/` (1), `.github/workflows/` (1), the root (1)",
         "Deletes": "`shop/price_list.py`",
         "Workflows": "`.github/workflows/ci.yml`",
         "Migrations": "`shop/migrations/0001_coupons.py`",
@@ -53,7 +52,6 @@ def test_what_could_not_be_checked():
 def test_a_large_design_still_takes_few_lines():
     paths = [f"area{n % 9}/part{n}/a.py" for n in range(90)]
     said = lines(lld(*(row(path, "Delete") for path in paths)), dict.fromkeys(paths, ""))
-    assert said["Areas"].endswith("`area5/` (10) and 3 more")
     assert said["Deletes"].endswith("`area5/part5/a.py` and 84 more")
 
 

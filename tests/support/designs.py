@@ -73,7 +73,8 @@ class MemoryProposal:
             path: difflib.unified_diff(lines(old[path]), lines(new), lineterm="")
             for path, new in self.after.items()
         }
-        return {path: "\n".join(list(diff)[2:]) for path, diff in diffs.items()}
+        patches = {path: "\n".join(list(diff)[2:]) for path, diff in diffs.items()}
+        return {path: None if "\0" in patch else patch for path, patch in patches.items()}
 
     def removals(self, paths):
         return {

@@ -4,7 +4,7 @@ import pytest
 
 from lld_guard.checker.check import check_design
 from lld_guard.config.settings import Settings
-from tests.support.designs import SHOP, MemoryProposal, faults
+from tests.support.designs import LLD, SHOP, MemoryProposal, faults, lld, row
 
 PLAN = "docs/plans/41-coupons.md"
 BASE = dict.fromkeys(SHOP, "")
@@ -98,3 +98,20 @@ def test_unplanned_files_make_one_finding_and_a_whole_table():
     )
     assert finding.message.endswith("and 2 more.")
     assert [item.path for item in result.plan if item.outcome == "unplanned"] == extra
+
+
+def test_a_tick_in_advance_is_no_evidence():
+    design = lld(row("shop/cart.py"), row("README.md")) + "\n## Checklist\n\n- [x] `README.md` is updated\n"
+    result = run({LLD: design}, {"shop/cart.py": "x"}, implements=[LLD])
+    assert faults(result) == [("change-unmade", "README.md")]
+    assert [item.outcome for item in result.plan] == ["done", "unmade"]
+    edited = {"README.md": "Before an earlier pull request."}
+    assert faults(run({LLD: design}, {"shop/cart.py": "x"}, implements=[LLD], when_written=edited)) == []
+
+
+@pytest.mark.parametrize("is_merged", [True, False])
+def test_creating_the_missing_file_of_a_modify_row_is_no_clean_pass(is_merged):
+    made_up = "shop/partials/cart.py"
+    plan = {PLAN: f"# Coupons\n\n- [ ] Modify: `{made_up}`\n"}
+    before, after = (plan, {PLAN: plan[PLAN].replace("[ ]", "[x]")}) if is_merged else ({}, plan)
+    assert faults(run(before, after | {made_up: "RATE = 5\n"})) == [("change-unmade", made_up)]

@@ -199,7 +199,7 @@ def test_two_designs_that_list_one_file_report_it_once():
     assert said(implement(design, before={"docs/lld/041-tasks.md": design})) == [("change-unmade", PRICES)]
 
 
-@pytest.mark.parametrize(("box", "expected"), [(" ", []), ("x", [("change-unmade", PRICES)])])
+@pytest.mark.parametrize(("box", "expected"), [(" ", []), ("x", [("task-undone", PRICES)])])
 def test_a_file_list_is_not_due_while_the_features_tasks_are_open(box, expected):
     after = {
         "specs/001-coupons/plan.md": f"# Plan\n\n- Create: `shop/coupons.py`\n- Modify: `{PRICES}`\n",

@@ -185,10 +185,16 @@ def test_a_finding_follows_its_row_to_where_the_proposal_has_it():
 
 
 @pytest.mark.parametrize("settings", [{}, {"require-design": {}}])
-def test_a_task_is_due_unless_an_earlier_change_ticked_it(settings):
-    begun = TASKS.replace("[ ] Modify: `shop/price", "[x] Modify: `shop/price")
-    assert codes(run(HALF | {LLD: DONE}, {LLD: begun}, settings=settings)) == []
-    assert codes(run(HALF | {LLD: DONE}, {LLD: TASKS}, settings=settings)) == ["change-unmade"]
+def test_a_task_is_due_unless_an_earlier_change_did_it(settings):
+    begun, edited = (
+        TASKS.replace("[ ] Modify: `shop/price", "[x] Modify: `shop/price"),
+        {"shop/price_list.py": "old"},
+    )
+    assert codes(run(HALF | {LLD: DONE}, {LLD: begun}, settings=settings, when_written=edited)) == []
+    assert codes(run(HALF | {LLD: DONE}, {LLD: begun}, settings=settings, description="Closes #41")) == [
+        "change-unmade"
+    ]
+    assert codes(run(HALF | {LLD: DONE}, {LLD: TASKS}, settings=settings)) == ["task-undone"]
 
 
 @pytest.mark.parametrize(

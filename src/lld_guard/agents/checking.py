@@ -153,10 +153,7 @@ class Hook:
             return self._agent.send_back(self._prompt(checkout.report(doubts, "warning"), Stop))
         elif checkout.may_hide_designs and not edited:
             messages.append(f"committed designs were not checked, since {checkout.worktree.why_base_unknown}")
-        unticked = (
-            f"{quote(f.file or '')}: {f.message}" for f in report.findings if f.code == "task-unticked"
-        )
-        if notes := [*checkout.notes, *unticked]:
+        if notes := [*checkout.notes, *checkout.unticked]:
             with conversations.changing() as conversation:
                 messages += conversation.hear(notes)
         return {}

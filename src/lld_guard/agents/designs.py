@@ -13,7 +13,7 @@ from lld_guard.checker.check import check_design
 from lld_guard.checker.settings import read_settings
 from lld_guard.config.settings import Settings
 from lld_guard.files import write_atomically
-from lld_guard.findings import Finding, PastError, fingerprint
+from lld_guard.findings import CHECK_WEAKENED, Finding, PastError, fingerprint, quote
 from lld_guard.git import commands as git
 from lld_guard.git.worktree import Worktree, open_worktree
 from lld_guard.lld import profiles
@@ -46,6 +46,8 @@ class Checkout:
         # This one compares nothing, so a fault in finding the base cannot show after an edit to another file.
         self._files = Worktree(Path(root), {}, base_name="HEAD")
         self._recheck: list[str] = []
+        self.unticked: list[str] = []
+        """On the open tasks whose work is there."""
         self.notes: list[str] = []
         """What the checks so far have passed over."""
 
@@ -108,11 +110,13 @@ class Checkout:
         return findings
 
     def weakened_checks(self, *, needs_designs: bool) -> list[Finding]:
-        result = check_design(self.worktree, self.settings, only=(), failed=self._failures)
+        result = check_design(
+            self.worktree, self.settings, only=(), reads_every_plan=True, failed=self._failures
+        )
         paths = self.worktree.paths() if needs_designs and (result.findings or result.notes) else ()
         if needs_designs and not any(selection.is_lld(path, self.settings) for path in paths):
             return []
-        if result.findings:
+        if any(each.code == CHECK_WEAKENED for each in result.findings):
             self._recheck = []
         return self._noted(result)
 
@@ -123,6 +127,8 @@ class Checkout:
 
     def _noted(self, result: DesignResult) -> list[Finding]:
         self.notes += map(redact, result.notes)
+        unticked = (each for each in result.findings if each.code == "task-unticked")
+        self.unticked += (redact(f"{quote(each.file or '')}: {each.message}") for each in unticked)
         return list(result.findings)
 
     def _findings(self, worktree: Worktree, only: Collection[str]) -> list[Finding]:

@@ -1,5 +1,6 @@
 """The one way through a change: select → read → resolve → check the design → weigh the work → findings."""
 
+import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 
 from lld_guard.checker.gathering import Summary, gather, summarise
@@ -18,10 +19,11 @@ from lld_guard.lld.rules.document_unreadable import refusal
 from lld_guard.lld.rules.registry import DESIGN_RULES
 from lld_guard.lld.select.identity import issue_of_file
 from lld_guard.lld.select.involved import Selection, is_bookkeeping, select_designs
-from lld_guard.lld.select.selection import is_archived, unselected_note
-from lld_guard.repo.file_kinds import is_documentation
+from lld_guard.lld.select.selection import is_archived, is_lld, unselected_note
+from lld_guard.repo.file_kinds import is_documentation, is_source
 from lld_guard.repo.owners import MAX_OWNERS_BYTES, owners_file
 from lld_guard.repo.proposal import Neighbourhood, Proposal, Unread
+from lld_guard.repo.tree import name_in
 from lld_guard.results import DesignResult, DocumentResult, PlanItem
 
 DESIGNS_IN_A_BATCH = 50
@@ -36,6 +38,7 @@ def check_design(
     *,
     named: Sequence[str] = (),
     every_tick: bool = False,
+    reads_every_plan: bool = False,
     only: Collection[str] | None = None,
     implements: Sequence[str] = (),
     profile: str | None = None,
@@ -48,6 +51,7 @@ def check_design(
     """Judge the `named` files whole, or else the designs that the proposal changes, less their old errors.
 
     With `every_tick`, the old ticks of a plan are held against the code as new ones are.
+    `reads_every_plan` looks for unticked work in the unchanged plans too. On GitHub that costs requests.
     `only` narrows the changed ones to these paths. The code is held against the designs in `implements`,
     and those that the proposal is seen to implement.
     Weakened checks are looked for unless paths are `named`, or in `only`. `failed` gives CI's past errors.
@@ -68,7 +72,8 @@ def check_design(
         from lld_guard.work.rules import check_weakened
 
         weakened = check_weakened.check(proposal, for_all, failed)
-    if not (paths or selection.merged or selection.governed):
+    waiting = _plans_with_new_files(proposal, settings, selection) if reads_every_plan else {}
+    if not (paths or selection.merged or selection.governed or waiting):
         changed = (
             c.path for c in proposal.changes if c.kind != "delete" and (only is None or c.path in only)
         )
@@ -86,29 +91,31 @@ def check_design(
     on_trunk = {path: content for path, content in on_trunk.items() if content != Unread("absent")}
     list_needed_folders(proposal, {**merged, **on_trunk, **contents})
     repository = Repository(proposal, settings, contents, neighbours if selection.judged else Neighbourhood)
-    has_code = not all(is_bookkeeping(change.path, settings) for change in proposal.changes)
+    has_more = not all(is_bookkeeping(change.path, settings) for change in proposal.changes)
+    has_code = any(is_source(change.path) for change in proposal.changes)
 
     summaries: dict[str, Summary] = {}
     judgements = [weakened]
     at_work: list[Design] = []
     for start in range(0, len(paths), DESIGNS_IN_A_BATCH):
         batch = {path: contents[path] for path in paths[start : start + DESIGNS_IN_A_BATCH]}
-        drafts = _drafts(batch, proposal, selection, profile, every_tick=every_tick)
+        drafts = _drafts(batch, proposal, selection, profile, every_tick=every_tick, has_code=has_code)
         designs, unreadable = read_designs(drafts, repository)
-        designs = [each for each in designs if each.path in required or each.progress.ticked_now]
+        with_news = {
+            each for each in designs if each.progress.ticked_now or (has_code and each.progress.gone)
+        }
+        designs = [each for each in designs if each.path in required or each in with_news]
         untouched = {draft.path for draft in drafts if every_tick or draft.earlier == draft.content}
         finished = [each for each in designs if each.progress.is_finished and each.path in untouched]
         to_check = [each for each in designs if each.path in selection.judged and each not in finished]
-        has_work = _carried_by_the_change(designs) if has_code else set()
+        has_work = _carried_by_the_change(designs) if has_more else set()
 
         unread = load_files(to_check, DESIGN_RULES)
         checked = [judge(each, DESIGN_RULES, each, has_work=each.path in has_work) for each in to_check]
         judgements += checked if named else _excusing_old_errors(to_check, checked, selection)
 
-        if ticking := [each for each in designs if each.progress.ticked_now]:
-            from lld_guard.work.weighing import weigh_ticks
-
-            judgements += weigh_ticks(ticking, finished)
+        to_weigh = [d for d in designs if d in with_news or (d.path in has_work and d.progress.boxes)]
+        judgements += _weigh_ticks(to_weigh, has_code=has_code, are_old=every_tick)
         at_work += (
             each
             for each in designs
@@ -126,6 +133,12 @@ def check_design(
             judgements.append(Judgement(path, [refusal(path, why)]))
         on_document(start + len(batch), len(paths))
 
+    waiting |= {path: text for path, text in merged.items() if has_code and path not in contents}
+    unchanged = [
+        Draft(path, text, text, profile) for path, text in waiting.items() if isinstance(text, bytes)
+    ]
+    judgements += _weigh_ticks(read_designs(unchanged, repository)[0] if unchanged else [], has_code=has_code)
+
     plan: Sequence[PlanItem] = ()
     if at_work or selection.merged or selection.governed:
         from lld_guard.work.weighing import weigh_change
@@ -135,7 +148,9 @@ def check_design(
             for p, text in {**merged, **on_trunk}.items()
         ]
         documents = [each.document for each in summaries.values()]
-        weighed = weigh_change(at_work, drafts, contents, documents, selection, repository, on_trunk, for_all)
+        weighed = weigh_change(
+            at_work, drafts, contents, documents, selection, repository, on_trunk, for_all, judgements
+        )
         summaries = {
             **summaries,
             **{p: summarise(d, None, p) for p, d in weighed.merged.items() if p not in summaries},
@@ -143,6 +158,20 @@ def check_design(
         judgements, plan = judgements + weighed.judgements, weighed.plan
     notes = [*repository.notes, *filter(None, [repository.neighbours.neighbourhood.note])]
     return gather(list(summaries.values()), judgements, plan, notes, owners)
+
+
+def _plans_with_new_files(
+    proposal: Proposal, settings: Settings, selection: Selection
+) -> dict[str, bytes | Unread]:
+    """The unchanged plans that have an open task with the name of a file that the change adds."""
+    new = {name_in(c.path).encode() for c in proposal.changes if c.kind == "add" and is_source(c.path)}
+    involved = {*selection.judged, *selection.merged, *(p for c in proposal.changes for p in c.paths)}
+    plans = [path for path in proposal.base if is_lld(path, settings) and path not in involved] if new else []
+    texts = proposal.read_base(plans, MAX_BYTES) if plans else {}
+    with_tasks = {path: text for path, text in texts.items() if isinstance(text, bytes) and b"[ ]" in text}
+    return {
+        path: text for path, text in with_tasks.items() if not new.isdisjoint(re.findall(rb"[\w.-]*\w", text))
+    }
 
 
 def _read_proposed(proposal: Proposal, selection: Selection, paths: list[str], typed: list[str]) -> Contents:
@@ -172,9 +201,15 @@ def _read_earlier(paths: Sequence[str], proposal: Proposal, selection: Selection
 
 
 def _drafts(
-    contents: Contents, proposal: Proposal, selection: Selection, profile: str | None, *, every_tick: bool
+    contents: Contents,
+    proposal: Proposal,
+    selection: Selection,
+    profile: str | None,
+    *,
+    every_tick: bool,
+    has_code: bool,
 ) -> list[Draft]:
-    """Reading an earlier version costs a request, so a design without ticks stands in for its own."""
+    """Reading an earlier version costs a request, so a design stands in for its own where it can."""
     texts = {path: text for path, text in contents.items() if isinstance(text, bytes)}
     earlier = {
         p: b"" if every_tick else text
@@ -182,9 +217,8 @@ def _drafts(
         if every_tick or selection.old_paths.get(p, p) in proposal.base
     }
     if not every_tick:
-        earlier |= _read_earlier(
-            [p for p in earlier if has_ticks(texts[p]) or is_archived(p)], proposal, selection
-        )
+        needed = [path for path in earlier if has_code or has_ticks(texts[path]) or is_archived(path)]
+        earlier |= _read_earlier(needed, proposal, selection)
     return [
         Draft(path, content, earlier.get(path), profile)
         for path, content in contents.items()
@@ -196,6 +230,14 @@ def _carried_by_the_change(designs: Sequence[Design]) -> set[str]:
     from lld_guard.work.weighing import designs_with_work
 
     return designs_with_work(designs)
+
+
+def _weigh_ticks(designs: Sequence[Design], *, has_code: bool, are_old: bool = False) -> list[Judgement]:
+    if not designs:
+        return []
+    from lld_guard.work.weighing import weigh_ticks
+
+    return list(weigh_ticks(designs, has_code=has_code, are_old=are_old))
 
 
 def _excusing_old_errors(

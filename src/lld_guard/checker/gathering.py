@@ -22,9 +22,6 @@ from lld_guard.repo.tree import ancestors
 from lld_guard.results import Brief, DesignResult, DocumentResult, PlanItem, RowResult
 from lld_guard.wording import listing
 
-_MAX_AREAS = 5
-_MAX_AREA_DEPTH = 3
-
 
 class BriefRow(NamedTuple):
     """As much of a row as the brief needs. It is kept after the document is gone."""
@@ -43,7 +40,6 @@ class Summary(NamedTuple):
 
     document: DocumentResult
     touches: tuple[BriefRow, ...] = ()
-    finished: tuple[str, ...] = ()
     left: tuple[str, ...] = ()
     waits_for: tuple[int, ...] = ()
     code_blocks: int = 0
@@ -72,7 +68,6 @@ def summarise(design: Design, unread: Sequence[str] | None, path: str = "") -> S
             path, design.profile.name, issue_of_file(path), results, 0, progress.count, design.state
         ),
         tuple(_touches_in(rows)),
-        tuple(plain(task.text) for task in tasks if progress.is_ticked_now(task)),
         tuple(plain(task.text) for task in tasks if not task.is_ticked),
         tuple(row.added_by.pull.number for row in rows if row.is_awaited and row.added_by),
         0
@@ -105,8 +100,12 @@ def gather(
     if isinstance(owners, Unread):
         notes.append("No owners are shown: `CODEOWNERS` is over GitHub's limit of 3 MB, or is no plain file.")
     rules = Owners(decode(owners).text) if isinstance(owners, bytes) else None
+    ticks = {each.path: tuple(each.ticks) for each in judgements if each.ticks}
+    documents = (each.document for each in summaries)
     return DesignResult(
-        documents=tuple(replace(each.document, silenced=silenced[each.document.path]) for each in summaries),
+        documents=tuple(
+            replace(d, silenced=silenced[d.path], ticks=ticks.get(d.path, ())) for d in documents
+        ),
         findings=tuple(
             finding for _, finding in sorted(placed, key=lambda each: (each[0], each[1].line or 0))
         ),
@@ -144,8 +143,7 @@ def _brief(designs: Sequence[Summary], owners: Owners | None) -> Brief:
         if touch.unchecked:
             unchecked.setdefault(touch.unchecked, []).append(touch.path)
     return Brief(
-        changes=_commonest(touch.change.value if touch.change else "untyped" for touch in files),
-        areas=_areas([touch.path for touch in files]),
+        changes=_commonest(touch.change.value for touch in files if touch.change),
         has_groups=any(is_glob(path) or path.endswith("/") for path in paths),
         deletions=tuple(dict.fromkeys(t.path for t in touches if t.path and t.change is ChangeType.DELETE)),
         workflows=tuple(filter(is_workflow, paths)),
@@ -159,7 +157,6 @@ def _brief(designs: Sequence[Summary], owners: Owners | None) -> Brief:
         waits_for=tuple(sorted({number for design in designs for number in design.waits_for})),
         code_blocks=sum(design.code_blocks for design in designs),
         unread=tuple(path for design in designs for path in design.unread),
-        finished=tuple(task for design in designs for task in design.finished),
         left=tuple(task for design in designs for task in design.left),
     )
 
@@ -176,15 +173,6 @@ def _files(touches: Sequence[BriefRow]) -> list[BriefRow]:
             first.setdefault(touch.path, touch)
     itemised = {f"{folder}/" for path in first for folder in ancestors(path.rstrip("/"))}
     return [touch for path, touch in first.items() if path not in itemised]
-
-
-def _areas(paths: Sequence[str]) -> tuple[tuple[str, int], ...]:
-    """Folders, as deep as still makes a short list. The root is the empty one."""
-    for depth in range(_MAX_AREA_DEPTH, 0, -1):
-        areas = _commonest("".join(f"{name}/" for name in path.split("/")[:-1][:depth]) for path in paths)
-        if len(areas) <= _MAX_AREAS:
-            break
-    return areas
 
 
 def _commonest(values: Iterable[str]) -> tuple[tuple[str, int], ...]:

@@ -104,6 +104,7 @@ def _report(arguments: argparse.Namespace) -> Report:
                 checkout,
                 settings,
                 named=named,
+                reads_every_plan=not named,
                 implements=implements,
                 profile=arguments.profile,
                 on_document=show,

@@ -49,7 +49,7 @@ def _show(push: Push, style: Style, *, is_first: bool) -> None:
     for suggestion in push.suggestions:
         _box(f"Suggestion on {suggestion.path}:{suggestion.end}", visible_text(suggestion.body))
     if push.report.count(Severity.WARNING) and not push.report.blocking:
-        _box("Warnings in the check run", render(push.report, "text", style))
+        _box("The check run", render(push.report, "text", style))
     for path, text in push.files.items():
         if is_first and path.endswith(".md"):
             _box(f"Lineage committed: {path}", text)

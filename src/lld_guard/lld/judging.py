@@ -11,6 +11,7 @@ from lld_guard.lld import profiles
 from lld_guard.lld.code.snippets import MAX_SNIPPETS
 from lld_guard.lld.design import Design
 from lld_guard.lld.rule import Problem, Rule, Subject
+from lld_guard.results import Tick
 from lld_guard.wording import shorten
 
 MAX_FINDINGS_OF_A_RULE = 20
@@ -28,6 +29,7 @@ class Judgement(NamedTuple):
     notes: Sequence[str] = ()
     faults: Mapping[str, Counter[str]] = MappingProxyType({})
     """By a finding's fingerprint, the things that it reports. They tell an old error from a new one."""
+    ticks: Sequence[Tick] = ()
 
 
 def load_files(designs: Sequence[Design], rules: Sequence[Rule[Design]]) -> list[list[str]]:
@@ -48,6 +50,7 @@ def load_files(designs: Sequence[Design], rules: Sequence[Rule[Design]]) -> list
             *([files(each, kind) for each in importing] for kind in ("needs", "searches"))
         )
     repository.load_ignore_rules(path for each in importing for path in each.code.absent_modules())
+    repository.search_names(name for design in designs for name in files(design, "names"))
     return [repository.contents.unread(paths) for paths in needs]
 
 

@@ -72,6 +72,8 @@ class Rule(NamedTuple, Generic[Subject]):
     """
     searches: Callable[[Subject], Iterable[str]] = lambda subject: ()
     """The files in which its advice may look. They are read if the batch has room."""
+    names: Callable[[Subject], Iterable[str]] = lambda subject: ()
+    """The names that it wants searched for in the whole repository, once those files are read."""
     per_row: bool = False
     """A row gets at most one error from all such rules: the first, in the registry's order."""
     is_capped: bool = False

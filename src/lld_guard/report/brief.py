@@ -16,7 +16,6 @@ _CHANGES = {
     "delete": "to delete",
     "rename": "to rename",
     "add-or-modify": "to add or modify",
-    "untyped": "with no type",
 }
 
 
@@ -32,18 +31,11 @@ def brief_lines(brief: Brief) -> tuple[BriefLine, ...]:
 
 def _lines(brief: Brief) -> Iterator[tuple[str, str]]:
     yield "Merge first", _some([f"#{number}" for number in brief.waits_for])
-    yield "Finishes", _some([_task(task) for task in brief.finished])
     yield "Left", _some([_task(task) for task in brief.left])
     counts = dict(brief.changes)
     kinds = ", ".join(f"{counts[change]:,} {words}" for change, words in _CHANGES.items() if change in counts)
-    yield (
-        "Touches",
-        kinds and f"{plural(sum(counts.values()), 'path' if brief.has_groups else 'file')}: {kinds}",
-    )
-    yield (
-        "Areas",
-        _some([f"{_name(area) if area else 'the root'} ({count:,})" for area, count in brief.areas]),
-    )
+    total = plural(sum(counts.values()), "path" if brief.has_groups else "file")
+    yield "Touches", kinds and f"{total}: {kinds}"
     yield "Deletes", _names(brief.deletions)
     yield "Workflows", _names(brief.workflows)
     yield "Migrations", _names(brief.migrations)

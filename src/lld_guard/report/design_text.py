@@ -16,6 +16,7 @@ PLAN_ROWS_SHOWN = 20
 MAX_SOURCE_WIDTH = 200
 _INDENT = "    "
 _COLOURS = {Severity.ERROR: RED, Severity.WARNING: YELLOW, Severity.NOTICE: CYAN}
+_TICK_COLOURS = {"undone": RED, "unverified": YELLOW, "shown": GREEN}
 _VERDICTS = {
     Status.PASS: ("Passed", GREEN),
     Status.FAIL: ("Failed", RED),
@@ -28,6 +29,7 @@ def render(report: Report, style: Style) -> str:
         return f"{paint('[ERROR]', RED, style)} {terminal(f'Could not check: {report.error}')}\n"
     design = report.design or DesignResult()
     blocks = [block for severity in Severity for block in _findings(report, severity, style)]
+    blocks.append("\n".join(_ticks(design, style)))
     blocks.append("\n".join(_plan(design.plan, style)))
     blocks.append("\n".join(_closing(report, design, style)))
     return "\n\n".join(filter(None, blocks)) + "\n"
@@ -61,6 +63,19 @@ def _finding(finding: Finding, style: Style) -> Iterator[str]:
         yield line and _INDENT * 2 + paint(line, GREEN, style)
 
 
+def _ticks(design: DesignResult, style: Style) -> Iterator[str]:
+    ticks, has_several = design.ticks, len({path for path, _ in design.ticks}) > 1
+    shown = ticks if style.show_all else ticks[:PLAN_ROWS_SHOWN]
+    yield from [paint(f"{'Verdict':<11}Tick", BOLD, style)] if ticks else ()
+    for path, tick in shown:
+        verdict = paint(f"{tick.verdict:<11}", _TICK_COLOURS[tick.verdict], style)
+        yield verdict + terminal(f"{path + ':' if has_several else ''}{tick.line}: {shorten(tick.task)}")
+        lines = ", ".join(f"{each.path}:{each.line}" for each in tick.evidence)
+        yield f"{'':<11}{paint(terminal(f'→ {lines or tick.reason}'), DIM, style)}"
+    if hidden := len(ticks) - len(shown):
+        yield f"... and {plural(hidden, 'more tick')}; --all shows them"
+
+
 def _plan(plan: Sequence[PlanItem], style: Style) -> Iterator[str]:
     if not plan:
         return
@@ -85,7 +100,7 @@ def _closing(report: Report, design: DesignResult, style: Style) -> Iterator[str
     counts = [plural(count, severity) for severity in Severity if (count := report.count(severity))]
     profiles = sorted({document.profile for document in design.documents})
     remarks = [f"{'profile' if len(profiles) == 1 else 'profiles'} {', '.join(profiles)}"] if profiles else []
-    remarks += filter(None, [design.tasks.in_words])
+    remarks += filter(None, [design.ticks_in_words])
     if silenced := sum(document.silenced for document in design.documents):
         remarks.append(f"{silenced:,} silenced")
     if report.waived:

@@ -7,6 +7,7 @@ from typing import Any
 from lld_guard.findings import Finding, Severity
 from lld_guard.report.formats import Style
 from lld_guard.report.model import Report
+from lld_guard.results import DocumentResult
 
 VERSION = 1
 
@@ -35,7 +36,7 @@ def to_json(report: Report) -> dict[str, Any]:
     return {
         "version": VERSION,
         "status": report.status,
-        "documents": [asdict(document) for document in report.design.documents] if report.design else [],
+        "documents": [_document(each) for each in report.design.documents] if report.design else [],
         "diagnostics": diagnostics,
         "resolved": [asdict(each) for each in report.resolved],
         "breaker": verdict and {"state": verdict.state, "reason": verdict.reason, "attempt": verdict.attempt},
@@ -47,6 +48,13 @@ def to_json(report: Report) -> dict[str, Any]:
         "notes": report.notes,
         "error": report.error,
     }
+
+
+def _document(document: DocumentResult) -> dict[str, Any]:
+    found = asdict(document)
+    for tick in found["ticks"]:
+        del tick["task"]
+    return found
 
 
 def _diagnostic(finding: Finding) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from lld_guard.report.handoff import build_handoff
 from lld_guard.report.model import Report
 from lld_guard.report.templating import Templates
 from lld_guard.report.view import Context, build_view
+from lld_guard.results import DesignResult
 
 # Each leaves room below GitHub's own limit. A comment's marker and state count towards its limit.
 COMMENT_BYTES = 60_000
@@ -117,7 +118,8 @@ class Pages:
             is_shorter = report.log is not None and size(text) < report.log.log_bytes
             return once(shown, size(text)) if is_shorter or self.problems != known else text
 
-        total = max(len(report.findings), len(report.design.plan) if report.design else 0)
+        design = report.design or DesignResult()
+        total = max(len(report.findings), len(design.plan), len(design.ticks))
         footer = f"There are {plural(len(report.findings), 'finding')} in all." if total > 1 else ""
         return fit(render, max(1, min(most, total)), max_bytes, footer)
 

@@ -8,10 +8,12 @@ from typing import Literal
 from lld_guard.findings import Category, Finding, Severity, Waiver, plural
 from lld_guard.logs.findings.grouping import group
 from lld_guard.logs.results import NO_TESTS, OTHER_STEP, UNKNOWN_TOOL
+from lld_guard.repo.file_kinds import is_documentation
 from lld_guard.report.brief import BriefLine, brief_lines
 from lld_guard.report.budget import clip
 from lld_guard.report.model import Report, Resolved
-from lld_guard.results import PlanItem
+from lld_guard.results import PlanItem, Tick
+from lld_guard.wording import shorten
 
 _MAX_PLACES = 5
 _MAX_JOBS = 10
@@ -76,6 +78,15 @@ class Item:
 
 
 @dataclass(frozen=True, slots=True)
+class TickItem:
+    verdict: str
+    task: str
+    place: PlaceLink
+    reason: str
+    evidence: tuple[PlaceLink, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class WaiverItem:
     waiver: Waiver
     count: int
@@ -114,6 +125,9 @@ class View:
     profile_by: str
     silenced: int
     waivers: tuple[WaiverItem, ...]
+    ticks: tuple[TickItem, ...]
+    """The tasks that the change ticks: the undone ones, the unverified, and then those that are shown."""
+    more_ticks: int
     plan: tuple[PlanItem, ...]
     more_plan: int
     brief: tuple[BriefLine, ...]
@@ -149,6 +163,7 @@ def build_view(
     verdict, design, log = report.verdict, report.design, report.log
     documents = design.documents if design else ()
     plan = sorted(design.plan, key=lambda item: item.outcome == "done") if design else []
+    ticks = design.ticks if design else []
     other_steps = [(each,) for each in report.findings[len(listed) :] if each.code == OTHER_STEP]
     prints = {each.fingerprint for each in listed}
     waived = Counter(waiver for _, waiver in report.waived)
@@ -179,6 +194,8 @@ def build_view(
         profile_by=context.profile_by,
         silenced=sum(document.silenced for document in documents),
         waivers=tuple(WaiverItem(waiver, waived[waiver]) for waiver in report.waivers),
+        ticks=tuple(_tick(path, tick, context) for path, tick in ticks[:shown]),
+        more_ticks=len(ticks[shown:]),
         plan=tuple(plan[:shown]),
         more_plan=len(plan[shown:]),
         brief=brief_lines(design.brief) if design and design.brief and report.status == "pass" else (),
@@ -209,15 +226,16 @@ def headline(report: Report) -> str:
         return "Passed, but no test ran" if any(f.code == NO_TESTS for f in report.findings) else "Passed"
     if report.design is None:
         return "Nothing to check"
-    count, tasks = len(report.design.documents), report.design.tasks
+    count, ticks = len(report.design.documents), report.design.ticks_in_words
     if not count:
         return (
             f"Passed: {_counts(report.findings) or 'no findings'}"
             if report.status == "pass"
             else "No LLD to check"
         )
-    warnings = [plural(found, "warning")] if (found := report.count(Severity.WARNING)) else []
-    return f"Passed: {', '.join([tasks.in_words or plural(count, 'LLD'), *warnings])}"
+    others = sum(each.severity is Severity.WARNING and each.code != "task-undone" for each in report.findings)
+    warnings = [plural(others, "warning")] if others else []
+    return f"Passed: {('; ' if ticks else ', ').join([ticks or plural(count, 'LLD'), *warnings])}"
 
 
 def commit_place(context: Context, sha: str) -> PlaceLink:
@@ -294,13 +312,27 @@ def _jobs(findings: Sequence[Finding]) -> tuple[str, ...]:
     return (*(clip(job, 100) for job in jobs[:_MAX_JOBS]), *more)
 
 
-def _place(finding: Finding, context: Context, is_one_document: bool) -> PlaceLink:
-    path = finding.file or ""
+def _tick(path: str, tick: Tick, context: Context) -> TickItem:
+    def link(path: str, line: int) -> PlaceLink:
+        full = f"{clip(path, 300)}:{line}"
+        return PlaceLink(full, _line_url(context, path, line, is_rendered=is_documentation(path)), full)
+
+    evidence = tuple(link(each.path, each.line) for each in tick.evidence)
+    return TickItem(
+        tick.verdict, shorten(tick.task, 120), link(path, tick.line), clip(tick.reason, 600), evidence
+    )
+
+
+def _line_url(context: Context, path: str, line: int | None, *, is_rendered: bool) -> str:
     is_inside = not path.startswith(("/", "../")) and ":" not in path[:2]
     url = context.url("blob", context.sha, path) if is_inside and len(path) < 500 else ""
-    if url and finding.line:
-        # GitHub renders Markdown, which has no lines to link to, unless it is asked for the source.
-        url += f"{'' if finding.tool else '?plain=1'}#L{finding.line}"
+    # GitHub renders Markdown, which has no lines to link to, unless it is asked for the source.
+    return f"{url}{'?plain=1' * is_rendered}#L{line}" if url and line else url
+
+
+def _place(finding: Finding, context: Context, is_one_document: bool) -> PlaceLink:
+    path = finding.file or ""
+    url = _line_url(context, path, finding.line, is_rendered=not finding.tool)
     numbers = [finding.line, finding.column if finding.tool else None] if finding.line else []
     full = ":".join(map(str, filter(None, [clip(path, 300), *numbers])))
     return PlaceLink(full.rpartition("/")[2] if is_one_document and url else full, url, full)

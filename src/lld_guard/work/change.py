@@ -68,10 +68,16 @@ class Changes:
             return {path for path in made if not is_bookkeeping(path, self._settings) and path != design.path}
         return {path for path in made if not is_documentation(path)}
 
+    def touches(self, path: str) -> bool:
+        return bool(self._named_by(path))
+
+    def named_by(self, target: Target) -> list[str]:
+        """The changed paths that it may mean."""
+        return [path for meaning in _meanings(target) for path in self._named_by(meaning)]
+
     def outcome(self, row: Target, *, is_new: bool) -> RowOutcome:
         """`is_new` says that the change also writes the design."""
-        paths = [path for meaning in _meanings(row) for path in self._named_by(meaning)]
-        if not paths:
+        if not (paths := self.named_by(row)):
             return RowOutcome(row, None, "done" if self._was_done_before(row, is_new) else "unmade")
         kinds = [self.kinds[path] for path in paths]
         wanted = _FULFILLED_BY[row.change]

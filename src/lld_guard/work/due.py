@@ -61,18 +61,20 @@ def intent_for(design: Design, selection: Selection, documents: Sequence[Documen
     return Intent.ONE_STEP if has_open_tasks or is_only_begun or (is_moved_in and not now) else intent
 
 
-def is_due(row: Target, design: Design, intent: Intent) -> bool:
-    """Whether a reviewer would miss this change, if the proposal does not make it."""
+def is_due(row: Target, design: Design, intent: Intent, *, is_untouched: bool) -> bool:
+    """Whether a reviewer would miss this change, if the proposal does not make it.
+
+    `is_untouched` says that its file has not changed since the design was written, whatever the ticks say.
+    """
     progress = design.progress
-    if not _is_firm(row, design) or progress.was_ticked_before(row.mention.task):
+    if not _is_firm(row, design):
         return False
-    if row.mention.is_ticked and row.creates and not row.is_there:
-        return False  # `task-undone` tells of it.
-    # Nothing shows whether an earlier pull request has edited a file. That it is absent does show.
     is_plainly_undone = not row.is_there if row.creates else row.change is ChangeType.DELETE
     was_begun = progress.count.done > len(progress.ticked_now)
+    if progress.was_ticked_before(row.mention.task):
+        return intent is Intent.CLOSES and row.mention.is_listed and (is_untouched or is_plainly_undone)
     if intent is Intent.CLOSES:
-        return is_plainly_undone or bool(row.mention.task) or not was_begun
+        return is_plainly_undone or bool(row.mention.task) or is_untouched or not was_begun
     if intent is Intent.ONE_STEP or (progress.count.done < progress.count.total and not progress.is_archived):
         return False
     if progress.is_finished and (progress.ticked_now or progress.is_archived):

@@ -1,11 +1,38 @@
 """What the change shows of a design's work. The rules in `work/rules/` are given this."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Literal, NamedTuple
 
 from lld_guard.lld.design import Design
+from lld_guard.lld.read.passages import Task
 from lld_guard.lld.resolve.target import Target
 from lld_guard.repo.proposal import Change, ChangeKind
+from lld_guard.results import SourceLine, TickVerdict
+from lld_guard.work.promises import Promise
+
+
+class Evidence(NamedTuple):
+    """For one task."""
+
+    verdict: TickVerdict
+    reason: str = ""
+    """It completes "The task is ticked, but ...". A task that is shown has one if its work is elsewhere."""
+    lines: Sequence[SourceLine] = ()
+    """The lines that bear it out, the best first."""
+    file: Target | None = None
+    """The one that the reason is about."""
+    name: str = ""
+    path: str = ""
+    """Or the name that it is about, and the file where that belongs."""
+
+
+class Ticks(NamedTuple):
+    design: Design
+    ticked: Sequence[tuple[Promise, Evidence]]
+    """The tasks that this change ticks."""
+    unticked: Sequence[Task]
+    """The open ones that it plainly does."""
+    has_code: bool
 
 
 class RowOutcome(NamedTuple):
@@ -37,6 +64,8 @@ class Work(NamedTuple):
     drift: Sequence[Drift] = ()
     amendments: Sequence[str] = ()
     """What the change does to the merged design's claims, as in "drops `a.py`"."""
+    undone: Collection[str] = ()
+    """The files that a false tick is already reported for."""
     is_agreed: bool = False
     """The design is merged and binding, so editing it here would be an amendment."""
 

@@ -9,7 +9,7 @@ from lld_guard.lld.resolve.target import Target
 from lld_guard.lld.select.involved import is_bookkeeping
 from lld_guard.repo.file_kinds import is_documentation, is_generated, is_lock_file, is_test
 from lld_guard.repo.globs import matches
-from lld_guard.repo.proposal import Change, Proposal
+from lld_guard.repo.proposal import Change, Listed, Proposal
 from lld_guard.repo.tree import composed, name_in
 from lld_guard.results import PlanItem
 from lld_guard.work.change import changes_in
@@ -36,9 +36,16 @@ def compare_files(designs: Sequence[Design], intents: Sequence[Intent]) -> list[
         [changes.outcome(row, is_new=d.progress.is_new) for row in changes.planning(d.rows)] for d in designs
     ]
     stand_ins = _stand_ins([each for outcomes in found for each in outcomes], unlisted)
-    seen: set[str] = set()
+    idle = {
+        (design.path, each.row.path)
+        for outcomes, design, intent in zip(found, designs, intents, strict=True)
+        if intent is Intent.CLOSES and design.progress.count.done > len(design.progress.ticked_now)
+        for each in outcomes
+        if each.verdict == "unmade" and each.row.is_on_base
+    }
+    seen, untouched = set[str](), repository.untouched(idle)
     shown = [
-        list(_worth_showing([stand_ins.get(each.row, each) for each in outcomes], design, intent, seen))
+        list(_worth_showing([stand_ins.get(o.row, o) for o in outcomes], design, intent, seen, untouched))
         for outcomes, design, intent in zip(found, designs, intents, strict=True)
     ]
     # A new file that git ignores is in no pull request, even when it was made.
@@ -102,14 +109,15 @@ def _small_edits(changes: Sequence[Change], proposal: Proposal) -> list[Change]:
 
 
 def _worth_showing(
-    outcomes: list[RowOutcome], design: Design, intent: Intent, seen: set[str]
+    outcomes: list[RowOutcome], design: Design, intent: Intent, seen: set[str], untouched: set[Listed]
 ) -> Iterator[RowOutcome]:
     """A plan may create a file in one task and modify it in the next: the first row speaks for both."""
     lines_with_a_change = {outcome.row.line for outcome in outcomes if outcome.done}
     for outcome in outcomes:
         row = outcome.row
         is_other_choice = row.mention.is_alternative and row.line in lines_with_a_change
-        is_excused = outcome.verdict == "unmade" and (is_other_choice or not is_due(row, design, intent))
+        is_owed = is_due(row, design, intent, is_untouched=(design.path, row.path) in untouched)
+        is_excused = outcome.verdict == "unmade" and (is_other_choice or not is_owed)
         if row.path not in seen and not is_excused:
             seen.add(row.path)
             yield outcome

@@ -1,104 +1,228 @@
-"""The files that a ticked task speaks of, where the head does not bear the task out."""
+"""Gives a task its verdict: `undone` if the code contradicts it, `shown` if work matches, or `unverified`."""
 
-from collections.abc import Iterator
-from functools import lru_cache
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
 
 from lld_guard.lld.design import Design
-from lld_guard.lld.read.mention import Strength
-from lld_guard.lld.read.paths import has_extension, is_glob
+from lld_guard.lld.read.symbols import is_compound
 from lld_guard.lld.read.vocabulary import ChangeType
-from lld_guard.lld.resolve.repository import Repository
 from lld_guard.lld.resolve.resolver import why_unchecked
 from lld_guard.lld.resolve.target import Target
-from lld_guard.patterns import regex
-from lld_guard.repo.file_kinds import is_documentation, is_source
+from lld_guard.names import fold, is_typo, words_in
+from lld_guard.repo.file_kinds import is_source
 from lld_guard.repo.tree import name_in
+from lld_guard.results import SourceLine
+from lld_guard.source.lookup import has_name, is_hollow, line_defining, may_be_empty, names_defined
+from lld_guard.source.tests import declares_a_test, forms_of
+from lld_guard.wording import listing, show
+from lld_guard.work.change import changes_in
+from lld_guard.work.code import Lines, code_of
+from lld_guard.work.evidence import Evidence
+from lld_guard.work.matching import Matcher
+from lld_guard.work.near_paths import MAX_PATHS, pair_up
+from lld_guard.work.promises import Promise
 
-# The task tells what the program does, what was done in its place, or that it was not needed.
-_NO_PROMISE = regex(
-    r"(?i)^\W*(?:[A-Z]?[\d.]+\W+)?(?:\[\w+\] )*(?:if|when|on|run|verify|ensure|confirm|check|test"
-    r"|no)\b(?! file)"
-    r"|\b(?:instead|n/a|skipped|deferred|superseded|obsolete|not (?:needed|required|created)|merged into"
-    r"|runtime|fixtures for|(?:as|if) needed|(?:in|by) (?:plan \d+|\d+-\d+))\b|~~|`? or (?:add |create )?`"
-)
-_PLACED = regex(r"(?i)\b(?:created|written|added|lives?|exists?)\b.{0,12}\b(?:at|to|in)\W+$")
+_MAX_LINES = 3
 
 
-@lru_cache(maxsize=1)
-def undone_files(design: Design) -> list[Target]:
-    """A file that git ignores, or that history has since taken away, may have been made."""
-    repository, progress = design.repository, design.progress
-    found = list(_unproven(design))
-    absent = [each.path for each in found if not each.is_there]
-    repository.load_ignore_rules(absent)
-    repository.load_history(absent)
-    return [
-        each
-        for each in found
-        if each.is_there
-        or not (
-            repository.removals.get(each.path, progress.is_finished)
-            or why_unchecked(each.mention, design.profile.paths, repository)
+class Scales:
+    """Weighs the tasks of one design. `weighing` reads what they need beforehand."""
+
+    def __init__(self, design: Design) -> None:
+        self._design, self._repository = design, design.repository
+        self._code, self._changes = code_of(design.repository), changes_in(design.repository)
+        self._matcher = Matcher(design)
+        self._listed = {row.path for row in design.rows}
+        self._unlisted = [p for p in self._code.added if p not in self._listed and self._is_at_head(p)]
+        self._taken_away = {row.subject for row in design.rows if _takes_away(row)}
+        self._unfinished = {box.parent for box in design.progress.boxes if not box.has_tick}
+        self._names_of_tasks = {
+            word for box in design.progress.boxes for word in re.findall(r"\w+", box.text)
+        }
+
+    def weigh(self, promise: Promise) -> Evidence:
+        if not promise.is_work:
+            return Evidence("unverified", "not a change to code")
+        remarks = [*self._of_files(promise), *self._of_names(promise)]
+        if promise.task in self._unfinished:
+            remarks.append(Evidence("unverified", "it has open subtasks"))
+        for verdict, remark in product(("undone", "unverified"), remarks):
+            if remark.verdict == verdict:
+                return remark
+        explained = {remark.name for remark in remarks}
+        for name in self.names_in_doubt(promise):
+            if self._repository.names.get(name) is False and name not in explained:
+                return Evidence("unverified", f"{show(name)} is nowhere in the code")
+        lines = [*(line for each in remarks for line in each.lines), *self._matcher.lines_for(promise)]
+        if lines := list(dict.fromkeys(lines or self._in_the_head(promise))):
+            return next(iter(remarks), Evidence("shown"))._replace(lines=lines[:_MAX_LINES])
+        return self._of_its_code(promise) or Evidence("unverified", "no changed file matches")
+
+    def is_plainly_done(self, promise: Promise) -> bool:
+        """Whether the change makes the files and names that the task creates, where the task says."""
+        new = [self._changes.kinds.get(each.path) == "add" for each in promise.files if each.creates]
+        if not (promise.added or any(new)) or not any(map(self._changes.named_by, promise.places)):
+            return False
+        evidence = self.weigh(promise)
+        is_certain = evidence.verdict == "shown" and not evidence.reason and not self.names_in_doubt(promise)
+        return is_certain and bool(self._matcher.lines_for(promise))
+
+    def may_be_late(self, promise: Promise) -> bool:
+        """Whether its files have had all its words all along, so that no change was needed."""
+        lines = (line for path in self.real_paths(promise.places) for line in self._code.whole(path) or ())
+        return self._matcher.is_spelt_out(promise, Lines(dict(enumerate(lines))))
+
+    def real_paths(self, targets: Iterable[Target]) -> list[str]:
+        """Those that the head has. A plan that writes a path short means any file that ends so."""
+        found: list[str] = []
+        for target in targets:
+            written = target.named.written.lstrip("./@") if target.named else ""
+            others = [*target.could_be, written, *self._design.tree.endings.ending_in(written)]
+            # It may also start with the repository's own name.
+            top, _, rest = written.partition("/")
+            others += [rest] if "/" in rest and not self._design.tree.exists(top) else []
+            found += [target.path] if self._is_at_head(target.path) else filter(self._is_at_head, others)
+        return list(dict.fromkeys(found))
+
+    def names_in_doubt(self, promise: Promise) -> list[str]:
+        """Those that neither the change nor the task's own files have."""
+        lines = [line for path in self.real_paths(promise.places) for line in self._code.whole(path) or ()]
+        names = (n for n in promise.names if n not in promise.removed and n not in self._code.files_by_name)
+        return [name for name in names if not any(name in line for line in lines)]
+
+    def _is_at_head(self, path: str) -> bool:
+        return self._design.tree.is_file(path) and self._changes.kinds.get(path) != "delete"
+
+    def _of_files(self, promise: Promise) -> Iterator[Evidence]:
+        for target in promise.files:
+            real = next(iter(self.real_paths([target])), "")
+            if _takes_away(target):
+                if self._is_still_there(target):
+                    yield Evidence("undone", f"{show(target.subject)} is still there", file=target)
+            elif not real and target.path not in self._taken_away:
+                yield self._of_an_absent_file(promise, target)
+            elif promise.is_about_tests and not promise.allows_a_stub and self._lacks_tests(real):
+                yield Evidence("undone", f"{show(real)} has no test", file=target)
+
+    def _is_still_there(self, target: Target) -> bool:
+        old, tree = target.subject, self._design.tree
+        is_one_file = "/" in target.mention.cell or not {*tree.endings.ending_in(name_in(old))} - {old}
+        is_kept = tree.exists(old) and not self._changes.touches(old)
+        return is_one_file and (is_kept or self._changes.kinds.get(old) == "modify")
+
+    def _lacks_tests(self, path: str) -> bool:
+        """A file of fixtures needs none. In some languages, a comment can make a function a test."""
+        is_for_tests = is_source(path) and bool({"test", "spec"} & {*words_in(name_in(path))})
+        if not is_for_tests or (lines := self._code.whole(path)) is None:
+            return False
+        code = "\n".join(lines).strip()
+        return not code or (forms_of(path) is not forms_of("") and not declares_a_test(path, code))
+
+    def _of_an_absent_file(self, promise: Promise, target: Target) -> Evidence:
+        path, design, absent = target.path, self._design, f"{show(target.path)} does not exist"
+        near = list(pair_up([path], self._unlisted).values())
+        others = near or [each for each in self._matcher.files_like(promise) if each not in self._listed]
+        lines = self._matcher.lines_in(others, promise, is_pointed=bool(near))
+        if lines := lines or ([] if promise.added else list(self._first_lines(near))):
+            return Evidence("shown", f"its work is in {show(lines[0].path)}, and {absent}", lines[:1], target)
+        if why := why_unchecked(target.mention, design.profile.paths, self._repository):
+            return Evidence("unverified", f"{show(path)} cannot be checked: {why}")
+        if self._repository.removals.get(path, design.progress.is_finished) or path in self._changes.kinds:
+            return Evidence("unverified", f"{show(path)} is gone")
+        # In a new plan, a file that should have been there all along is a wrong path, and has its finding.
+        is_wrong_path = design.progress.is_new and target.is_missing and target.is_sure
+        return Evidence("unverified" if is_wrong_path else "undone", absent, file=target)
+
+    def _of_names(self, promise: Promise) -> Iterator[Evidence]:
+        paths = list(filter(is_source, self.real_paths(promise.places)))
+        read = {path: code for path in paths if (code := self._code.whole(path)) is not None}
+        for name, path in product(promise.removed, read):
+            if line_defining(read[path], name) is not None:
+                yield Evidence("undone", f"{show(path)} still has {show(name)}", name=name, path=path)
+        for name in promise.added:
+            for path in read or self._code.files_by_name.get(name, ())[:MAX_PATHS]:
+                code = self._code.whole(path) or []
+                if (start := line_defining(code, name)) is not None and is_hollow(code, start, name):
+                    is_meant = promise.allows_a_stub or may_be_empty(code, start)
+                    reason = f"{show(name)} in {show(path)} is only a stub"
+                    yield Evidence("unverified" if is_meant else "undone", reason, name=name, path=path)
+            is_there = any(has_name(path, "\n".join(code), name) for path, code in read.items())
+            if paths and len(read) == len(paths) and not is_there:
+                yield self._of_an_absent_name(promise, name, paths)._replace(name=name, path=paths[0])
+
+    def _of_an_absent_name(self, promise: Promise, name: str, paths: Sequence[str]) -> Evidence:
+        lacks = f"{listing(paths, 'or', limit=2)} has no {show(name)}"
+        elsewhere = self._code.files_by_name.get(name, ())[:MAX_PATHS]
+        for path in elsewhere:
+            if number := self._code.added[path].defining(name):
+                return Evidence(
+                    "shown", f"its work is in {show(path)}, and {lacks}", [SourceLine(path, number)]
+                )
+        for path in paths:
+            code, added = self._code.whole(path) or [], self._code.added.get(path)
+            # A name that the plan itself has is another task's work.
+            for other in added.by_name if added else names_defined("\n".join(code)):
+                is_near = other not in self._names_of_tasks and _is_near(name, other)
+                if (
+                    is_near
+                    and (at := line_defining(code, other)) is not None
+                    and not is_hollow(code, at, other)
+                ):
+                    reason = f"its work is called {show(other)}, and {lacks}"
+                    return Evidence("shown", reason, [SourceLine(path, at + 1)])
+        # A heading's files are those of all its steps, so they say less about where one name goes.
+        is_named = all(
+            p.line in promise.lines or p.mention.task is promise.task.parent for p in promise.places
         )
-    ]
+        # "Implement ActivityPub in `activitypub.rs`" names a subject.
+        is_absent = not elsewhere and not any(fold(name) in fold(path) for path in paths)
+        return Evidence("undone" if is_named and is_absent else "unverified", lacks)
+
+    def _of_its_code(self, promise: Promise) -> Evidence | None:
+        """Code is seldom copied as the plan has it, but one of the names that it defines would be there."""
+        planned, paths = (
+            list(filter(is_compound, names_defined(promise.code))),
+            self.real_paths(promise.places),
+        )
+        if not (planned and paths and all(map(self._code.whole, paths))):
+            return None
+        reason = f"{listing(paths, 'or', limit=2)} has no {listing(planned, 'or', limit=2)}"
+        is_absent = self.names_in_doubt(promise._replace(names=planned)) == planned
+        return Evidence("undone", reason, name=planned[0], path=paths[0]) if is_absent else None
+
+    def _in_the_head(self, promise: Promise) -> Iterator[SourceLine]:
+        """What no added line shows: a removal, or the work of a late tick."""
+        paths = self.real_paths(promise.places)
+        if promise.added:
+            defined = {
+                name: SourceLine(path, at + 1)
+                for name, path in product(promise.added, paths)
+                if (at := line_defining(self._code.whole(path) or (), name)) is not None
+            }
+            yield from defined.values() if defined.keys() == {*promise.added} else ()
+            return
+        for path, name in product(filter(self._code.removed.__contains__, paths), promise.removed):
+            yield from (SourceLine(path, n) for n in self._code.removed[path].by_name.get(name, ())[:1])
+        for target in promise.files:
+            if target.change in (ChangeType.DELETE, ChangeType.RENAME):
+                yield from (SourceLine(path, 1) for path in self._changes.named_by(target)[:1])
+            elif target.change is ChangeType.ADD:
+                yield from self._first_lines(self.real_paths([target])[:1])
+
+    def _first_lines(self, paths: Iterable[str]) -> Iterator[SourceLine]:
+        for path in paths:
+            added = self._code.added.get(path)
+            lines = added.text if added else dict(enumerate(self._code.whole(path) or (), 1))
+            if number := next((number for number, line in lines.items() if line.strip()), None):
+                yield SourceLine(path, number)
 
 
-def _unproven(design: Design) -> Iterator[Target]:
-    repository, progress = design.repository, design.progress
-    taken_away = {
-        row.subject for row in design.rows if row.change is ChangeType.DELETE or row.mention.renamed_from
-    }
-    for target in design.targets:
-        # In a new plan, a file that should have been there all along is a wrong path, and no undone work.
-        is_wrong_path = progress.is_new and target.is_missing and target.is_row
-        if is_wrong_path or not progress.is_ticked_now(target.mention.task) or not _promises_file(target):
-            continue
-        if target.change is ChangeType.DELETE:
-            names = {name_in(path) for path in repository.deleted}
-            if target.is_on_base and name_in(target.path) not in names and _is_one_file(target, repository):
-                yield target
-        elif target.path not in taken_away and not _is_at_head(target, repository):
-            yield target
+def _takes_away(target: Target) -> bool:
+    return target.change is ChangeType.DELETE or bool(target.mention.renamed_from)
 
 
-def _promises_file(target: Target) -> bool:
-    named, task = target.named, target.mention.task
-    if (
-        not (named and task and target.path)
-        or target.mention.scope.set_aside_by
-        or target.mention.scope.is_reference
-    ):
-        return False
-    is_vague = named.slot or named.is_doubtful or is_glob(named.path) or not has_extension(named.path)
-    if (
-        is_vague
-        or target.is_directory
-        or target.mention.hedge
-        or target.mention.is_alternative
-        or target.change is ChangeType.KEEP
-    ):
-        return False
-    if _NO_PROMISE.search(task.text[:1000]) and (not task.steps or "~~" in task.text):
-        return False
-    # "Write `index.json`" is what the program does. "Create `index.json`" is what its author does.
-    is_code = is_source(named.path) or is_documentation(named.path)
-    is_on_its_line = target.line == task.line
-    if target.change is ChangeType.DELETE:
-        return is_on_its_line or target.mention.strength is Strength.DECLARED
-    if target.change:
-        return is_code or target.change in (ChangeType.ADD, ChangeType.RENAME)
-    before = task.text.partition(named.written)[0].strip("`")
-    is_placed = _PLACED.search(before) or ("/" in named.written and (target.is_row or not before))
-    return is_code and is_on_its_line and bool(is_placed) and target.mention.strength is not Strength.RUN
-
-
-def _is_at_head(target: Target, repository: Repository) -> bool:
-    """A plan that writes a path short means any file that ends so."""
-    written = target.named.written.lstrip("./@") if target.named else ""
-    places = (target.path, *target.could_be, written, *repository.tree.endings.ending_in(written))
-    return any(repository.tree.exists(path) and path not in repository.deleted for path in places)
-
-
-def _is_one_file(target: Target, repository: Repository) -> bool:
-    written = target.named.written if target.named else ""
-    return "/" in written or not {*repository.tree.endings.ending_in(written)} - {target.path}
+def _is_near(name: str, other: str) -> bool:
+    fewer, more = sorted(({*words_in(name)}, {*words_in(other)}), key=len)
+    has_a_word_more = len(fewer) > 1 and fewer <= more and len(more - fewer) < 2
+    return has_a_word_more or fold(name) == fold(other) or is_typo(fold(name), fold(other))

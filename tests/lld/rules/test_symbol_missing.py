@@ -2,6 +2,7 @@ from functools import partial
 
 import pytest
 
+from lld_guard.repo.proposal import Unread
 from tests.support.designs import found, row
 
 FILES = {
@@ -35,7 +36,7 @@ def test_a_row_reworks_it(note):
 
 
 @pytest.mark.parametrize(
-    "note", ["Add `add_tax()`", "Use the existing `add_tax()`", "Update `sale_price()` in `price_list.py`"]
+    "note", ["Add `add_tax()`", "Use the existing `sale_price()`", "Update `sale_price()` in `price_list.py`"]
 )
 def test_a_row_does_not_say_that_it_is_there(note):
     assert symbols("", row("shop/cart.py", note=note)) == []
@@ -99,3 +100,30 @@ def test_a_name_that_fits_two_files_is_held_against_neither():
     text = "Reuse `add_tax()` from `cart.py`."
     assert len(symbols(text)) == 1
     assert symbols(text, files=FILES | {"api/cart.py": "def add_tax():\n    pass\n"}) == []
+
+
+MODELLED = "Implement `SetNote` in `shop/cart.py`, modelled on the existing `ToggleBookmark`."
+
+
+def test_a_name_that_is_called_existing_is_searched_for_everywhere():
+    (finding,) = symbols(MODELLED)
+    assert finding.message == "`ToggleBookmark` is called existing, but it is nowhere in the code."
+    assert finding.severity == "warning"
+    assert symbols(MODELLED, files=FILES | {"storage/entry.go": "func ToggleBookmark() {}"}) == []
+    assert len(symbols(MODELLED, files=FILES | {"docs/guide.md": "ToggleBookmark"})) == 1
+
+
+@pytest.mark.parametrize(
+    "addition", ["Add `ToggleBookmark` first.", "```go\nfunc ToggleBookmark() {\n}\n```"]
+)
+def test_a_name_that_the_plan_adds_is_not_invented(addition):
+    assert symbols(f"{addition}\n\n{MODELLED}") == symbols(f"{MODELLED}\n\n{addition}") == []
+
+
+def test_calling_a_name_existing_silences_no_other_mention():
+    (finding,) = symbols(f"{MODELLED}\n\nReuse `ToggleBookmark` from `shop/cart.py`.")
+    assert finding.message == "`shop/cart.py` has no `ToggleBookmark`."
+
+
+def test_a_name_is_unchecked_where_the_search_is_not_whole():
+    assert symbols(MODELLED, files=FILES | {"data/huge.go": Unread("too-large")}) == []

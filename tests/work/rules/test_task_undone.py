@@ -6,7 +6,7 @@ from tests.support.designs import PLAN, SHOP, MemoryProposal
 
 BASE = dict.fromkeys(SHOP, "") | {
     "shop/cart.py": "def total(items):\n    return 0\n",
-    "web/cart.ts": "export function cartTotal() {}\n",
+    "web/cart.ts": "export function cartTotal() { return 1 }\n",
     ".gitignore": "site/\n",
 }
 
@@ -40,15 +40,15 @@ def ticking(tasks, code=None, **options):
     ],
 )
 def test_a_tick_that_the_head_does_not_bear_out(tasks, said):
-    (finding,) = ticking(tasks)
+    *_, finding = ticking(tasks)
     assert (finding.code, finding.severity) == ("task-undone", "warning")
     assert finding.message == f"The task is ticked, but {said}."
     assert finding.guidance == "Do it, or untick the task."
 
 
 def test_a_file_that_is_plainly_elsewhere_is_named_with_the_line_to_write():
-    (finding,) = ticking("- [x] Create `shop/coupon.py`", {"shop/billing/coupon.py": ""})
-    assert "If the work is in `shop/billing/coupon.py`, correct the plan." in finding.guidance
+    (finding,) = ticking("- [x] Create `shop/coupon.py`", {"shop/billing/coupon.py": "RATE = 5"})
+    assert (finding.severity, finding.candidates) == ("notice", ("shop/billing/coupon.py",))
     assert (finding.replacement, finding.fix) == ("- [x] Create `shop/billing/coupon.py`", None)
 
 
@@ -58,14 +58,14 @@ def test_a_file_that_is_plainly_elsewhere_is_named_with_the_line_to_write():
         ("Add `cart_total()` to `web/cart.ts`", {}, "is called `cartTotal`"),
         (
             "Add `discount()` to `shop/cart.py`",
-            {"shop/sales.py": "def discount(): ..."},
+            {"shop/sales.py": "def discount(): return 5"},
             "is in `shop/sales.py`",
         ),
     ],
 )
 def test_a_name_that_is_plainly_elsewhere(task, code, where):
     (finding,) = ticking(f"- [x] {task}", code)
-    assert where in finding.guidance
+    assert (finding.severity, where in finding.message) == ("notice", True)
 
 
 @pytest.mark.parametrize(
@@ -118,3 +118,13 @@ def test_many_false_ticks_in_a_new_plan_are_one_warning():
 
 def test_removing_something_from_a_file_is_no_deletion_in_chinese_either():
     assert ticking("- [x] 移除 shop/cart.py 中关于折扣的说明") == ()
+
+
+def test_past_ten_false_ticks_the_rest_are_one_warning():
+    findings = ticking("".join(f"- [x] Create `shop/new{number}.py`\n" for number in range(15)))
+    assert (len(findings), findings[-1].message[:24]) == (11, "5 more tasks are ticked ")
+
+
+def test_subtasks_do_not_repeat_their_parent():
+    (finding,) = ticking("- [x] Create `shop/coupon.py`\n  - [x] Parse the code\n  - [x] Round the total")
+    assert finding.line == 4

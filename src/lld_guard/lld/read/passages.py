@@ -142,7 +142,9 @@ def read_passages(document: Document) -> tuple[list[Passage], list[Task]]:
 
 
 def _is_work(passage: Passage) -> bool:
-    return not passage.scope.set_aside_by and not passage.section.within(sections.OWN_CHECKS)
+    """A numbered task is work under any heading, such as "Constitution Compliance"."""
+    is_numbered = bool(passage.task and re.match(r"\s*T\d+ ", passage.task.text))
+    return not passage.scope.set_aside_by and (is_numbered or not passage.section.within(sections.OWN_CHECKS))
 
 
 def _task(line: int, text: str, section: Section, parent: Task | None = None) -> Task | None:

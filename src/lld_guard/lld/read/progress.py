@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 from typing import TypeVar
 
 from lld_guard.decoding import decode
@@ -25,16 +26,20 @@ class Progress:
         self.is_new = earlier is None
         self.is_archived = is_archived
         self.count = TaskCount(len(boxes), sum(box.is_ticked for box in boxes))
-        # Steps such as "Run the tests" repeat, so the same words under the same heading are paired first.
-        unpaired = Counter((box.section.name, _words(box.text)) for box in earlier or () if box.is_ticked)
-        new = [
-            box
-            for box in boxes
-            if box.is_ticked and not _take(unpaired, (box.section.name, _words(box.text)))
-        ]
-        by_words = Counter(words for _, words in unpaired.elements())
-        self.ticked_now = [box for box in new if not _take(by_words, _words(box.text))]
+        self.ticked_now = _unpaired(_ticked(boxes), _ticked(earlier or ()))
         self._ticked_now = set(self.ticked_now)
+        self._earlier = earlier or ()
+
+    @cached_property
+    def fresh(self) -> set[Task]:
+        """The checkboxes that this change writes or rewords."""
+        return set(_unpaired(self.boxes, self._earlier))
+
+    @cached_property
+    def gone(self) -> list[Task]:
+        """The open ones that it deletes or rewords."""
+        earlier = sorted(self._earlier, key=lambda box: not box.is_ticked)
+        return [box for box in _unpaired(earlier, self.boxes) if not box.is_ticked]
 
     @property
     def is_finished(self) -> bool:
@@ -64,12 +69,24 @@ def read_progress(
     return Progress(reading.boxes, before, is_archived=is_archived)
 
 
+def _ticked(boxes: Sequence[Task]) -> list[Task]:
+    return [box for box in boxes if box.is_ticked]
+
+
+def _unpaired(boxes: Sequence[Task], others: Sequence[Task]) -> list[Task]:
+    """Steps such as "Run the tests" repeat, so the same words under the same heading are paired first."""
+    stock = Counter((box.section.name, first_words(box.text)) for box in others)
+    left = [box for box in boxes if not _take(stock, (box.section.name, first_words(box.text)))]
+    by_words = Counter(words for _, words in stock.elements())
+    return [box for box in left if not _take(by_words, first_words(box.text))]
+
+
 def _take(stock: Counter[Key], key: Key) -> bool:
     is_there = stock[key] > 0
     stock[key] -= is_there
     return is_there
 
 
-def _words(text: str) -> str:
+def first_words(text: str) -> str:
     """Agents add a remark or a date to a task as they tick it, so only its start counts."""
     return " ".join(_WORD.findall(text[:500].lower())[:_WORDS_COMPARED])

@@ -3,7 +3,6 @@
 import re
 
 from lld_guard.lld.markdown.inline import without_code
-from lld_guard.lld.read.paths import is_surely_a_path
 from lld_guard.lld.read.vocabulary import speaks_of_making
 from lld_guard.patterns import regex
 
@@ -35,25 +34,12 @@ _IN_ROW = regex(
     rf"(?:^{_REWORK}\s(?:the\s)?|\b(?:{_REWORK}|to|in)\s(?:the\s)?existing\s){_NAMES}(?!\s{_KIND}(?:in|from|of)\s`)",
     re.IGNORECASE,
 )
+_EXISTING = regex(rf"\b[Ee]xisting\s{_NAMES}")
 
 
-_NEW_NAME = r"(?:`[A-Za-z_$][\w$.:#]{1,80}(?:\([^`]{0,100})?`|\b[A-Za-z_]\w{1,80}\(\))"
-_ADDS = regex(
-    r"(?i:add|implement|create|define|introduce)\s(?:(?:an?|the|new)\s)*"
-    rf"(?:`[^`]+\.\w{{1,5}}`\swith\s|(?:field|{_KINDS})\s)?"
-    rf"({_NEW_NAME}(?:(?:,? and |, ){_NEW_NAME}){{0,8}})(?P<rest>.{{0,12}})"
-)
-# As in "Add `Cart` import" or "Implement `Display` for", the name itself is not what is made.
-_ONLY_USED = regex(r"\s(?:imports?|calls?|tests?|for|support|handling|logic|usage|check|depend|trait)")
-
-
-def added_by_task(words: str) -> tuple[str, ...]:
-    """The names that a task starts by adding, as "Add `total()` and `Coupon` to PATH" does."""
-    match = _ADDS.match(words)
-    if not match or _ONLY_USED.match(match["rest"]):
-        return ()
-    spans = (span for span in re.findall(_NEW_NAME, match[1]) if not is_surely_a_path(span.strip("`")))
-    return tuple(dict.fromkeys(filter(None, map(_name, spans))))
+def existing_anywhere(words: str) -> tuple[str, ...]:
+    """As in "modelled on the existing `ToggleBookmark`", which names no file."""
+    return tuple(name for match in _EXISTING.finditer(words) for name in _names(match))
 
 
 def called_existing(before: str, after: str, *, cites_line: bool) -> tuple[str, ...]:

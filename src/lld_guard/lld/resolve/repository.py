@@ -1,7 +1,7 @@
 """What is known of the repository in one run. All but its tree is read in batches, and only at need."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING
@@ -14,7 +14,7 @@ from lld_guard.lld.resolve.contents import Contents
 from lld_guard.lld.resolve.neighbours import Neighbours, depended_on
 from lld_guard.lld.resolve.siblings import Siblings, siblings_of
 from lld_guard.patterns import regex
-from lld_guard.repo.proposal import Neighbourhood, Proposal, Removal, Unread
+from lld_guard.repo.proposal import Listed, Neighbourhood, Proposal, Removal, Unread
 from lld_guard.repo.tree import Tree, ancestors, name_in
 from lld_guard.source.modules import Modules
 
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 MAX_SIBLINGS_READ = 200
 MAX_PATHS_IN_HISTORY = 100
+MAX_NAMES_SEARCHED = 200
 _GENERATED = regex(
     r"node_modules|dist|build|target|\.?venv|\.next|\.nuxt|\.svelte-kit|\.terraform|Pods"
     r"|[._]*generated_*|__pycache__"
@@ -48,6 +49,8 @@ class Repository:
         self.deleted = {change.path for change in self.changes if change.kind == "delete"}
         self.removals: dict[str, Removal | None] = {}
         """For each path that history was asked about."""
+        self.names: dict[str, bool | None] = {}
+        """Whether the code has each name that was searched for; None if that could not be told."""
         self.notes: list[str] = []
         self.contents = Contents(proposal)
         self.neighbours = Neighbours(neighbours)
@@ -90,6 +93,21 @@ class Repository:
             self.notes.append(f"Only {MAX_PATHS_IN_HISTORY} missing paths were looked up in history.")
         if batch := new[:room]:
             self.removals |= {**dict.fromkeys(batch), **self.proposal.removals(batch)}
+
+    def search_names(self, names: Iterable[str]) -> None:
+        """On GitHub this downloads the head, so ask only for those in doubt, and for all of them at once."""
+        new = [name for name in dict.fromkeys(names) if name not in self.names]
+        if len(new) > (room := MAX_NAMES_SEARCHED - len(self.names)):
+            self.notes.append(f"Only {MAX_NAMES_SEARCHED} names were searched for in the whole repository.")
+        if batch := new[:room]:
+            self.names |= {**dict.fromkeys(batch), **self.proposal.find_names(batch)}
+
+    def untouched(self, files: Collection[Listed]) -> set[Listed]:
+        """Those that the base has as it had them when their design was written."""
+        old_paths = {change.path: change.old_path for change in self.changes if change.old_path}
+        asked = {(old_paths.get(design, design), path): (design, path) for design, path in files}
+        blobs, base = self.proposal.blobs_when_written(asked) if asked else {}, self.proposal.base
+        return {asked[each] for each, blob in blobs.items() if each[1] in base and base[each[1]].blob == blob}
 
     def has_read(self, documents: Iterable[str]) -> bool:
         return all(map(self._documents.__contains__, documents))

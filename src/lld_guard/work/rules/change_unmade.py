@@ -12,8 +12,9 @@ from lld_guard.work.evidence import Work
 
 
 def check(work: Work) -> Iterator[Problem]:
-    for row, _, verdict, _ in work.outcomes:
-        if verdict != "unmade":
+    for row, done, verdict, instead in work.outcomes:
+        is_made_up = row.change is ChangeType.MODIFY and row.is_sure and done == "add" and not instead
+        if (verdict != "unmade" and not is_made_up) or row.path in work.undone:
             continue
         planned = f" as {quote(type_name(row.change))}" if row.change else ""
         why, guidance = _why(row, work)
@@ -26,6 +27,9 @@ def check(work: Work) -> Iterator[Problem]:
 
 
 def _why(row: Target, work: Work) -> tuple[str, str]:
+    if row.is_there and not row.is_on_base:
+        advice = work.advice("Make the change in the file that was meant", "list it as `Add`")
+        return "there was no such file, and this change creates it", advice
     if row.is_missing and (moved := row.removal and row.removal.new_path):
         advice = work.advice("Make the change there", "take the row out")
         return f"the base branch has moved it to {show(moved)}", advice
@@ -45,7 +49,8 @@ RULE = Rule(
         why="Agents report work as finished with parts of it left out. A change finishes a design "
         "by `Closes`, by `--implements`, by ticking its last box or archiving it, or by bringing "
         "a file list without tasks "
-        "along with its code. What an earlier pull request did as planned counts as done. Nothing is said "
+        "along with its code. What an earlier pull request did counts as done, but a tick alone does not. "
+        "Creating the missing file of a Modify row is reported at once. Nothing is said "
         "of a directory, a test that is only run, or a row that is conditional or left to other work. A file "
         "that is changed in another way, or made under a near name, is only shown in the table.",
         failing=files(CART, "| `shop/coupons.py` | Add | Coupon rules |"),
