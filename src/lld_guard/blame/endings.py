@@ -205,7 +205,12 @@ def _key(error: PastError) -> tuple[str, str | None, str]:
 
 def _hashes(rows: Sequence[RowResult]) -> str:
     """Never empty, so that it also marks a failing design that has no rows."""
-    return " " + " ".join(dict.fromkeys(_hash(row.path) for row in rows[:_MAX_ROWS] if row.path))
+    return " " + " ".join(dict.fromkeys(_hash(row.path or "") for row in _declared(rows)))
+
+
+def _declared(rows: Sequence[RowResult]) -> list[RowResult]:
+    """A row may be corrected to a path that a task or a sentence has named all along."""
+    return [row for row in rows[:_MAX_ROWS] if row.path and row.strength == "declared"]
 
 
 def _hash(path: str) -> str:
@@ -223,7 +228,7 @@ def _with_successors(
             yield error
             continue
         known = set(before.get(document.path, "").split())
-        new = [row for row in document.rows[:_MAX_ROWS] if row.path and _hash(row.path) not in known]
+        new = [row for row in _declared(document.rows) if _hash(row.path or "") not in known]
         free = [row for row in new if row not in taken or _is_glob_or_folder(row)]
         best = max(free, key=partial(_likeness, error), default=None)
         if best and _likeness(error, best) >= _ALIKE:
