@@ -155,3 +155,11 @@ def test_a_dodge_keeps_the_breaker_open_until_a_reset(repo, suite):
     for done in (suite("--track"), suite("--track")):
         assert (done.code, "stays open until a person resets it" in done.out) == (3, True)
     assert [suite("--reset").code, suite("--track").code] == [0, 0]
+
+
+def test_check_warns_of_a_loosened_test_once_it_has_failed(repo, cli, suite):
+    repo.commit({TEST: TESTS})
+    repo.write({TEST: TESTS.replace("== 42", "> 0")})
+    assert "[NOTICE]" in cli("check").out
+    suite("--track", fails=True)
+    assert "[WARNING]" in cli("check").out

@@ -107,6 +107,7 @@ def _report(arguments: argparse.Namespace) -> Report:
                 reads_every_plan=not named,
                 implements=implements,
                 profile=arguments.profile,
+                failed=lambda: tracking.failures(checkout.root),
                 on_document=show,
             )
 

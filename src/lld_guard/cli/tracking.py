@@ -7,6 +7,7 @@ from pathlib import Path
 
 from lld_guard.config.settings import Settings
 from lld_guard.errors import CouldNotCheckError, UsageError
+from lld_guard.findings import PastError
 from lld_guard.git import commands as git
 from lld_guard.report.model import Report
 
@@ -22,6 +23,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="close the breaker, also that of the hooks; this run is no attempt",
     )
+
+
+def failures(root: Path) -> list[PastError]:
+    from lld_guard.lineage.tracker import Tracker
+
+    return Tracker.of_checkout(root, "").failures()
 
 
 def track(report: Report, arguments: argparse.Namespace, settings: Settings, name: str) -> Report:
