@@ -316,3 +316,23 @@ def test_line_ends_change_no_verdict(language, cart):
     for body, wanted in ((None, ("shown",)), (language.stubs[0], UNDONE)):
         after = {cart: language.define("applyCoupon", body).replace("\n", "\r\n")}
         assert verdict(f"Add `applyCoupon()` to `{cart}`", {cart: ""}, after) == wanted
+
+
+def test_a_file_that_was_to_move_away():
+    assert verdict("Move `shop/cart.py`", {"shop/cart.py": "x = 1\n"}) == UNDONE
+    assert verdict("Move `shop/cart.py`", {"web/index.py": ""}) == ("unverified",)
+
+
+def test_the_first_line_is_a_definition_in_the_file_that_is_named_first():
+    dialog = "const parts = [\n  CouponDialog,\n];\nexport function CouponDialog() {\n  return parts;\n}\n"
+    (tick,) = (
+        weigh("- [x] Buat `web/CouponDialog.tsx` untuk coupon dialog", {}, {"web/CouponDialog.tsx": dialog})
+        .documents[0]
+        .ticks
+    )
+    assert [each.line for each in tick.evidence] == [4]
+
+
+def test_a_base_class_is_not_a_near_name():
+    after = {"shop/rules.py": "class CouponRule:\n    rate = 5\n"}
+    assert verdict("Add `ExpiredCouponRule` to `shop/rules.py`", {}, after) == UNDONE

@@ -9,7 +9,7 @@ from lld_guard.lld.resolve.repository import Repository
 from lld_guard.lld.select.involved import is_bookkeeping
 from lld_guard.names import words_in, words_of_name
 from lld_guard.patterns import regex
-from lld_guard.repo.file_kinds import is_documentation, is_lock_file
+from lld_guard.repo.file_kinds import is_documentation, is_generated, is_lock_file
 from lld_guard.repo.proposal import lines_of
 from lld_guard.source.comments import without_comments
 from lld_guard.source.lookup import line_defining
@@ -64,7 +64,8 @@ class Code:
         self.removed: dict[str, Lines] = {}
         kinds = changes_in(repository).kinds
         for path, patch in repository.proposal.patches().items():
-            if patch is not None and not (is_bookkeeping(path, repository.settings) or is_lock_file(path)):
+            is_by_hand = not (is_lock_file(path) or is_generated(path))
+            if patch is not None and is_by_hand and not is_bookkeeping(path, repository.settings):
                 diff = list(lines_of(patch))
                 kept = [line for line in diff if line.sign != "-"]
                 code = without_comments(path, "\n".join(line.text for line in kept)).split("\n")

@@ -7,6 +7,7 @@ from lld_guard.lld.design import Design
 from lld_guard.names import words_in, words_of_name
 from lld_guard.repo.file_kinds import is_documentation, is_test
 from lld_guard.results import SourceLine
+from lld_guard.source.lookup import names_defined
 from lld_guard.source.tests import declares_a_test
 from lld_guard.work.change import changes_in
 from lld_guard.work.code import Lines, code_of
@@ -19,6 +20,7 @@ _SHARE_OF_ITS_CODE = 0.25
 _FEWEST_WORDS = 2
 _SHORTEST_LINE_OF_CODE = 12
 _MAX_FILES_COMPARED = 20
+_MAX_LINES_COMPARED = 20
 _COMMON = frozenset(
     words_in(
         "the for and with from are that this when all each new via into not add create implement update "
@@ -76,7 +78,11 @@ class Matcher:
         if quoted and len(quoted) >= _SHARE_OF_ITS_CODE * len(code):
             return list(quoted.values())[:1]
         share = _SHARE_IN_ITS_FILE if is_pointed else _SHARE_ELSEWHERE
-        return [line for _, line in sorted(self._by_words(files, promise, share), key=lambda each: -each[0])]
+        first = [each.path for each in promise.places[:1]]
+        found = sorted(
+            self._by_words(files, promise, share), key=lambda each: (each[1].path not in first, -each[0])
+        )
+        return [line for _, line in found]
 
     def is_spelt_out(self, promise: Promise, lines: Lines) -> bool:
         words = self._weights(promise).keys()
@@ -107,4 +113,7 @@ class Matcher:
                 scores = Counter[int]()
                 for word in found:
                     scores.update(dict.fromkeys(lines.by_word.get(word, ()), weights[word]))
+                # Of the lines that match well, a reviewer wants the one that defines something.
+                best = [number for number, _ in scores.most_common(_MAX_LINES_COMPARED)]
+                scores.update({n: scores[n] for n in best if names_defined(lines.text[n])})
                 yield share, SourceLine(path, min(scores or lines.text, key=lambda n: (-scores[n], n)))

@@ -29,7 +29,7 @@ _SET_ASIDE = regex(
 )
 _COMMAND = regex(r"\s*`[a-z]+ ")
 _CONDITIONS = words_of("if when on no")
-_NO_CODE = words_of("run verify confirm check ensure validate review commit ask manual")
+_NO_CODE = words_of("run read inspect verify confirm check ensure validate review commit ask manual")
 # A code span's first name, any other span, or a bare word that joins others, as `get_total` does.
 _NAME = regex(
     r"(?a)`(?:[\w$]+(?:\.|::|#))*(?P<span>[A-Za-z_$][\w$]*)(?:(?P<call>\()| ?[{<:=]|(?=`))[^`]*`|`[^`]*`"

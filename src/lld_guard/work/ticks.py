@@ -144,7 +144,10 @@ class Scales:
             for path in read or self._code.files_by_name.get(name, ())[:MAX_PATHS]:
                 code = self._code.whole(path) or []
                 if (start := line_defining(code, name)) is not None and is_hollow(code, start, name):
-                    is_meant = promise.allows_a_stub or may_be_empty(code, start)
+                    # Some other file may have a `close()` of its own.
+                    is_meant = (
+                        promise.allows_a_stub or may_be_empty(code, start) or not (read or is_compound(name))
+                    )
                     reason = f"{show(name)} in {show(path)} is only a stub"
                     yield Evidence("unverified" if is_meant else "undone", reason, name=name, path=path)
             is_there = any(has_name(path, "\n".join(code), name) for path, code in read.items())
@@ -205,7 +208,7 @@ class Scales:
         for path, name in product(filter(self._code.removed.__contains__, paths), promise.removed):
             yield from (SourceLine(path, n) for n in self._code.removed[path].by_name.get(name, ())[:1])
         for target in promise.files:
-            if target.change in (ChangeType.DELETE, ChangeType.RENAME):
+            if _takes_away(target):
                 yield from (SourceLine(path, 1) for path in self._changes.named_by(target)[:1])
             elif target.change is ChangeType.ADD:
                 yield from self._first_lines(self.real_paths([target])[:1])
@@ -219,10 +222,12 @@ class Scales:
 
 
 def _takes_away(target: Target) -> bool:
-    return target.change is ChangeType.DELETE or bool(target.mention.renamed_from)
+    return target.change in (ChangeType.DELETE, ChangeType.RENAME)
 
 
 def _is_near(name: str, other: str) -> bool:
     fewer, more = sorted(({*words_in(name)}, {*words_in(other)}), key=len)
-    has_a_word_more = len(fewer) > 1 and fewer <= more and len(more - fewer) < 2
-    return has_a_word_more or fold(name) == fold(other) or is_typo(fold(name), fold(other))
+    # The first word tells `BackendRule` from its siblings, so their base class `Rule` is not near.
+    has_its_start = {*words_in(name)[:1]} <= {*words_in(other)}
+    differs_by_a_word = has_its_start and len(fewer) > 1 and fewer <= more and len(more - fewer) < 2
+    return differs_by_a_word or fold(name) == fold(other) or is_typo(fold(name), fold(other))

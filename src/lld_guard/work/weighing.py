@@ -41,7 +41,7 @@ from lld_guard.work.signatures import find_drift
 from lld_guard.work.ticks import Scales
 
 _OF_FILES = (design_amended.RULE, change_unplanned.RULE, change_unmade.RULE, signature_drift.RULE)
-_CHANGING = (ChangeType.MODIFY, ChangeType.EITHER, ChangeType.RENAME)
+_CHANGING = (ChangeType.MODIFY, ChangeType.EITHER)
 _OF_TICKS = (task_undone.RULE, task_dropped.RULE, task_unticked.RULE)
 WORK_RULES: tuple[Rule[Any], ...] = (*_OF_TICKS, design_missing.RULE, check_weakened.RULE, *_OF_FILES)
 
