@@ -44,9 +44,7 @@ class Listing:
         return Counter(mistake for _, mistake in pairs)
 
 
-def commit_message(
-    origin: Origin, records: Records, mistakes: Iterable[str], *, skips_ci: bool = False
-) -> str:
+def commit_message(origin: Origin, records: Records, mistakes: Iterable[str], *, skips_ci: bool) -> str:
     """`skips_ci` keeps other CI and deploy apps away. On a pull request it would strand the checks."""
     trailers = {
         "Pull-Request": origin.pull,
@@ -56,24 +54,17 @@ def commit_message(
         "Mistakes": " ".join(list(mistakes)[:_MAX_MISTAKES]),
     }
     # Written as #12, the number would put a link in the pull request's timeline for every commit.
-    lines = [
-        f"Record {records.subject or 'known failures'} of pull request {origin.pull}"
-        + " [skip ci]" * skips_ci,
-        "",
-    ]
+    subject = f"Record {records.subject or 'known failures'} of pull request {origin.pull}"
+    lines = [f"{subject} [skip ci]" if skips_ci else subject, ""]
     return "\n".join(lines + [f"{key}: {value}" for key, value in trailers.items() if value])
 
 
 def read_entry(message: str) -> IndexEntry | None:
     trailers = dict(_TRAILER.findall(message))
     try:
-        entry = IndexEntry(
-            int(trailers["Pull-Request"]),
-            trailers["Check"],
-            int(trailers["Revision"]),
-            trailers["Record"],
-            frozenset(trailers.get("Mistakes", "").split()),
-        )
+        pull, revision = int(trailers["Pull-Request"]), int(trailers["Revision"])
+        mistakes = frozenset(trailers.get("Mistakes", "").split())
+        entry = IndexEntry(pull, trailers["Check"], revision, trailers["Record"], mistakes)
     except (KeyError, ValueError):
         return None
     return entry if is_lineage(entry.snapshot) and ".." not in entry.snapshot else None

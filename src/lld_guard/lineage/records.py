@@ -27,15 +27,15 @@ class Records:
     """The one file that holds a copy of that state."""
     subject: str = ""
     """What they record, in a few words."""
-    is_full: bool = False
-    """Whether a document has used up its drafts."""
+    notes: tuple[str, ...] = ()
+    """For the report, if a document has used up its drafts."""
 
 
 def pending_records(state: State, report: Report, origin: Origin, pages: Pages, context: Context) -> Records:
     """All that `state` has and the lineage lacks: its newest attempt, and its events."""
     records: dict[str, dict[str, Any]] = {}
     files: dict[str, str] = {}
-    drafts, attempts, is_full = dict(state.drafts), state.history.attempts, False
+    drafts, attempts, notes = dict(state.drafts), state.history.attempts, []
     header = {"version": VERSION, "name": origin.name, "pull": origin.pull, "branch": origin.branch or None}
 
     is_attempt = report.blocking and not report.other_causes
@@ -43,7 +43,7 @@ def pending_records(state: State, report: Report, origin: Origin, pages: Pages, 
         attempt = attempts[-1]
         for folder, part in _by_folder(report, origin).items():
             if drafts.get(folder, 0) >= MAX_DRAFTS:
-                is_full = True
+                notes = [f"The lineage keeps only the first {MAX_DRAFTS} drafts of each design."]
                 continue
             drafts[folder] = draft = drafts.get(folder, 0) + 1
             path = draft_path(folder, draft, attempt.sha)
@@ -65,7 +65,7 @@ def pending_records(state: State, report: Report, origin: Origin, pages: Pages, 
     if snapshot:
         records[snapshot]["state"] = state_codec.encode(saved)
     files |= {path: json.dumps(record, indent=2) + "\n" for path, record in records.items()}
-    return Records(files, saved, snapshot, subject, is_full)
+    return Records(files, saved, snapshot, subject, tuple(notes))
 
 
 def read_snapshot(content: bytes) -> State:

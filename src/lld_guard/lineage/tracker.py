@@ -20,7 +20,7 @@ from lld_guard.files import locked, write_atomically
 from lld_guard.findings import PastError, fingerprint, quote
 from lld_guard.git import commands as git
 from lld_guard.git.worktree import Worktree, open_worktree
-from lld_guard.lineage.layout import MAX_DRAFTS, Origin, is_lineage
+from lld_guard.lineage.layout import Origin, is_lineage
 from lld_guard.lineage.records import pending_records, read_snapshot
 from lld_guard.logs.results import LogResult
 from lld_guard.report.model import Report
@@ -75,18 +75,15 @@ class Tracker:
             return report.with_notes("A newer lld-guard keeps this branch's history, so it is left alone.")
         except state_codec.DamagedStateError:
             self._file.replace(self._file.with_suffix(".damaged"))
-            state, report = (
-                State(),
-                report.with_notes("This branch's history was damaged, and starts afresh."),
-            )
+            state = State()
+            report = report.with_notes("This branch's history was damaged, and starts afresh.")
         if report.log:
             report, state = self._with_flaky_tests(report, report.log, state)
         history = replace(state.history, head=None, last_excused="")
         if reset:
-            state = state.reset("", "`--reset`", self._sha)
-        verdict = (
-            Verdict(History()) if reset else judge(history, report.blocking, self._sha, settings.breaker)
-        )
+            state, verdict = state.reset("", "`--reset`", self._sha), Verdict(History())
+        else:
+            verdict = judge(history, report.blocking, self._sha, settings.breaker)
         report, trees = replace(report, verdict=verdict), dict[str, Any]()
         if report.log and (report.blocking or any(error.sha for error in state.past.errors)):
             report, state, trees = self._with_endings(report, state)
@@ -101,12 +98,8 @@ class Tracker:
                 state, report = self._record(state, report)
             except OSError as error:
                 report = report.with_notes(f"Lineage was not saved: {quote(str(error))}.")
-        content = {
-            "version": state_codec.VERSION,
-            "branch": self._origin.branch,
-            "state": state_codec.encode(state),
-            "trees": trees,
-        }
+        header = {"version": state_codec.VERSION, "branch": self._origin.branch}
+        content = {**header, "state": state_codec.encode(state), "trees": trees}
         write_atomically(self._file, json.dumps(content).encode())
         return report
 
@@ -124,9 +117,8 @@ class Tracker:
         """A failing tree is no commit, so its commit is kept with the texts of its changed checks."""
         trees = json.loads(self._file.read_bytes()).get("trees", {}) if state.past.errors else {}
         past = Past(tuple(error for error in state.past.errors if error.sha))
-        found, notes = endings.find_endings(
-            past, report.findings, self._worktree, partial(self._earlier, trees)
-        )
+        earlier = partial(self._earlier, trees)
+        found, notes = endings.find_endings(past, report.findings, self._worktree, earlier)
         push = endings.Push(self._tree, Edits(self._changed), found, {})
         past, report = endings.trace(replace(state, past=past), report, push)
         notes += (
@@ -143,11 +135,8 @@ class Tracker:
         texts = {path: decode(each).text for path, each in read.items() if isinstance(each, bytes)}
         trees[self._tree] = {"commit": self._sha, "changed": self._changed, "texts": texts}
         trees = {each.sha: trees[each.sha] for each in errors.values() if each.sha in trees}
-        return (
-            report.with_notes(*notes),
-            replace(state, past=Past((*errors.values(), *told)[:MAX_PAST_ERRORS])),
-            trees,
-        )
+        past = Past((*errors.values(), *told)[:MAX_PAST_ERRORS])
+        return report.with_notes(*notes), replace(state, past=past), trees
 
     def _earlier(self, trees: dict[str, Any], key: str) -> endings.Earlier:
         if not (then := trees.get(key)):
@@ -155,9 +144,8 @@ class Tracker:
         has_moved = then["commit"] != self._sha and git.find_commit(self._root, then["commit"])
         since = open_worktree(self._root, then["commit"]) if has_moved else self._worktree
         texts = {path: text.encode() for path, text in then["texts"].items()}
-        paths = (
-            {*then["changed"], *(p for c in since.changes for p in c.paths)} if key != self._tree else set()
-        )
+        changed = {*then["changed"], *(path for change in since.changes for path in change.paths)}
+        paths = set() if key == self._tree else changed
         return endings.Earlier(paths, paths, lambda *asked: {**since.read_before(*asked), **texts})
 
     @cached_property
@@ -197,9 +185,5 @@ class Tracker:
                 raise OSError(f"{name} leads out of the repository through a link")
             path.parent.mkdir(parents=True, exist_ok=True)
             write_atomically(path, text.encode())
-        if records.is_full:
-            report = report.with_notes(
-                f"The lineage keeps only the first {MAX_DRAFTS} drafts of each design."
-            )
-        attempts = records.state.history.attempts
+        attempts, report = records.state.history.attempts, report.with_notes(*records.notes)
         return records.state, replace(report, lineage=attempts[-1].record or None if attempts else None)

@@ -71,9 +71,8 @@ class Conversation:
 
     def stickies(self) -> dict[str, Sticky]:
         # Of two with one name, the older stays.
-        return {
-            marker.key: _sticky(marker.key, comment.body) for marker, comment in self.ours("comment")[::-1]
-        }
+        newest_first = reversed(self.ours("comment"))
+        return {marker.key: _sticky(marker.key, comment.body) for marker, comment in newest_first}
 
 
 def _sticky(name: str, body: str) -> Sticky:

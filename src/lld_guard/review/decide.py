@@ -28,10 +28,6 @@ _NOT_JUDGED = (
 _CLOSED = "The pull request is closed, so it keeps its verdict."
 _OLD_HEAD = "This commit is no longer the head, so it counts as no attempt."
 _TOO_MANY = "This pull request has had too many errors or rows to follow how each error ended."
-_SILENT_TEAMS = (
-    "`breaker.notify` names only teams, and GitHub notifies no team that `GITHUB_TOKEN` mentions. "
-    "Name a user too, or pass a GitHub App's token as `token`."
-)
 
 
 def decide(snapshot: Snapshot) -> Outcome:
@@ -58,8 +54,7 @@ def decide(snapshot: Snapshot) -> Outcome:
         report, state, writes = _verdict_writes(snapshot, pull, head, state)
     state = _with_committed_record(state, snapshot.memory.committed)
     context = replace(snapshot.context, profile_by=state.decisions.profile_by)
-    notices = (_SILENT_TEAMS,) if snapshot.notifies_nobody else ()
-    return Outcome(report.with_notes(*notes), context, state, (*replies, *writes), notices)
+    return Outcome(report.with_notes(*notes), context, state, (*replies, *writes))
 
 
 _Decided = tuple[Report, State, list[Write]]
@@ -77,9 +72,8 @@ def _check_only(snapshot: Snapshot) -> Outcome:
     if pull and not snapshot.head and job.base is None:
         notes = [_OLD_HEAD]
     report = snapshot.report(memory.state.decisions).with_notes(*notes)
-    return Outcome(
-        report, snapshot.context, memory.state, tuple(sharing.check_writes(snapshot, report, memory.state))
-    )
+    writes = sharing.check_writes(snapshot, report, memory.state)
+    return Outcome(report, snapshot.context, memory.state, tuple(writes))
 
 
 def _verdict_writes(snapshot: Snapshot, pull: Pull, head: str, state: State) -> _Decided:
@@ -94,8 +88,7 @@ def _verdict_writes(snapshot: Snapshot, pull: Pull, head: str, state: State) -> 
     writes += escalation
     # A hand-off is posted once for each opening, so one that somebody deleted stays away.
     if state.history.is_open and (memory.conversation.ours("handoff", job.name) or not state.handed_off):
-        notes = (_SILENT_TEAMS,) if snapshot.notifies_nobody else ()
-        writes.append(outcome.HandOff(_errors_by_profile(snapshot, report, state), notes))
+        writes.append(outcome.HandOff(_errors_by_profile(snapshot, report, state)))
     fixable = tuple(_fixable_in_diff(snapshot, report))
     if fixable and not _were_offered(fixable, report, pull):
         writes.append(outcome.Suggest(fixable))

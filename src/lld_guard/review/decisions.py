@@ -1,6 +1,6 @@
 """What each `/lld-guard` command does to the state, and the reply that it gets. No I/O."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from lld_guard.checker.catalogue import RULES, explain
@@ -29,16 +29,6 @@ _LOOKS_LIKE_PATH = regex(r"/|\w\.\w+$")
 
 
 @dataclass(frozen=True, slots=True)
-class Vocabulary:
-    """What the words of a command may name."""
-
-    codes: Collection[str]
-    profiles: Collection[str]
-    places: Callable[[State], Collection[str]]
-    """The paths and files of the findings."""
-
-
-@dataclass(frozen=True, slots=True)
 class Request:
     """A command from someone with write access, and what is needed to understand it."""
 
@@ -47,7 +37,7 @@ class Request:
     sha: str
     is_late: bool
     """Whether it was picked up by a later run, when the findings that its author saw may be gone."""
-    known: Vocabulary
+    snapshot: Snapshot
 
 
 def apply_commands(snapshot: Snapshot) -> tuple[State, list[Write], list[str]]:
@@ -58,21 +48,20 @@ def apply_commands(snapshot: Snapshot) -> tuple[State, list[Write], list[str]]:
     pending = pending_commands(snapshot)
     unanswered = {comment.id for comment, _ in pending[:-MAX_REPLIES]}
     for comment, commands in pending:
-        before, notices = state, []
-        request = Request("", comment.author, job.sha, comment != job.comment, _vocabulary(snapshot))
+        before, notices, is_late = state, [], comment != job.comment
         for command in commands[:_MAX_COMMANDS_PER_COMMENT]:
             try:
                 if command.verb in DECISIONS:
                     _require_access(snapshot, comment.author, command.verb)
-                    state = DECISIONS[command.verb](state, replace(request, words=command.words))
+                    request = Request(command.words, comment.author, job.sha, is_late, snapshot)
+                    state = DECISIONS[command.verb](state, request)
                 elif command.verb != "recheck":
                     notices.append(_answer(command))
             except UsageError as error:
                 notices.append(Notice("refused", str(error)))
         if len(commands) > _MAX_COMMANDS_PER_COMMENT:
-            notices.insert(
-                0, Notice("refused", f"Only the first {_MAX_COMMANDS_PER_COMMENT} commands were read.")
-            )
+            refusal = f"Only the first {_MAX_COMMANDS_PER_COMMENT} commands were read."
+            notices.insert(0, Notice("refused", refusal))
         if (notices := [*dict.fromkeys(notices)])[_MAX_ANSWERS:]:
             notices[_MAX_ANSWERS:] = [Notice("refused", f"Only the first {_MAX_ANSWERS} answers are shown.")]
         if notices and comment.id not in unanswered:
@@ -85,24 +74,19 @@ def apply_commands(snapshot: Snapshot) -> tuple[State, list[Write], list[str]]:
     return state, replies + reactions, [note] if unanswered else []
 
 
-def _vocabulary(snapshot: Snapshot) -> Vocabulary:
+def _waivable(snapshot: Snapshot, profile: str | None) -> tuple[set[str], set[str]]:
+    """The codes that a waiver may name, and the paths and files."""
     states = snapshot.memory.states(snapshot.memory.state)
     marks = [mark for state in states for attempt in state.history.attempts for mark in attempt.marks]
     # An error that is not the author's is in no attempt, yet a hand-off offers to waive it.
     past = [error for state in states if state.history.excused_heads for error in state.past.errors]
     logged = snapshot.log.findings if snapshot.log else ()
-
-    def places(state: State) -> set[str]:
-        findings = [*Report.of(snapshot.design(state.decisions.profile)).findings, *logged]
-        found = (
-            place for each in findings for part in (each, *each.parts) for place in (part.subject, part.file)
-        )
-        return {
-            place for place in (*found, *(mark.place for mark in marks), *(e.file for e in past)) if place
-        }
-
+    findings = [*Report.of(snapshot.design(profile)).findings, *logged]
+    parts = (part for each in findings for part in (each, *each.parts))
+    places = {place for part in parts for place in (part.subject, part.file)}
+    places |= {mark.place for mark in marks} | {error.file for error in past}
     codes = {*RULES, *(each.code for group in (logged, marks, past) for each in group)}
-    return Vocabulary(codes, snapshot.policy.profiles, places)
+    return codes, set(filter(None, places))
 
 
 def _require_access(snapshot: Snapshot, login: str, verb: str) -> None:
@@ -135,8 +119,9 @@ def reset(state: State, request: Request) -> State:
 
 def waive(state: State, request: Request) -> State:
     code, rest = first_word(request.words)
-    _require(code, request.known.codes, "code", "waive CODE [PATH] REASON")
-    path, reason = _path_and_reason(rest, request.known.places(state), request.is_late)
+    codes, places = _waivable(request.snapshot, state.decisions.profile)
+    _require(code, codes, "code", "waive CODE [PATH] REASON")
+    path, reason = _path_and_reason(rest, places, request.is_late)
     if not reason:
         raise UsageError("A waiver needs a reason: `/lld-guard waive CODE [PATH] REASON`.")
     waiver = Waiver(code, path, _reason(reason), request.by)
@@ -160,18 +145,14 @@ def unwaive(state: State, request: Request) -> State:
 
 def profile(state: State, request: Request) -> State:
     name, reason = first_word(request.words)
-    _require(name, [*request.known.profiles, AUTOMATIC_PROFILE], "profile", "profile NAME")
-    chosen, by = (name, request.by) if name in request.known.profiles else (None, "")
+    known = request.snapshot.policy.profiles
+    _require(name, [*known, AUTOMATIC_PROFILE], "profile", "profile NAME")
+    chosen, by = (name, request.by) if name in known else (None, "")
     state = replace(state, decisions=replace(state.decisions, profile=chosen, profile_by=by))
     return state.with_event(Event("profile", request.by, _reason(reason), profile=name), request.sha)
 
 
-DECISIONS: dict[str, Callable[[State, Request], State]] = {
-    "reset": reset,
-    "waive": waive,
-    "unwaive": unwaive,
-    "profile": profile,
-}
+DECISIONS = {"reset": reset, "waive": waive, "unwaive": unwaive, "profile": profile}
 
 
 def _require(word: str, known: Collection[str], noun: str, usage: str) -> None:
@@ -189,9 +170,8 @@ def _path_and_reason(words: str, places: Collection[str], is_strict: bool) -> tu
     # Read as the start of the reason, a mistyped path would widen the command to every path.
     hint = did_you_mean(word, places, cutoff=0.8)
     if _LOOKS_LIKE_PATH.search(word) and (hint or is_strict):
-        raise UsageError(
-            f"{quote(clip(word, 300))} is not among the paths that this applies to. {hint}".strip()
-        )
+        typed = quote(clip(word, 300))
+        raise UsageError(f"{typed} is not among the paths that this applies to. {hint}".strip())
     return None, words
 
 

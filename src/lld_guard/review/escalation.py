@@ -57,9 +57,8 @@ def _store(snapshot: Snapshot, sticky: Sticky, state: State) -> StoreState:
     if before.history.head and not state.history.head:
         return StoreState(name, pages.notice(Notice("waived", name=name)), True, state)
     is_reset = before.history.failures and not state.history.failures
-    return StoreState(
-        name, pages.notice(Notice("reset", name=name)) if is_reset else sticky.text, None, state
-    )
+    text = pages.notice(Notice("reset", name=name)) if is_reset else sticky.text
+    return StoreState(name, text, None, state)
 
 
 def was_label_removed(snapshot: Snapshot, pull: Pull, state: State) -> bool:

@@ -40,7 +40,6 @@ class SaveLineage(Write):
     """To be added to the known failures."""
 
 
-@dataclass(frozen=True, slots=True)
 class ShowCheck(Write):
     """Publish the report as a check run and as a commit status."""
 
@@ -59,7 +58,6 @@ class SetLabel(Write):
     is_wanted: bool
 
 
-@dataclass(frozen=True, slots=True)
 class SettleLabel(Write):
     """Look at the label again, since another name's breaker may have opened or closed meanwhile."""
 
@@ -70,7 +68,6 @@ class HandOff(Write):
 
     profiles: Mapping[str, int]
     """How many errors each other profile would leave."""
-    notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,7 +83,6 @@ class Suggest(Write):
     findings: tuple[Finding, ...]
 
 
-@dataclass(frozen=True, slots=True)
 class WriteComment(Write):
     """Put the report and the state into our comment."""
 
@@ -103,7 +99,6 @@ class StoreState(Write):
     """Another name's state. None for our own, which earlier writes may still add to."""
 
 
-@dataclass(frozen=True, slots=True)
 class ConfirmDecisions(Write):
     """Look for a decision that came while a pass was being published, and may have ended it."""
 
@@ -122,5 +117,3 @@ class Outcome:
     state: State = field(default_factory=State)
     writes: tuple[Write, ...] = ()
     """In the order in which to make them."""
-    notices: tuple[str, ...] = ()
-    """For whoever keeps the workflow and the settings. They go to the job's log alone."""

@@ -4,7 +4,7 @@ Each check run is tagged with a Result, so this also works on a pull request tha
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from lld_guard.findings import fingerprint
 from lld_guard.patterns import regex
@@ -23,9 +23,7 @@ class Reporter(NamedTuple):
     """A push is tested as it is, and a pull request merged with its base, so each has its own result."""
 
     @classmethod
-    def of(
-        cls, source: str, run_id: int, attempt: int, event: str, *, is_workflow: bool = False
-    ) -> "Reporter":
+    def of(cls, source: str, run_id: int, attempt: int, event: str, *, is_workflow: bool = False) -> Self:
         return cls(fingerprint(source), run_id, attempt, is_workflow, event == "push")
 
     def replaces(self, earlier: "Reporter") -> bool:

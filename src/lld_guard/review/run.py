@@ -2,7 +2,6 @@
 
 import contextlib
 from dataclasses import replace
-from typing import NamedTuple
 
 from lld_guard.errors import CouldNotCheckError, GuardError
 from lld_guard.hosts.objects import Objects
@@ -30,39 +29,30 @@ def review(host: Host, job: Job, pull: Pull | None, summarize: Summarizer | None
     Any run may have displaced the head's own waiting run from the concurrency group, or written over it.
     """
     objects = Objects(host)
-    reviewed = _review_commit(objects, job, pull, summarize)
-    if pull and not job.is_for_logs and (reviewed.is_old_head or reviewed.published.may_hide_newer):
-        overwritten = reviewed.outcome.state if reviewed.published.may_hide_newer else None
+    published, is_old_head = _review_commit(objects, job, pull, summarize)
+    if pull and not job.is_for_logs and (is_old_head or published.overwritten_with):
         try:
             pull = host.pull(pull.number)
-            _review_commit(
-                objects, replace(job, sha=pull.head, run_id=None, overwritten_with=overwritten), pull
-            )
+            job = replace(job, sha=pull.head, run_id=None, overwritten_with=published.overwritten_with)
+            _review_commit(objects, job, pull, None)
         except GuardError as error:
-            warnings = (*reviewed.published.warnings, f"The newest commit was not checked: {error}")
-            return replace(reviewed.published, warnings=warnings)
-    return reviewed.published
-
-
-class _Reviewed(NamedTuple):
-    outcome: Outcome
-    published: Published
-    is_old_head: bool
+            warnings = (*published.warnings, f"The newest commit was not checked: {error}")
+            return replace(published, warnings=warnings)
+    return published
 
 
 def _review_commit(
-    objects: Objects, job: Job, pull: Pull | None, summarize: Summarizer | None = None
-) -> _Reviewed:
-    """After a lost race, the same three steps run again on the pull request as it is by then."""
+    objects: Objects, job: Job, pull: Pull | None, summarize: Summarizer | None
+) -> tuple[Published, bool]:
+    """Also says whether the head has moved on. After a lost race, the same three steps run again."""
     for _ in range(_MAX_ROUNDS):
         if pull and job.comment:
             # A command is about the pull request, not about a commit.
             job = replace(job, sha=pull.head)
         try:
             snapshot = load(objects, job, pull, summarize)
-            outcome = decide(snapshot)
             is_old_head = bool(pull and pull.is_open and job.base is None and snapshot.head is None)
-            return _Reviewed(outcome, publish(objects, snapshot, outcome), is_old_head)
+            return publish(objects, snapshot, decide(snapshot)), is_old_head
         except OvertakenError:
             pull = pull and objects.host.pull(pull.number)
         except RefusedError:

@@ -28,14 +28,10 @@ def is_history_of_another_job(snapshot: Snapshot, state: State, head: str) -> bo
     if not job.is_for_logs or not (history.failures or history.head == head):
         return False
     # A failure from the same source that this run does not replace is that of a job that only looks the same.
-    own = job.reporter
-    has_twin = own is not None and any(
-        each.by.source == own.source and not own.replaces(each.by)
-        for each in standing_failures(snapshot.earlier_results)
-    )
-    return state.workflow not in ("", job.source) or (
-        has_twin and not snapshot.report(state.decisions).blocking
-    )
+    own, failed = job.reporter, (each.by for each in standing_failures(snapshot.earlier_results))
+    has_twin = own is not None and any(by.source == own.source and not own.replaces(by) for by in failed)
+    is_others = state.workflow not in ("", job.source)
+    return is_others or (has_twin and not snapshot.report(state.decisions).blocking)
 
 
 def report_without_history(snapshot: Snapshot, head: str, state: State) -> tuple[Report, State, list[Write]]:
@@ -55,7 +51,5 @@ def report_without_history(snapshot: Snapshot, head: str, state: State) -> tuple
 
 
 def _ends_own_failure(snapshot: Snapshot) -> bool:
-    reporter = snapshot.job.reporter
-    return reporter is not None and any(
-        reporter.replaces(each.by) for each in standing_failures(snapshot.earlier_results)
-    )
+    reporter, failures = snapshot.job.reporter, standing_failures(snapshot.earlier_results)
+    return reporter is not None and any(reporter.replaces(each.by) for each in failures)

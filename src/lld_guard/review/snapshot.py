@@ -62,18 +62,15 @@ class Memory:
 
     @property
     def notes(self) -> list[str]:
+        note = ""
         if self.is_newer:
-            return [
-                "A newer lld-guard keeps this pull request's history, so it is left alone. Please upgrade."
-            ]
-        if self.sticky and not self.sticky.state:
+            note = "A newer lld-guard keeps this pull request's history, so it is left alone. Please upgrade."
+        elif self.sticky and not self.sticky.state:
             remedy = "was rebuilt from the lineage" if self.state.revision else "starts afresh"
-            return [f"The history in our comment was damaged, and {remedy}."]
-        if self.lineage and self.lineage.is_cut:
-            return [
-                "The lineage is too long to search whole, so any older history of this one starts afresh."
-            ]
-        return []
+            note = f"The history in our comment was damaged, and {remedy}."
+        elif self.lineage and self.lineage.is_cut:
+            note = "The lineage is too long to search whole, so any older history of this one starts afresh."
+        return [note] if note else []
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,8 +96,8 @@ class Snapshot:
     """What was published for tool output under this name on this commit, oldest first."""
     failed_jobs: Mapping[str, int] = field(default_factory=dict)
     """How many jobs' failures stand on the head, for each name whose tool output a waiver may pass."""
-    notifies_nobody: bool = False
-    """Whether the settings name only teams, and the token is one whose mention of a team is silent."""
+    notices: tuple[str, ...] = ()
+    """For whoever keeps the workflow and the settings. They go only to the job's log and the hand-off."""
     only_follows_base: bool = False
     """Whether the head is the last failing commit with the base merged in, and nothing more."""
     today: date = date.min
@@ -129,9 +126,8 @@ class Snapshot:
     @property
     def findings(self) -> list[Finding]:
         """Of the log, or of the designs under any profile, before waivers."""
-        return [
-            each for result in ([self.log] if self.log else self.designs.values()) for each in result.findings
-        ]
+        results = [self.log] if self.log else self.designs.values()
+        return [each for result in results for each in result.findings]
 
     def is_author(self, login: str) -> bool:
         return self.pull is not None and bool(login) and login.casefold() == self.pull.author.casefold()

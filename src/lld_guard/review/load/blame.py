@@ -57,6 +57,5 @@ def _read_ledger(host: Host, snapshot: Snapshot) -> ledger.Ledger | None:
 
 def _earlier(proposal: HostedProposal, sha: str) -> Earlier:
     differing = [path for path in proposal.trees.changed_paths(sha, proposal.sha) if not is_lineage(path)]
-    return Earlier(
-        differing, {p for c in proposal.changes for p in c.paths}, partial(proposal.objects.read, sha)
-    )
+    own = {path for change in proposal.changes for path in change.paths}
+    return Earlier(differing, own, partial(proposal.objects.read, sha))

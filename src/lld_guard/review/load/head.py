@@ -1,7 +1,6 @@
 """Reading what only a review of the head needs: who may decide, and whether the push is a new attempt."""
 
 import contextlib
-from collections.abc import Sequence
 from dataclasses import replace
 from operator import attrgetter
 
@@ -17,8 +16,10 @@ from lld_guard.review.lookups import read_results
 from lld_guard.review.rivals import standing_failures
 from lld_guard.review.snapshot import Snapshot
 
-_WHAT_IS_CHECKED = attrgetter(
-    "head", "base_branch", "trunk", "head_branch", "body", "changed_files", "is_open"
+_CHECKED = attrgetter("head", "base_branch", "trunk", "head_branch", "body", "changed_files", "is_open")
+_SILENT_TEAMS = (
+    "`breaker.notify` names only teams, and GitHub notifies no team that `GITHUB_TOKEN` mentions. "
+    "Name a user too, or pass a GitHub App's token as `token`."
 )
 
 
@@ -27,23 +28,21 @@ def with_head_context(snapshot: Snapshot, proposal: HostedProposal, known: Pull,
     host, memory, settings = proposal.objects.host, snapshot.memory, snapshot.policy.settings
     can_write, failed_jobs = _write_access(host, snapshot), _count_failed_jobs(host, snapshot, head)
     pull = host.pull(known.number)
-    if _WHAT_IS_CHECKED(pull) != _WHAT_IS_CHECKED(known):
+    if _CHECKED(pull) != _CHECKED(known):
         raise OvertakenError
     if memory.is_newer:
         return snapshot
-    context = replace(
-        snapshot.context,
-        lineage_branch=pull.head_branch if settings.lineage == "pr" and not pull.is_fork else LINEAGE_BRANCH,
-        elsewhere=memory.lineage.mistakes_outside(pull.number) if memory.lineage else {},
-    )
+    branch = pull.head_branch if settings.lineage == "pr" and not pull.is_fork else LINEAGE_BRANCH
+    elsewhere = memory.lineage.mistakes_outside(pull.number) if memory.lineage else {}
+    names_only_teams = settings.breaker.notify and all("/" in handle for handle in settings.breaker.notify)
     return replace(
         snapshot,
         pull=pull,
-        context=context,
+        context=replace(snapshot.context, lineage_branch=branch, elsewhere=elsewhere),
         can_write=can_write,
         failed_jobs=failed_jobs,
         label_remover=_label_remover(host, snapshot, pull),
-        notifies_nobody=_notifies_nobody(host, settings.breaker.notify),
+        notices=(_SILENT_TEAMS,) if names_only_teams and host.is_self(WORKFLOW_LOGIN) else (),
         only_follows_base=_only_follows_base(snapshot, proposal, head),
     )
 
@@ -68,11 +67,6 @@ def _label_remover(host: Host, snapshot: Snapshot, pull: Pull) -> str | None:
         return remover if remover and host.can_write(remover) else None
     except HostError:
         return None
-
-
-def _notifies_nobody(host: Host, handles: Sequence[str]) -> bool:
-    """GitHub notifies no team that `GITHUB_TOKEN` mentions."""
-    return bool(handles) and all("/" in handle for handle in handles) and host.is_self(WORKFLOW_LOGIN)
 
 
 def _count_failed_jobs(host: Host, snapshot: Snapshot, head: str) -> dict[str, int]:

@@ -61,10 +61,8 @@ def _read_history(snapshot: Snapshot, proposal: HostedProposal, summarize: Summa
 
 
 def _is_for_head(objects: Objects, job: Job, pull: Pull) -> bool:
-    is_same = pull.head == job.sha or (
-        objects.without_lineage_commits(pull.head) == objects.without_lineage_commits(job.sha)
-    )
-    return is_same and pull.is_open
+    pushed = objects.without_lineage_commits
+    return (pull.head == job.sha or pushed(pull.head) == pushed(job.sha)) and pull.is_open
 
 
 def _may_be_lineage_commit(snapshot: Snapshot) -> bool:

@@ -1,6 +1,7 @@
 """Settings and templates. They come from the trunk, so nothing that is unmerged can loosen the gate."""
 
 import posixpath
+from collections.abc import Iterator
 from dataclasses import replace
 
 from lld_guard.checker.settings import check_settings
@@ -20,68 +21,55 @@ _MAX_TEMPLATE_BYTES = 1 << 20
 
 
 def load_policy(proposal: HostedProposal, job: Job) -> Policy:
-    notes = proposal.notes
     content = proposal.read_trunk([job.config], MAX_SETTINGS_BYTES)[job.config]
     settings = job.settings or _parse(content, job.config)
     misnamed = DEFAULT_SETTINGS_PATH.replace(".yml", ".yaml") in proposal.trees.of(proposal.trunk)
     if content == Unread("absent") and (job.config != DEFAULT_SETTINGS_PATH or misnamed):
-        notes.append(f"The base branch has no {quote(job.config)}, so the default settings apply.")
+        proposal.notes.append(f"The base branch has no {quote(job.config)}, so the default settings apply.")
     settings = replace(settings, paths=job.paths or settings.paths, lineage=job.lineage or settings.lineage)
-
-    overrides = {}
-    if folder := _template_folder(settings):
-        proposal.trees.list_folders([proposal.trunk], [folder])
-        paths = [
-            p
-            for p in proposal.trees.of(proposal.trunk)
-            if posixpath.dirname(p) == folder and p.endswith(".j2")
-        ]
-        if not paths:
-            notes.append(
-                f"The base branch has no templates in {quote(folder)}, so the built-in ones are used."
-            )
-        if paths[_MAX_TEMPLATES:]:
-            notes.append(f"Only the first {_MAX_TEMPLATES} templates in {quote(folder)} were read.")
-        for path, source in proposal.read_trunk(paths[:_MAX_TEMPLATES], _MAX_TEMPLATE_BYTES).items():
-            if isinstance(source, Unread):
-                notes.append(f"The template {quote(path)} was not read ({source.why}).")
-            else:
-                overrides[posixpath.basename(path)] = decode(source).text
-    return Policy(settings, Pages(overrides))
+    folder = _template_folder(settings)
+    return Policy(settings, Pages(_read_templates(proposal, folder) if folder else None))
 
 
-def policy_findings(proposal: HostedProposal, job: Job, settings: Settings) -> list[Finding]:
+def _read_templates(proposal: HostedProposal, folder: str) -> dict[str, str]:
+    proposal.trees.list_folders([proposal.trunk], [folder])
+    tree, notes, templates = proposal.trees.of(proposal.trunk), proposal.notes, {}
+    paths = [path for path in tree if posixpath.dirname(path) == folder and path.endswith(".j2")]
+    if not paths:
+        notes.append(f"The base branch has no templates in {quote(folder)}, so the built-in ones are used.")
+    if paths[_MAX_TEMPLATES:]:
+        notes.append(f"Only the first {_MAX_TEMPLATES} templates in {quote(folder)} were read.")
+    for path, source in proposal.read_trunk(paths[:_MAX_TEMPLATES], _MAX_TEMPLATE_BYTES).items():
+        if isinstance(source, Unread):
+            notes.append(f"The template {quote(path)} was not read ({source.why}).")
+        else:
+            templates[posixpath.basename(path)] = decode(source).text
+    return templates
+
+
+def policy_findings(proposal: HostedProposal, job: Job, settings: Settings) -> Iterator[Finding]:
     """A change to the gate is pointed out. Broken settings are stopped here, before they block everyone."""
     folder = _template_folder(settings)
-    findings = []
     for change in proposal.changes:
         if job.config in change.paths or posixpath.dirname(change.path) == folder:
             message = f"This pull request changes {quote(change.path)}, which takes effect once it is merged."
             guidance = "Review the change: it alters what lld-guard does for every later pull request."
-            findings.append(_finding("settings-changed", Severity.NOTICE, change.path, message, guidance))
+            key = fingerprint("settings-changed", message)
+            yield Finding("settings-changed", Severity.NOTICE, message, key, guidance, change.path)
         if change.path == job.config and change.kind != "delete":
             try:
                 _parse(proposal.read([job.config], MAX_SETTINGS_BYTES)[job.config], job.config)
             except UsageError as error:
-                findings += _invalid(job.config, str(error))
-    return findings
+                yield from (_invalid(job.config, line) for line in str(error).splitlines() if line.strip())
 
 
-def _invalid(path: str, problems: str) -> list[Finding]:
-    findings = []
-    for problem in filter(str.strip, problems.splitlines()):
-        place, _, message = problem.removeprefix(path).removeprefix(":").partition(" ")
-        line = int(place[:-1]) if place[:-1].isdecimal() and problem.startswith(path) else None
-        message = message if problem.startswith(path) else problem.strip()
-        guidance = "Correct the settings: once merged, they would fail every pull request."
-        findings.append(_finding("settings-invalid", Severity.ERROR, path, message, guidance, line))
-    return findings
-
-
-def _finding(
-    code: str, severity: Severity, path: str, message: str, guidance: str, line: int | None = None
-) -> Finding:
-    return Finding(code, severity, message, fingerprint(code, message), guidance, path, line)
+def _invalid(path: str, problem: str) -> Finding:
+    place, _, message = problem.removeprefix(path).removeprefix(":").partition(" ")
+    line = int(place[:-1]) if place[:-1].isdecimal() and problem.startswith(path) else None
+    message = message if problem.startswith(path) else problem.strip()
+    guidance = "Correct the settings: once merged, they would fail every pull request."
+    key = fingerprint("settings-invalid", message)
+    return Finding("settings-invalid", Severity.ERROR, message, key, guidance, path, line)
 
 
 def _parse(content: bytes | Unread, path: str) -> Settings:

@@ -26,11 +26,9 @@ class HostedProposal:
         self._pull = pull
         self.sha = sha
         self._is_queued = base is not None
-        self.comparison = (
-            objects.host.compare(pull.base_branch, sha)
-            if pull and base is None
-            else Comparison(base or sha, base or sha)
-        )
+        self.comparison = Comparison(base or sha, base or sha)
+        if pull and base is None:
+            self.comparison = objects.host.compare(pull.base_branch, sha)
         self.description = pull.body if pull else ""
         self.branch = pull.head_branch if pull else ""
         self.notes: list[str] = []
@@ -69,9 +67,7 @@ class HostedProposal:
         self._expected = {self.comparison.base_tip: base, self.sha: head}
 
     def _ahead(self, *commits: str) -> Iterator[Entry | None]:
-        return (
-            self.trees.of(commit).get(path) for commit in commits for path in self._expected.get(commit, ())
-        )
+        return (self.trees.of(sha).get(path) for sha in commits for path in self._expected.get(sha, ()))
 
     def read(self, paths: Collection[str], max_bytes: int) -> Mapping[str, bytes | Unread]:
         return self.objects.read(self.sha, paths, max_bytes, self._ahead(self.comparison.base_tip, self.sha))
@@ -154,18 +150,14 @@ def _load_neighbours(host: Host, pull: Pull, changes: Sequence[Change], settings
         if change.kind != "delete" and change.path not in own and is_lld(change.path, settings)
     ]
     texts: Mapping[tuple[str, str], bytes] = {}
-    whole: dict[int, tuple[Change, ...]] = {}
     # What was read before a failure is still worth comparing, and the note names the rest.
     with suppress(HostError):
         texts = host.texts(designs[:MAX_DESIGNS])
         for other in _likely_to_move_ours(others, own):
-            whole[other.number] = tuple(host.changes(other.number)) or other.changes
+            whole = tuple(host.changes(other.number)) or other.changes
+            others[others.index(other)] = replace(other, changes=whole)
     others = [
-        replace(
-            other,
-            changes=whole.get(other.number, other.changes),
-            designs={path: text for (head, path), text in texts.items() if head == other.head},
-        )
+        replace(other, designs={path: text for (head, path), text in texts.items() if head == other.head})
         for other in others
     ]
     unread = {

@@ -29,8 +29,7 @@ _LEVELS: dict[Severity, Literal["failure", "warning", "notice"]] = {
 
 
 def show_check(run: Publishing, _: ShowCheck) -> None:
-    snapshot = run.snapshot
-    check = _check_run(run.report, run.pages, run.context)
+    snapshot, check = run.snapshot, _check_run(run.report, run.pages, run.context)
     if snapshot.job.reporter:
         check = replace(check, tag=Result(snapshot.job.reporter, check.passed).tag)
     # The head may be a later commit of lineage files, and we may just have added another.
@@ -56,13 +55,13 @@ def keep_failure(run: Publishing, write: KeepFailure) -> None:
 
 def add_verdict(run: Publishing, check: CheckRun, *, is_error: bool = False) -> str:
     """Gives the check run's address, if it was made. Either write stands in for the other if that fails."""
-    url, failures = "", run.failures
-    with failures.trying("the check run was not created"):
+    url = ""
+    with run.trying("the check run was not created"):
         url = run.host.add_check_run(check)
         run.receipts.shows_verdict = True
     context = GATE + check.name.removeprefix(CHECK_NAME).replace(" / ", "/", 1)
     state: StatusState = "success" if check.passed else "error" if is_error else "failure"
-    with failures.trying("the commit status was not set"):
+    with run.trying("the commit status was not set"):
         try:
             run.host.set_status(check.sha, context, state, check.title, url)
         except RefusedError as error:
@@ -74,21 +73,18 @@ def add_verdict(run: Publishing, check: CheckRun, *, is_error: bool = False) -> 
 def _check_run(report: Report, pages: Pages, context: Context) -> CheckRun:
     placed = [finding for finding in report.findings if finding.file]
     if len(placed) > MAX_ANNOTATIONS:
-        report = report.with_notes(
-            f"The first {MAX_ANNOTATIONS:,} of {len(placed):,} findings are annotated."
-        )
-    count = sum(each.how != "fixed" for each in report.resolved)
-    not_fixed = (
-        f", but {plural(count, 'earlier error')} went away without a fix"
-        if count and not report.blocking
-        else ""
-    )
-    is_open = report.verdict is not None and report.verdict.reason is not None
+        note = f"The first {MAX_ANNOTATIONS:,} of {len(placed):,} findings are annotated."
+        report = report.with_notes(note)
+    title = headline(report)
+    if not report.blocking and (dodged := sum(each.how != "fixed" for each in report.resolved)):
+        title += f", but {plural(dodged, 'earlier error')} went away without a fix"
+    if report.verdict and report.verdict.reason:
+        title += ": a person needs to decide"
     return CheckRun(
         name=check_name(context.name),
         sha=context.sha,
         passed=not report.exit_code,
-        title=headline(report) + not_fixed + ": a person needs to decide" * is_open,
+        title=title,
         summary=pages.summary(report, context),
         annotations=tuple(map(_annotation, placed[:MAX_ANNOTATIONS])),
     )

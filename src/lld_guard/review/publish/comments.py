@@ -5,22 +5,13 @@ from dataclasses import replace
 from lld_guard.hosts.protocol import CheckRun, HostError
 from lld_guard.report.budget import size
 from lld_guard.report.pages import COMMENT_BYTES, Notice
+from lld_guard.review import outcome
 from lld_guard.review.commands import commands_in
 from lld_guard.review.conversation import Marker, MarkerKind, state_line
 from lld_guard.review.decisions import DECISIONS
 from lld_guard.review.escalation import label_change
 from lld_guard.review.job import OvertakenError, check_name
 from lld_guard.review.lookups import read_conversation
-from lld_guard.review.outcome import (
-    CloseHandOff,
-    ConfirmDecisions,
-    HandOff,
-    Reply,
-    SetLabel,
-    SettleLabel,
-    StoreState,
-    WriteComment,
-)
 from lld_guard.review.publish.checks import add_verdict
 from lld_guard.review.publish.publishing import Publishing
 
@@ -28,11 +19,11 @@ _MARKER_BYTES = 1_000
 _MAX_CORRECTIONS = 3
 
 
-def reply(run: Publishing, write: Reply) -> None:
+def reply(run: Publishing, write: outcome.Reply) -> None:
     _put(run, "reply", str(write.comment_id), write.text, write.tag)
 
 
-def write_comment(run: Publishing, _: WriteComment) -> None:
+def write_comment(run: Publishing, _: outcome.WriteComment) -> None:
     line = state_line(run.state)
     room = COMMENT_BYTES - size(line) - _MARKER_BYTES
     text = run.pages.comment(run.report, run.context, room)
@@ -40,11 +31,11 @@ def write_comment(run: Publishing, _: WriteComment) -> None:
     run.receipts.shows_verdict = True
 
 
-def store_state(run: Publishing, write: StoreState) -> None:
+def store_state(run: Publishing, write: outcome.StoreState) -> None:
     text, state = write.text, run.state
     if write.state:
         # After an outage the label may still be there, and a later run must know that it is ours.
-        state = replace(write.state, labelled=write.state.labelled and bool(run.failures.outage))
+        state = replace(write.state, labelled=write.state.labelled and bool(run.outage))
     if write.passes is not None:
         title = "Waived" if write.passes else "A waiver was withdrawn"
         add_verdict(run, CheckRun(check_name(write.name), run.head, write.passes, title, text))
@@ -54,14 +45,14 @@ def store_state(run: Publishing, write: StoreState) -> None:
     _put(run, "comment", write.name, f"{text}\n\n{line}")
 
 
-def confirm_decisions(run: Publishing, _: ConfirmDecisions) -> None:
+def confirm_decisions(run: Publishing, _: outcome.ConfirmDecisions) -> None:
     known = {comment.id for comment in run.snapshot.memory.conversation.comments}
     new = (each for each in run.host.comments(run.pull.number) if each.id not in known)
     if any(command.verb in DECISIONS for comment in new for command in commands_in(comment)):
         raise OvertakenError
 
 
-def hand_off(run: Publishing, write: HandOff) -> None:
+def hand_off(run: Publishing, write: outcome.HandOff) -> None:
     """Later pushes edit it, which notifies nobody again."""
     name, notify = run.context.name, run.snapshot.policy.settings.breaker.notify
     if not run.conversation.ours("handoff", name):
@@ -71,12 +62,12 @@ def hand_off(run: Publishing, write: HandOff) -> None:
         if not run.receipts.has_changed_pull:
             run.ensure_current()
     # Whoever is called should learn what else failed to call them, such as the label.
-    report = replace(run.report, notes=(*write.notes, *run.failures.warnings))
+    report = replace(run.report, notes=(*run.snapshot.notices, *run.warnings))
     _put(run, "handoff", name, run.pages.handoff(report, run.context, notify, write.profiles))
     run.receipts.has_handed_off = True
 
 
-def close_hand_off(run: Publishing, write: CloseHandOff) -> None:
+def close_hand_off(run: Publishing, write: outcome.CloseHandOff) -> None:
     run.ensure_current()
     text = run.pages.notice(Notice("resolved", name=write.name))
     run.host.edit_comment(write.comment_id, f"{Marker('resolved', write.name)}\n{text}")
@@ -98,13 +89,13 @@ def _put(run: Publishing, kind: MarkerKind, key: str, text: str, tag: str = "") 
     run.receipts.has_changed_pull = True
 
 
-def set_label(run: Publishing, write: SetLabel) -> None:
+def set_label(run: Publishing, write: outcome.SetLabel) -> None:
     run.ensure_current()
     _change_label(run, write)
     run.receipts.has_set_label = True
 
 
-def settle_label(run: Publishing, _: SettleLabel) -> None:
+def settle_label(run: Publishing, _: outcome.SettleLabel) -> None:
     """Each run stores its state before it looks, and looks again after a change. So the last one sees all."""
     host, snapshot = run.host, run.snapshot
     for _try in range(_MAX_CORRECTIONS):
@@ -121,7 +112,7 @@ def settle_label(run: Publishing, _: SettleLabel) -> None:
     raise HostError("other runs kept changing it")
 
 
-def _change_label(run: Publishing, write: SetLabel) -> None:
+def _change_label(run: Publishing, write: outcome.SetLabel) -> None:
     change = run.host.add_label if write.is_wanted else run.host.remove_label
     change(run.pull.number, write.label)
     run.receipts.has_changed_pull = True

@@ -5,9 +5,10 @@ from contextlib import suppress
 from dataclasses import replace
 
 from lld_guard.blame import ledger
+from lld_guard.blame.ledger import Ledger
 from lld_guard.hosts.protocol import BranchMovedError, HostError
-from lld_guard.lineage.index import commit_message
-from lld_guard.lineage.layout import LINEAGE_BRANCH, MAX_DRAFTS, Origin
+from lld_guard.lineage.index import Listing, commit_message
+from lld_guard.lineage.layout import LINEAGE_BRANCH, Origin
 from lld_guard.lineage.records import pending_records
 from lld_guard.report.model import Report
 from lld_guard.review.job import OvertakenError
@@ -33,11 +34,10 @@ def save_lineage(run: Publishing, write: SaveLineage) -> None:
         run.receipts.lineage_url = run.host.url("blob", branch, history.attempts[-1].record)
 
 
-def _commit(run: Publishing, report: Report, branch: str, known_failures: ledger.Ledger | None) -> None:
+def _commit(run: Publishing, report: Report, branch: str, known_failures: Ledger | None) -> None:
     origin, memory = Origin(run.context.name, run.pull.number), run.snapshot.memory
     records = pending_records(run.state, report, origin, run.pages, run.context)
-    if records.is_full:
-        run.receipts.notes += (f"The lineage keeps only the first {MAX_DRAFTS} drafts of each design.",)
+    run.receipts.notes += records.notes
     if not records.files and not known_failures:
         return
     if memory.lineage is None:
@@ -45,19 +45,18 @@ def _commit(run: Publishing, report: Report, branch: str, known_failures: ledger
     mistakes = [finding.fingerprint for finding in report.blocking]
     message = commit_message(origin, records, mistakes, skips_ci=branch == LINEAGE_BRANCH)
     if branch == LINEAGE_BRANCH:
-        _append(run, records.files, message, known_failures)
+        _append(run, memory.lineage, records.files, message, known_failures)
     else:
         _append_to_pull(run, records.files, message)
     run.receipts.records = records
 
 
 def _append(
-    run: Publishing, files: dict[str, str], message: str, known_failures: ledger.Ledger | None
+    run: Publishing, listing: Listing, files: dict[str, str], message: str, news: Ledger | None
 ) -> None:
-    listing, known = run.snapshot.memory.lineage, run.snapshot.ledger
-    assert listing
+    known = run.snapshot.ledger
     for longest in (*_WAIT_SECONDS, None):
-        joined = known.joined(known_failures, run.snapshot.today) if known and known_failures else known
+        joined = known.joined(news, run.snapshot.today) if known and news else known
         update = {ledger.PATH: joined.to_json()} if joined and joined != known else {}
         with suppress(BranchMovedError):
             if files or update:
@@ -76,10 +75,8 @@ def _append(
 
 
 def _append_to_pull(run: Publishing, files: dict[str, str], message: str) -> None:
-    host, pull = run.host, run.pull
+    parent = run.host.commit(run.pull.head)
     try:
-        run.receipts.lineage_commit = host.add_commit(
-            pull.head_branch, host.commit(pull.head), files, message
-        )
+        run.receipts.lineage_commit = run.host.add_commit(run.pull.head_branch, parent, files, message)
     except BranchMovedError:
         raise OvertakenError from None

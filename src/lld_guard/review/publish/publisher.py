@@ -19,6 +19,7 @@ from lld_guard.review.publish.lineage import save_lineage
 from lld_guard.review.publish.publishing import Publishing
 from lld_guard.review.publish.suggestions import suggest, withdraw_repeats
 from lld_guard.review.snapshot import Snapshot
+from lld_guard.state.model import State
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,21 +33,21 @@ class Published:
     """Whether the pull request shows all of the verdict that it should."""
     outage: str | None = None
     """Set if a write failed in a way that running again may mend."""
-    may_hide_newer: bool = False
-    """Whether a push came while we wrote, so that we may have written over its result."""
     notices: tuple[str, ...] = ()
     """For the job's log alone."""
+    overwritten_with: State | None = None
+    """What we published, if a push came meanwhile, so that we may have written over its result."""
 
 
 def publish(objects: Objects, snapshot: Snapshot, outcome: Outcome) -> Published:
     """Raises OvertakenError only while nothing shows the verdict yet."""
-    run, may_hide_newer = Publishing(objects, snapshot, outcome), False
+    run, overwritten_with = Publishing(objects, snapshot, outcome), None
     has_verdict = outcome.report.verdict is not None
     write = None
     try:
         for write in outcome.writes:
             step = _STEPS[type(write)]
-            with run.failures.trying(step.loss, is_essential=step.is_essential, only=step.survives):
+            with run.trying(step.loss, step.is_essential, step.survives):
                 step.make(run, write)
         write = None
         with contextlib.suppress(HostError):
@@ -57,18 +58,18 @@ def publish(objects: Objects, snapshot: Snapshot, outcome: Outcome) -> Published
     except OvertakenError:
         if isinstance(write, writes.Reply | writes.SaveLineage):
             raise
-        may_hide_newer = has_verdict and run.receipts.has_changed_pull
-    failures = run.failures
+        overwritten_with = outcome.state if has_verdict and run.receipts.has_changed_pull else None
     has_nothing_to_show = snapshot.head is not None and not has_verdict and not snapshot.memory.is_newer
+    is_shown = run.receipts.shows_verdict or has_nothing_to_show
     return Published(
         run.report,
         run.context,
         run.pages,
-        failures.warnings,
-        run.receipts.shows_verdict or has_nothing_to_show,
-        failures.outage,
-        may_hide_newer,
-        outcome.notices,
+        run.warnings,
+        is_shown,
+        run.outage,
+        snapshot.notices,
+        overwritten_with,
     )
 
 

@@ -17,46 +17,6 @@ from lld_guard.review.snapshot import Snapshot
 from lld_guard.state.model import State
 
 
-class Failures:
-    """Keeps one failed write from costing the others, and says afterwards what is missing."""
-
-    def __init__(self, *, is_fork: bool = False) -> None:
-        self._is_fork = is_fork
-        self._lacking: dict[str, str] = {}
-        self._failures: dict[str, str] = {}
-        self.outage: str | None = None
-
-    @contextmanager
-    def trying(
-        self, failure: str, *, is_essential: bool = True, only: type[HostError] = HostError
-    ) -> Iterator[None]:
-        """`failure` says what a reader loses, as in "lineage was not saved"."""
-        try:
-            yield
-        except only as error:
-            if isinstance(error, RefusedError) and error.permission:
-                self._lacking[failure] = error.permission
-                return
-            self._failures[failure] = f"{failure[0].upper()}{failure[1:]}: {quote(str(error))}."
-            if is_essential and not isinstance(error, RefusedError):
-                self.outage = self._failures[failure]
-
-    @property
-    def warnings(self) -> tuple[str, ...]:
-        if not self._lacking:
-            return tuple(self._failures.values())
-        permissions = ", ".join(map(quote, sorted(set(self._lacking.values()))))
-        remedy = (
-            "That is usual for a fork, which a `workflow_run` workflow can serve."
-            if self._is_fork
-            else "Grant it under `permissions:` in the workflow."
-        )
-        return (
-            f"The token lacks {permissions}, so {'; '.join(self._lacking)}. {remedy}",
-            *self._failures.values(),
-        )
-
-
 @dataclass(slots=True)
 class Receipts:
     """What only a write can tell, and a later write shows or stores."""
@@ -86,7 +46,34 @@ class Publishing:
         self.pages = snapshot.policy.pages
         self.conversation = snapshot.memory.conversation
         self.receipts = Receipts()
-        self.failures = Failures(is_fork=bool(snapshot.head and snapshot.pull and snapshot.pull.is_fork))
+        self._lacking: dict[str, str] = {}
+        self._failures: dict[str, str] = {}
+        self.outage: str | None = None
+
+    @contextmanager
+    def trying(
+        self, loss: str, is_essential: bool = True, only: type[HostError] = HostError
+    ) -> Iterator[None]:
+        """Keeps one failed write from costing the others. `loss` is as in "lineage was not saved"."""
+        try:
+            yield
+        except only as error:
+            if isinstance(error, RefusedError) and error.permission:
+                self._lacking[loss] = error.permission
+                return
+            self._failures[loss] = f"{loss[0].upper()}{loss[1:]}: {quote(str(error))}."
+            if is_essential and not isinstance(error, RefusedError):
+                self.outage = self._failures[loss]
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """What could not be written, and why."""
+        permissions = ", ".join(map(quote, sorted(set(self._lacking.values()))))
+        remedy = "Grant it under `permissions:` in the workflow."
+        if self.snapshot.head and self.pull.is_fork:
+            remedy = "That is usual for a fork, which a `workflow_run` workflow can serve."
+        refusal = f"The token lacks {permissions}, so {'; '.join(self._lacking)}. {remedy}"
+        return (refusal, *self._failures.values()) if self._lacking else tuple(self._failures.values())
 
     @property
     def pull(self) -> Pull:
@@ -115,7 +102,7 @@ class Publishing:
         report, receipts = self._outcome.report, self.receipts
         verdict = report.verdict and replace(report.verdict, history=self.state.history)
         report = replace(report, verdict=verdict, lineage=receipts.lineage_url)
-        return report.with_notes(*receipts.notes, *self.failures.warnings)
+        return report.with_notes(*receipts.notes, *self.warnings)
 
     def ensure_current(self) -> None:
         """GitHub has no conditional write, so call this just before a write that could undo a newer one."""
