@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from lld_guard.action.dispatch import NothingToDo, choose
-from lld_guard.action.inputs import read_inputs, read_runner
+from lld_guard.action.inputs import Inputs, Runner
 from lld_guard.errors import CouldNotCheckError, ExitCode, GuardError
 from lld_guard.findings import Severity
 from lld_guard.hosts.github.host import GitHubHost
@@ -25,23 +25,23 @@ _OUR_FAULT = "lld-guard has met a fault of its own. The job's log has the detail
 
 
 def run_action(environment: Mapping[str, str]) -> ExitCode:
-    runner = read_runner(environment)
+    runner = Runner(environment)
     try:
-        inputs = read_inputs(environment, runner.workspace)
+        inputs = Inputs(environment, runner)
         host = GitHubHost(
             api_url=runner.api_url,
             graphql_url=runner.graphql_url,
             server_url=runner.server_url,
             repository=runner.repository,
             token=inputs.token,
-            is_workflow_token=inputs.is_workflow_token,
+            login=inputs.login,
         )
         task = choose(host, runner, inputs)
     except GuardError as error:
         _tell_runner(Published(Report.failed(str(error))), environment)
         return error.exit_code
     if isinstance(task, NothingToDo):
-        _tell_runner(Published(Report().with_notes(task.why), Context(inputs.name)), environment)
+        _tell_runner(Published(Report().with_notes(task.why), Context(inputs.job.name)), environment)
         return ExitCode.PASS
 
     try:
@@ -58,15 +58,11 @@ def run_action(environment: Mapping[str, str]) -> ExitCode:
     is_reporter = runner.event_name in _REPORTING_EVENTS
     if published.outage and (is_reporter or not published.report.exit_code):
         # A green job would hide that the pull request still shows an older verdict, or none.
-        published = replace(
-            published, report=replace(published.report, error=f"{published.outage} Run this job again.")
-        )
+        report = replace(published.report, error=f"{published.outage} Run this job again.")
+        published = replace(published, report=report)
     _tell_runner(published, environment)
-    return (
-        ExitCode.PASS
-        if is_reporter and published.shows_verdict and not published.outage
-        else published.report.exit_code
-    )
+    has_reported = is_reporter and published.shows_verdict and not published.outage
+    return ExitCode.PASS if has_reported else published.report.exit_code
 
 
 def _tell_runner(published: Published, environment: Mapping[str, str]) -> None:

@@ -37,16 +37,7 @@ class NothingToDo:
 def choose(host: GitHubHost, runner: Runner, inputs: Inputs) -> Task | NothingToDo:
     if inputs.outcome in ("cancelled", "skipped"):
         return NothingToDo(f"The logged step was {inputs.outcome}, which is no attempt.")
-    job = Job(
-        runner.sha,
-        inputs.name,
-        inputs.config,
-        inputs.paths,
-        inputs.lineage,
-        inputs.fail_on,
-        runner.manual_url,
-    )
-    summarize = None
+    job, summarize = inputs.job, None
     if inputs.logs:
         from lld_guard.action import log_sources
 
@@ -71,7 +62,7 @@ def _for_event(host: GitHubHost, runner: Runner, inputs: Inputs, job: Job) -> Ta
         case events.IssueCommentEvent():
             return _after_comment(host, event, job)
         case events.WorkflowRunEvent():
-            return _after_run(host, event, job, runner, inputs)
+            return _after_run(host, event, job, inputs.working_directory)
         case events.MergeGroupEvent():
             return Task(replace(job, sha=event.head_sha, base=event.base_sha), number=event.number)
 
@@ -80,9 +71,8 @@ def _payload(runner: Runner) -> bytes:
     try:
         return runner.event_path.read_bytes()
     except OSError as error:
-        raise UsageError(
-            f"cannot read GITHUB_EVENT_PATH, {quote(str(runner.event_path))}: {error.strerror}"
-        ) from None
+        path = quote(str(runner.event_path))
+        raise UsageError(f"cannot read GITHUB_EVENT_PATH, {path}: {error.strerror}") from None
 
 
 def _after_comment(host: GitHubHost, event: events.IssueCommentEvent, job: Job) -> Task | NothingToDo:
@@ -97,9 +87,7 @@ def _after_comment(host: GitHubHost, event: events.IssueCommentEvent, job: Job) 
     return Task(replace(job, sha=pull.head, comment=comment, reporter=None), pull.number, pull)
 
 
-def _after_run(
-    host: GitHubHost, event: events.WorkflowRunEvent, job: Job, runner: Runner, inputs: Inputs
-) -> Task | NothingToDo:
+def _after_run(host: GitHubHost, event: events.WorkflowRunEvent, job: Job, prefix: str) -> Task | NothingToDo:
     """Nothing that the finished run made is trusted: it only says which pull request to look at."""
     is_design = job.name == DESIGN_NAME
     if event.action != "completed" or event.event not in (*_HEAD_EVENTS, "merge_group"):
@@ -110,7 +98,7 @@ def _after_run(
 
         # GitHub calls a run that passed its time limit cancelled.
         is_judged = event.conclusion in ("success", "cancelled", *_FAILED_RUN)
-        summarize = log_sources.from_jobs(host, event, inputs) if is_judged else None
+        summarize = log_sources.from_jobs(host, event, prefix) if is_judged else None
         if not summarize:
             return NothingToDo(f"The run ended as {quote(event.conclusion)}, which is no attempt.")
         source = event.path or event.name
@@ -122,7 +110,7 @@ def _after_run(
         # The queue waits for our status on its own commit. As there, only the verdict is published.
         queued = replace(job, sha=event.head_sha, base=event.head_sha)
         return Task(queued, events.queued_pull(event.head_branch), summarize=summarize)
-    pulls = _pulls_of(host, event, runner, is_design)
+    pulls = _pulls_of(host, event, is_design)
     if len(pulls) != 1:
         found = "More than one open pull request has" if pulls else "No open pull request has"
         return NothingToDo(f"{found} this run's commit as its head, so nothing is written.")
@@ -131,18 +119,14 @@ def _after_run(
     return Task(replace(job, sha=event.head_sha), pulls[0].number, pulls[0], summarize)
 
 
-def _pulls_of(
-    host: GitHubHost, event: events.WorkflowRunEvent, runner: Runner, is_design: bool
-) -> list[Pull]:
+def _pulls_of(host: GitHubHost, event: events.WorkflowRunEvent, is_design: bool) -> list[Pull]:
     if not (event.head_repository and event.head_branch):
         return []
     # A review of designs goes on from an old commit to the head, so the branch is enough for it.
     sha = None if is_design else event.head_sha
     pulls = host.find_pulls(event.head_repository, event.head_branch, sha)
-    if pulls or event.head_repository.casefold() != runner.repository.casefold():
+    if pulls or event.head_repository.casefold() != host.repository.casefold():
         return pulls
     # The head may have moved on by no more than our own lineage commit. The review finds that out.
-    named = map(host.pull, event.pull_requests)
-    return [
-        pull for pull in named if pull.is_open and not pull.is_fork and pull.head_branch == event.head_branch
-    ]
+    named = (pull for pull in map(host.pull, event.pull_requests) if pull.head_branch == event.head_branch)
+    return [pull for pull in named if pull.is_open and not pull.is_fork]

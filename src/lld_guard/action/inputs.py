@@ -2,7 +2,6 @@
 
 import posixpath
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, TypeVar, get_args
 from urllib import parse
@@ -10,112 +9,81 @@ from urllib import parse
 from lld_guard.config.settings import DEFAULT_SETTINGS_PATH, LineageMode, bounded_globs
 from lld_guard.errors import UsageError
 from lld_guard.findings import quote
+from lld_guard.hosts.protocol import WORKFLOW_LOGIN
 from lld_guard.lineage.layout import DESIGN_NAME, LOGS_NAME
 from lld_guard.report.model import FailOn
+from lld_guard.review.job import Job
 
 StepOutcome = Literal["success", "failure", "cancelled", "skipped"]
 _Choice = TypeVar("_Choice", bound=str)
 _MAX_NAME = 60
 
 
-@dataclass(frozen=True, slots=True)
-class Inputs:
-    token: str = field(repr=False)
-    is_workflow_token: bool
-    """Whether it is `GITHUB_TOKEN`. Its login is known, which saves a request."""
-    paths: tuple[str, ...]
-    config: str
-    lineage: LineageMode | None
-    fail_on: FailOn
-    logs: tuple[str, ...]
-    outcome: StepOutcome | None
-    name: str
-    working_directory: str
-    """Relative to the workspace; empty for the workspace itself."""
-
-
-@dataclass(frozen=True, slots=True)
 class Runner:
-    event_name: str
-    event_path: Path
-    repository: str
-    api_url: str
-    graphql_url: str
-    server_url: str
-    sha: str
-    run_id: int | None
-    run_attempt: int
-    job: str
-    """Names the job that we run in, apart from the others of its matrix."""
-    workspace: Path
-    manual_url: str
-    """In the repository that the action came from. Empty for a copy inside the workspace."""
-
-
-def read_runner(environment: Mapping[str, str]) -> Runner:
-    def required(name: str) -> str:
-        if not environment.get(name):
+    def __init__(self, environment: Mapping[str, str]) -> None:
+        def required(name: str) -> str:
+            if value := environment.get(name):
+                return value
             raise UsageError(
                 f"{name} is not set. `lld-guard action` runs in a workflow; try `lld-guard demo`."
             )
-        return environment[name]
 
-    api_url = (environment.get("GITHUB_API_URL") or "https://api.github.com").rstrip("/")
-    run_id, attempt = environment.get("GITHUB_RUN_ID", ""), environment.get("GITHUB_RUN_ATTEMPT", "")
-    job = (environment.get(name) for name in ("GITHUB_WORKFLOW", "GITHUB_JOB", "LLD_GUARD_MATRIX_INDEX"))
-    server_url = (environment.get("GITHUB_SERVER_URL") or "https://github.com").rstrip("/")
-    home, ref = environment.get("LLD_GUARD_REPOSITORY"), environment.get("LLD_GUARD_REF") or "HEAD"
-    return Runner(
-        event_name=required("GITHUB_EVENT_NAME"),
-        event_path=Path(required("GITHUB_EVENT_PATH")),
-        repository=required("GITHUB_REPOSITORY"),
-        api_url=api_url,
-        graphql_url=environment.get("GITHUB_GRAPHQL_URL") or f"{api_url.removesuffix('/v3')}/graphql",
-        server_url=server_url,
-        sha=environment.get("GITHUB_SHA", ""),
-        run_id=int(run_id) if run_id.isdecimal() else None,
-        run_attempt=int(attempt) if attempt.isdecimal() else 1,
-        job=" / ".join(filter(None, job)),
-        workspace=Path(environment.get("GITHUB_WORKSPACE") or ".").absolute(),
-        manual_url=f"{server_url}/{parse.quote(f'{home}/blob/{ref}')}/docs" if home else "",
-    )
+        get = environment.get
+        self.event_name = required("GITHUB_EVENT_NAME")
+        self.event_path = Path(required("GITHUB_EVENT_PATH"))
+        self.repository = required("GITHUB_REPOSITORY")
+        self.api_url = (get("GITHUB_API_URL") or "https://api.github.com").rstrip("/")
+        self.graphql_url = get("GITHUB_GRAPHQL_URL") or f"{self.api_url.removesuffix('/v3')}/graphql"
+        self.server_url = (get("GITHUB_SERVER_URL") or "https://github.com").rstrip("/")
+        self.sha = get("GITHUB_SHA", "")
+        self.workspace = Path(get("GITHUB_WORKSPACE") or ".").absolute()
+        run_id, attempt = get("GITHUB_RUN_ID", ""), get("GITHUB_RUN_ATTEMPT", "")
+        self.run_id = int(run_id) if run_id.isdecimal() else None
+        self.run_attempt = int(attempt) if attempt.isdecimal() else 1
+        job = get("GITHUB_WORKFLOW"), get("GITHUB_JOB"), get("LLD_GUARD_MATRIX_INDEX")
+        self.job = " / ".join(filter(None, job))
+        """Names the job that we run in, apart from the others of its matrix."""
+        home, ref = get("LLD_GUARD_REPOSITORY"), get("LLD_GUARD_REF") or "HEAD"
+        self.manual_url = f"{self.server_url}/{parse.quote(f'{home}/blob/{ref}')}/docs" if home else ""
+        """In the repository that the action came from. Empty for a copy inside the workspace."""
 
 
-def read_inputs(environment: Mapping[str, str], workspace: Path) -> Inputs:
-    def text(name: str) -> str:
-        return environment.get(f"INPUT_{name.upper().replace('-', '_')}", "").strip()
+class Inputs:
+    def __init__(self, environment: Mapping[str, str], runner: Runner) -> None:
+        def text(name: str) -> str:
+            return environment.get(f"INPUT_{name.upper().replace('-', '_')}", "").strip()
 
-    def lines(name: str) -> tuple[str, ...]:
-        return tuple(filter(None, map(str.strip, text(name).splitlines())))
+        self.token, logs = text("token"), text("logs")
+        if not self.token:
+            raise UsageError("the input `token` is empty")
+        self.login = WORKFLOW_LOGIN if environment.get("LLD_GUARD_IS_WORKFLOW_TOKEN") == "true" else ""
+        name = text("name") or (LOGS_NAME if logs else DESIGN_NAME)
+        if len(name) > _MAX_NAME or not name.isprintable():
+            raise UsageError(f"the input `name` must be one line of at most {_MAX_NAME} characters")
+        if logs and name == DESIGN_NAME:
+            raise UsageError(f"the input `name` cannot be `{name}` with `logs`: that name checks the LLDs")
+        if text("outcome") and not logs:
+            raise UsageError("the input `outcome` needs `logs`")
+        # YAML 1.1 tools write an unquoted `off` back as `false`.
+        lineage = "off" if text("lineage").lower() == "false" else text("lineage")
+        self.job = Job(
+            runner.sha,
+            name,
+            paths=_globs("paths", text("paths")),
+            config=_inside("config", text("config") or DEFAULT_SETTINGS_PATH, runner.workspace),
+            lineage=_choice("lineage", lineage, get_args(LineageMode)),
+            fail_on=_choice("fail-on", text("fail-on"), get_args(FailOn)) or "error",
+            manual_url=runner.manual_url,
+        )
+        self.logs = _globs("logs", logs)
+        self.outcome = _outcome(text("outcome"))
+        self.working_directory = _inside("working-directory", text("working-directory"), runner.workspace)
+        """Relative to the workspace; empty for the workspace itself."""
 
-    if not text("token"):
-        raise UsageError("the input `token` is empty")
-    name = text("name") or (LOGS_NAME if lines("logs") else DESIGN_NAME)
-    if len(name) > _MAX_NAME or not name.isprintable():
-        raise UsageError(f"the input `name` must be one line of at most {_MAX_NAME} characters")
-    if lines("logs") and name == DESIGN_NAME:
-        raise UsageError(f"the input `name` cannot be `{DESIGN_NAME}` with `logs`: that name checks the LLDs")
-    if text("outcome") and not lines("logs"):
-        raise UsageError("the input `outcome` needs `logs`")
-    # YAML 1.1 tools write an unquoted `off` back as `false`.
-    lineage = "off" if text("lineage").lower() == "false" else text("lineage")
-    return Inputs(
-        token=text("token"),
-        is_workflow_token=environment.get("LLD_GUARD_IS_WORKFLOW_TOKEN") == "true",
-        paths=_globs("paths", lines("paths")),
-        config=_inside("config", text("config") or DEFAULT_SETTINGS_PATH, workspace),
-        lineage=_choice("lineage", lineage, get_args(LineageMode)),
-        fail_on=_choice("fail-on", text("fail-on"), get_args(FailOn)) or "error",
-        logs=_globs("logs", lines("logs")),
-        outcome=_outcome(text("outcome")),
-        name=name,
-        working_directory=_inside("working-directory", text("working-directory"), workspace),
-    )
 
-
-def _globs(name: str, globs: tuple[str, ...]) -> tuple[str, ...]:
+def _globs(name: str, lines: str) -> tuple[str, ...]:
     try:
-        return bounded_globs(globs)
+        return bounded_globs(tuple(filter(None, map(str.strip, lines.splitlines()))))
     except ValueError as error:
         raise UsageError(f"the input `{name}` is refused: {error}") from None
 

@@ -43,11 +43,9 @@ def from_files(inputs: Inputs, runner: Runner) -> Summarizer:
         return file.read_bytes() if file.stat().st_size <= merged_lines.MAX_BYTES else None
 
     def run(settings: LogSettings, proposal: HostedProposal) -> LogResult:
-        files = files_matching(workspace, inputs.logs)
-        if not files:
-            raise CouldNotCheckError(
-                f"no file matches the input `logs`: {', '.join(map(quote, inputs.logs))}"
-            )
+        if not (files := files_matching(workspace, inputs.logs)):
+            globs = ", ".join(map(quote, inputs.logs))
+            raise CouldNotCheckError(f"no file matches the input `logs`: {globs}")
         relocate = partial(merged_lines.relocated, proposal=proposal, read_tested=read_tested)
         return summarize(
             [Source(path.name, file_source(path).chunks) for path in files],
@@ -64,9 +62,9 @@ def from_files(inputs: Inputs, runner: Runner) -> Summarizer:
     return Summarizer(run)
 
 
-def from_jobs(host: GitHubHost, event: WorkflowRunEvent, inputs: Inputs) -> Summarizer | None:
+def from_jobs(host: GitHubHost, event: WorkflowRunEvent, prefix: str) -> Summarizer | None:
     """None for a run that was cancelled by a person or a newer push, and not by a time limit."""
-    run = _WorkflowRun(host, event, inputs.working_directory)
+    run = _WorkflowRun(host, event, prefix)
     is_cancelled = event.conclusion == "cancelled" and not any(job.ending for job in run.jobs())
     return None if is_cancelled else Summarizer(run.summarize, run.find_red_base)
 

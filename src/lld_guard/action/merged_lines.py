@@ -30,16 +30,14 @@ def relocated(findings: list[Finding], proposal: HostedProposal, read_tested: Re
     if not paths or commits[0] == commits[1]:
         return findings
     before, now = proposal.trees.holding(commits, paths)
-    lines: dict[str | None, dict[int, int]] = {
-        path: {} for path in paths if before.get(path) != now.get(path)
-    }
-    for path, head in proposal.read([path for path in paths if path in lines][:MAX_FILES], MAX_BYTES).items():
+    differing = [path for path in paths if before.get(path) != now.get(path)]
+    lines: dict[str | None, dict[int, int]] = {path: {} for path in differing}
+    for path, head in proposal.read(differing[:MAX_FILES], MAX_BYTES).items():
         if isinstance(head, bytes) and (tested := read_tested(path)) and len(tested) <= MAX_BYTES:
             lines[path] = _same_lines(tested, head)
     if unmapped := sum(not known for known in lines.values()):
-        proposal.notes.append(
-            f"No lines are given in {plural(unmapped, 'file')} that the base has changed too."
-        )
+        files = plural(unmapped, "file")
+        proposal.notes.append(f"No lines are given in {files} that the base has changed too.")
     return [_moved(f, lines[f.file].get(f.line)) if f.line and f.file in lines else f for f in findings]
 
 

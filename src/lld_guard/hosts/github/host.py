@@ -46,20 +46,14 @@ class GitHubHost(Client):
     rerun_failed_jobs = runs.rerun_failed_jobs
 
     def __init__(
-        self,
-        *,
-        api_url: str,
-        graphql_url: str,
-        server_url: str,
-        repository: str,
-        token: str,
-        is_workflow_token: bool = False,
+        self, *, api_url: str, graphql_url: str, server_url: str, repository: str, token: str, login: str = ""
     ) -> None:
+        """Giving the token's `login`, where it is known, saves a request."""
         token = token.strip()
         super().__init__(api_url, graphql_url, repository, token)
         self._web_root = f"{web_address(server_url)}/{repository}"
         self._is_installation = token.startswith("ghs_")
-        self._login = WORKFLOW_LOGIN if is_workflow_token else ""
+        self._login = login
         self._writers: dict[str, bool] = {}
 
     def url(self, kind: Literal["blob", "commit", "tree"], ref: str, path: str = "") -> str:
@@ -149,9 +143,8 @@ class GitHubHost(Client):
             self.write("delete a review comment", PULLS, comment.delete)
 
     def add_label(self, number: int, label: str) -> None:
-        add = partial(
-            self.write, "add a label", PULLS, partial(self.repo.get_issue(number).add_to_labels, label)
-        )
+        issue = self.repo.get_issue(number)
+        add = partial(self.write, "add a label", PULLS, lambda: issue.add_to_labels(label))
         try:
             # GitHub creates a missing label by itself, but does not promise to.
             with ignoring(404, 422):
@@ -159,10 +152,8 @@ class GitHubHost(Client):
                 return
         except StatusError as error:
             if error.permission and not self._has_label(label):
-                message = (
-                    f"the label {label} does not exist, and to create it the token needs `issues: write`"
-                )
-                raise RefusedError(message, "issues: write") from None
+                why = f"the label {label} does not exist, and to create it the token needs `issues: write`"
+                raise RefusedError(why, "issues: write") from None
             raise
         with ignoring(422):
             self.write("create a label", "issues", partial(self.repo.create_label, label, _LABEL_COLOUR))
