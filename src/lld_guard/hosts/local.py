@@ -6,22 +6,14 @@ import urllib.parse
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from lld_guard.findings import quote
 from lld_guard.git import commands as git
 from lld_guard.git import searching
 from lld_guard.git.history import GitHistory
-from lld_guard.hosts.protocol import (
-    WORKFLOW_LOGIN,
-    BranchMovedError,
-    CheckRun,
-    Comparison,
-    Folder,
-    HostError,
-    StatusState,
-    Suggestion,
-)
+from lld_guard.hosts import protocol
+from lld_guard.hosts.protocol import WORKFLOW_LOGIN, CheckRun, Comparison, Folder, HostError, Suggestion
 from lld_guard.repo.proposal import Change, Entry, Listed, Neighbourhood, Removal
 from lld_guard.repo.pull import Comment, Commit, Pull
 
@@ -121,15 +113,17 @@ class LocalHost:
     def add_commit(self, branch: str, parent: Commit | None, files: Mapping[str, str], message: str) -> str:
         parents = (parent.sha,) if parent else ()
         if self.branches.get(branch) != (parent.sha if parent else None):
-            raise BranchMovedError(f"the branch {quote(branch)} has moved")
+            raise protocol.BranchMovedError(f"the branch {quote(branch)} has moved")
         sha = _object_id("commit", repr((branch, parents, sorted(files.items()), message)).encode())
         date = max(self._pull.created_at, self.commit(self._head()).date)
         self.commits[sha] = WrittenCommit(Commit(sha, parents, message, date, (*files,)), {**files})
         self.branches[branch] = sha
         return sha
 
-    def pause(self, seconds: float) -> None:
-        """No other run writes here."""
+    def _do_nothing(self, *_: Any, **__: Any) -> None:
+        """No person, workflow or rival run acts on this pull request, and a status only repeats the check."""
+
+    pause = acknowledge = label_remover = rerun_failed_jobs = set_status = _do_nothing
 
     def pull(self, number: int) -> Pull:
         count = len(self.changes(number))
@@ -175,27 +169,15 @@ class LocalHost:
     def delete_comment(self, comment_id: int) -> None:
         self.posted.pop(comment_id, None)
 
-    def acknowledge(self, comment_id: int) -> None:
-        """No person comments on this pull request."""
-
     def add_label(self, number: int, label: str) -> None:
         self.labels.add(label)
 
     def remove_label(self, number: int, label: str) -> None:
         self.labels.discard(label)
 
-    def label_remover(self, number: int, label: str) -> str | None:
-        """No person acts on this pull request."""
-        return None
-
     def add_check_run(self, check: CheckRun) -> str:
         self.check_runs.append(check)
         return f"runs/{len(self.check_runs)}"
-
-    def set_status(
-        self, sha: str, context: str, state: StatusState, description: str, target_url: str
-    ) -> None:
-        """The check run says the same."""
 
     def finished_checks(self, sha: str, name: str | None = None) -> Sequence[CheckRun]:
         checks = [replace(check, annotations=()) for check in self.check_runs if check.sha == sha]
@@ -212,17 +194,13 @@ class LocalHost:
     def delete_review_comment(self, comment_id: int) -> None:
         self.suggested.pop(comment_id, None)
 
-    def rerun_failed_jobs(self, run_id: int) -> None:
-        """No workflow runs here."""
-
     def _head(self) -> str:
         if self._pull.head_branch not in self.branches:
             raise HostError("nothing has been pushed to the pull request")
         return self.branches[self._pull.head_branch]
 
     def _comment(self, body: str) -> Comment:
-        number = next(self._ids)
-        return Comment(number, WORKFLOW_LOGIN, body, is_bot=True)
+        return Comment(next(self._ids), WORKFLOW_LOGIN, body, is_bot=True)
 
     def _store(self, content: bytes) -> Entry:
         blob = _object_id("blob", content)

@@ -71,11 +71,17 @@ class Trees:
 
     def of(self, commit: str) -> Entries:
         """As far as it is listed by now."""
-        self._start([commit])
+        if commit not in self._trees:
+            # Once one tree has proved too large, asking for another whole would only waste megabytes.
+            root = Folder(commit, "")
+            tree = self._host.folders([root])[root] if self._partial else self._host.tree(commit)
+            self._trees[commit] = tree
+            if any(map(_is_folder, tree.values())):
+                self._partial.add(commit)
         return self._trees[commit]
 
     def is_partial(self, commit: str) -> bool:
-        self._start([commit])
+        self.of(commit)
         return commit in self._partial
 
     def holding(self, commits: Collection[str], paths: Collection[str]) -> list[Entries]:
@@ -85,14 +91,12 @@ class Trees:
 
     def differing(self, one: str, other: str) -> tuple[Entries, Entries]:
         """The leaves of two commits, but for those in unlisted folders that are the same in both."""
-        self._start([one, other])
-        if self._partial & {one, other}:
+        if self.is_partial(one) or self.is_partial(other):
             # A tree that was listed whole has no ids of folders to compare, so it starts again from its top.
             for commit in {one, other} - self._partial:
-                del self._trees[commit]
-            self._start([one, other])
+                self._trees.pop(commit, None)
         listed = 0
-        while folders := _differing_folders(self._trees[one], self._trees[other]):
+        while folders := _differing_folders(self.of(one), self.of(other)):
             if (listed := listed + len(folders)) > MAX_DIFFERING_FOLDERS:
                 raise HostError(
                     f"the change touches more than {MAX_DIFFERING_FOLDERS:,} folders of a repository "
@@ -105,23 +109,10 @@ class Trees:
         before, after = self.differing(one, other) if one != other else ({}, {})
         return {path for path, _ in before.items() ^ after.items()}
 
-    def _start(self, commits: Iterable[str]) -> None:
-        for commit in commits:
-            if commit in self._trees:
-                continue
-            # Once one tree has proved too large, asking for another whole would only waste megabytes.
-            root = Folder(commit, "")
-            self._trees[commit] = (
-                self._host.folders([root])[root] if self._partial else self._host.tree(commit)
-            )
-            if any(map(_is_folder, self._trees[commit].values())):
-                self._partial.add(commit)
-
     def list_folders(self, commits: Collection[str], paths: Collection[str]) -> None:
-        self._start(commits)
         wanted = [
             Folder(commit, path)
-            for commit in self._partial.intersection(commits)
+            for commit in filter(self.is_partial, dict.fromkeys(commits))
             # Sorted, so that a parent comes before its children.
             for path in sorted({folder for path in paths for folder in (path, *ancestors(path))})
             if any(_is_folder(self._trees[commit].get(folder)) for folder in (path, *ancestors(path)))

@@ -38,9 +38,8 @@ def add_check_run(client: Client, check: CheckRun) -> str:
     run = None
     try:
         create = partial(client.repo.create_check_run, check.name, check.sha, **opening)
-        run = client.write(
-            "create a check run", "checks", create, lambda: _find_landed(client, check, external_id)
-        )
+        find = partial(_find_landed, client, check, external_id)
+        run = client.write("create a check run", "checks", create, find)
         for start, body in zip(starts[1:], bodies[1:], strict=True):
             landed = partial(_has_more_annotations, client, run.id, start)
             client.write("update a check run", "checks", partial(run.edit, **body), landed)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -19,14 +19,8 @@ from urllib3 import Retry
 
 from lld_guard import __version__
 from lld_guard.errors import UsageError
-from lld_guard.hosts.github.retries import (
-    Retries,
-    StatusError,
-    TemporaryError,
-    TooHeavyError,
-    network_failure,
-    status_failure,
-)
+from lld_guard.hosts.github import retries
+from lld_guard.hosts.github.retries import Retries, StatusError, TemporaryError, TooHeavyError
 from lld_guard.hosts.protocol import HostError
 
 T = TypeVar("T")
@@ -42,16 +36,9 @@ GONE = (404, 410)
 IN_REPOSITORY = "repository(owner: $owner, name: $name)"
 # PyGithub asks again without end after a 202, and takes a redirect that it does not follow for success.
 NOT_AN_ANSWER = (202, 302, 303, 307, 308)
+_WRONG_SHAPE = (BadAttributeException, AttributeError, LookupError, TypeError, ValueError)
 # What PyGithub raises for an answer of the wrong shape, or a link that leads to another host.
-MALFORMED = (
-    BadAttributeException,
-    AssertionError,
-    AttributeError,
-    LookupError,
-    RuntimeError,
-    TypeError,
-    ValueError,
-)
+MALFORMED = (*_WRONG_SHAPE, AssertionError, RuntimeError)
 
 
 @dataclass(frozen=True, slots=True)
@@ -176,14 +163,14 @@ class Client:
         try:
             return call()
         except GithubException as error:
-            raise status_failure(task, error, permission, self._token, can_shrink) from None
+            raise retries.status_failure(task, error, permission, self._token, can_shrink) from None
         except requests.exceptions.RetryError:
             raise TemporaryError(
                 f"GitHub was not ready, or redirected the request, when asked to {task} "
                 "(was the repository renamed or moved?)"
             ) from None
         except requests.RequestException as error:
-            raise network_failure(f"GitHub to {task}", error) from None
+            raise retries.network_failure(f"GitHub to {task}", error) from None
         except MALFORMED as error:
             if isinstance(error, TypeError) and _was_raised_by_us(error):
                 raise
@@ -195,7 +182,7 @@ def _open(location: str, subject: str) -> requests.Response:
         # The address is signed and on another host: it gets no token, and nothing from ~/.netrc either.
         response = requests.get(location, stream=True, timeout=TIMEOUT_SECONDS, auth=Requester.noopAuth)
     except requests.RequestException as error:
-        raise network_failure(subject, error) from None
+        raise retries.network_failure(subject, error) from None
     if response.status_code == 200:
         return response
     response.close()
@@ -220,6 +207,9 @@ def required(value: T | None) -> T:
 def _connect(url: str, token: str, allowed: int | None = None) -> Github:
     """With PyGithub's own retries and pauses off: they repeat writes, and may sleep for an hour."""
     errors = set(NOT_AN_ANSWER) - {allowed}
+    never = Retry(
+        0, read=False, allowed_methods=None, status_forcelist=errors, respect_retry_after_header=False
+    )
     return Github(
         base_url=url,
         auth=Auth.Token(token),
@@ -228,9 +218,7 @@ def _connect(url: str, token: str, allowed: int | None = None) -> Github:
         timeout=TIMEOUT_SECONDS,
         per_page=PAGE_SIZE,
         lazy=True,
-        retry=Retry(
-            0, read=False, allowed_methods=None, status_forcelist=errors, respect_retry_after_header=False
-        ),
+        retry=never,
         seconds_between_requests=None,
         seconds_between_writes=None,
     )
@@ -250,11 +238,8 @@ def encoded(text: str, safe: str = "/") -> str:
 
 
 def web_address(url: str) -> str:
-    try:
+    with suppress(ValueError):
         parts = urlsplit(url)
-        is_valid = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
-    except ValueError:
-        is_valid = False
-    if not is_valid:
-        raise UsageError(f"GitHub's address must be an http or https URL, not {url!r}")
-    return url.rstrip("/")
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
+            return url.rstrip("/")
+    raise UsageError(f"GitHub's address must be an http or https URL, not {url!r}")

@@ -2,7 +2,7 @@
 
 import base64
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -34,13 +34,12 @@ APPEND = (
 
 
 def compare(client: Client, base: str, head: str) -> Comparison:
-    found = client.repo.compare(base, head, comparison_commits_per_page=1)
+    def read() -> Comparison:
+        found = client.repo.compare(base, head, comparison_commits_per_page=1)
+        return Comparison(found.base_commit.sha, found.merge_base_commit.sha)
+
     with ignoring(DIFF_TOO_LARGE):
-        return client.read(
-            f"compare {base} with {head}",
-            "contents",
-            lambda: Comparison(found.base_commit.sha, found.merge_base_commit.sha),
-        )
+        return client.read(f"compare {base} with {head}", "contents", read)
     return _compare_histories(client, base, head)
 
 
@@ -64,11 +63,9 @@ def read_commit(client: Client, sha: str) -> Commit:
     def read() -> Commit:
         commit = client.repo.get_commit(sha, commit_files_per_page=MAX_LISTED_FILES).complete()
         files = commit.files
-        if files.has_unfetched_pages or len(list(files)) >= MAX_LISTED_FILES:
-            return as_commit(commit)
-        return as_commit(
-            commit, tuple(p for file in files for p in (file.filename, file.previous_filename) if p)
-        )
+        is_cut = files.has_unfetched_pages or len(list(files)) >= MAX_LISTED_FILES
+        paths = (path for file in files for path in (file.filename, file.previous_filename) if path)
+        return as_commit(commit, None if is_cut else tuple(paths))
 
     return client.read(f"read commit {sha}", "contents", read)
 
@@ -90,11 +87,8 @@ def find_removals(client: Client, tips: Sequence[str], paths: Collection[str]) -
     with suppress(HostError):
         for sha, _ in Counter(each.commit for each in found.values()).most_common(_MAX_COMMITS_FOR_RENAMES):
             renames = client.read(f"read commit {sha}", "contents", partial(_renames, client, sha))
-            found |= {
-                path: replace(each, new_path=renames.get(path, ""))
-                for path, each in found.items()
-                if each.commit == sha
-            }
+            removed = (path for path, each in found.items() if each.commit == sha)
+            found |= {path: replace(found[path], new_path=renames.get(path, "")) for path in removed}
     return found
 
 
@@ -110,9 +104,8 @@ def blobs_when_written(client: Client, tip: str, files: Collection[Listed]) -> d
     # The parent comes last, so that its blob wins.
     asked = [((design, path), f"{sha}:{path}") for design, path in files for sha in commits.get(design, ())]
     names = sorted({name for _, name in asked})
-    found = dict(
-        client.query_objects("look up files", names, _IDS_IN_A_QUERY, "oid", lambda _, o: o and o["oid"])
-    )
+    ids = client.query_objects("look up files", names, _IDS_IN_A_QUERY, "oid", lambda _, o: o and o["oid"])
+    found = dict(ids)
     return {file: found[name] for file, name in asked if name in found}
 
 
@@ -131,9 +124,7 @@ def _edits(
 
     def ask(batch: Sequence[str]) -> Query[list[tuple[str, list[_Edit]]]]:
         by_path = {f"p{index}": path for index, path in enumerate(batch)}
-        fields = " ".join(
-            f"{alias}: history(first: {most}, path: ${alias}) {{ {_EDITS} }}" for alias in by_path
-        )
+        fields = " ".join(f"{name}: history(first: {most}, path: ${name}) {{ {_EDITS} }}" for name in by_path)
         return Query(
             " ".join(f"{tip}: object(oid: ${tip}) {{ ... on Commit {{ {fields} }} }}" for tip in by_tip),
             {alias: ("GitObjectID", tip) for alias, tip in by_tip.items()}
@@ -156,20 +147,18 @@ def _as_edit(node: Any) -> _Edit:
 def add_commit(
     client: Client, branch: str, parent: Commit | None, files: Mapping[str, str], message: str
 ) -> str:
-    landed = partial(_find_landed, client, branch, parent, message)
     try:
         if parent:
-            return _append(client, branch, parent, files, message, landed)
-        return _start_branch(client, branch, files, message, landed)
+            return _append(client, branch, parent, files, message)
+        return _start_branch(client, branch, files, message)
     except StatusError as error:
         if error.permission:
             raise
         # A lost race and a ruleset's refusal can look alike, and then only the branch itself can tell.
         if "STALE_DATA" in error.types or _tip(client, branch) != (parent and parent.sha):
             raise BranchMovedError(f"the branch {branch} moved while a commit was being added") from None
-        if not parent and (
-            obstacle := next((name for name in ancestors(branch) if _tip(client, name)), None)
-        ):
+        obstacles = (name for name in ancestors(branch) if _tip(client, name))
+        if not parent and (obstacle := next(obstacles, None)):
             raise RefusedError(
                 f"git allows no branch {branch} while there is a branch named {obstacle}; "
                 "rename or delete that one"
@@ -177,14 +166,7 @@ def add_commit(
         raise
 
 
-def _append(
-    client: Client,
-    branch: str,
-    parent: Commit,
-    files: Mapping[str, str],
-    message: str,
-    landed: Callable[[], str | None],
-) -> str:
+def _append(client: Client, branch: str, parent: Commit, files: Mapping[str, str], message: str) -> str:
     """GraphQL does in one request what REST does in three, which also leaves a rival less time to cut in."""
     headline, _, body = message.partition("\n\n")
     additions = [
@@ -199,28 +181,23 @@ def _append(
     }
 
     def send() -> str:
-        return str(
-            required(required(client.graphql(APPEND, input=commit))["createCommitOnBranch"])["commit"]["oid"]
-        )
+        answer = required(client.graphql(APPEND, input=commit))
+        return str(required(answer["createCommitOnBranch"])["commit"]["oid"])
 
+    landed = partial(_find_landed, client, branch, parent, message)
     return client.write(f"commit to the branch {branch}", "contents", send, landed)
 
 
-def _start_branch(
-    client: Client, branch: str, files: Mapping[str, str], message: str, landed: Callable[[], str | None]
-) -> str:
+def _start_branch(client: Client, branch: str, files: Mapping[str, str], message: str) -> str:
     """Only REST makes a commit without a parent."""
     repo = client.repo
     entries = [InputGitTreeElement(path, "100644", "blob", text) for path, text in files.items()]
     tree = client.write("create a tree", "contents", lambda: repo.create_git_tree(entries))
     # With no author or committer named, GitHub signs a bot's commit.
     sha = client.write("create a commit", "contents", lambda: repo.create_git_commit(message, tree, []).sha)
-    return client.write(
-        f"create the branch {branch}",
-        "contents",
-        lambda: repo.create_git_ref(f"refs/heads/{branch}", sha).object.sha,
-        landed,
-    )
+    create = partial(repo.create_git_ref, f"refs/heads/{branch}", sha)
+    landed = partial(_find_landed, client, branch, None, message)
+    return client.write(f"create the branch {branch}", "contents", lambda: create().object.sha, landed)
 
 
 def _find_landed(client: Client, branch: str, parent: Commit | None, message: str) -> str | None:

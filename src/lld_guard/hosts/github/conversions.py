@@ -13,12 +13,7 @@ from lld_guard.hosts.github.client import required
 from lld_guard.repo.proposal import Change, ChangeKind
 from lld_guard.repo.pull import Comment, Commit, Pull
 
-CHANGE_KINDS: dict[str, ChangeKind] = {
-    "added": "add",
-    "copied": "add",
-    "removed": "delete",
-    "renamed": "rename",
-}
+_KINDS: dict[str, ChangeKind] = {"added": "add", "copied": "add", "removed": "delete", "renamed": "rename"}
 # GitHub may stamp a comment that nobody edited as updated a moment after it was created.
 UPDATE_LAG = timedelta(seconds=3)
 
@@ -52,7 +47,7 @@ def as_pull(pull: PullRequest) -> Pull:
 
 def as_change(file: File) -> Change:
     old_path = file.previous_filename if file.status == "renamed" else None
-    return Change(file.filename, CHANGE_KINDS.get(file.status, "modify"), old_path, file.patch)
+    return Change(file.filename, _KINDS.get(file.status, "modify"), old_path, file.patch)
 
 
 def as_comment(comment: IssueComment | PullRequestComment) -> Comment:

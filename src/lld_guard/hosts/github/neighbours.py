@@ -55,6 +55,5 @@ def _page(base_branch: str, size: int, cursor: str) -> Query[tuple[list[Neighbou
 def _neighbour(pull: Any) -> Neighbour:
     files = filter(None, (pull["files"] or {}).get("nodes") or ())
     changes = tuple(Change(file["path"], _KINDS.get(file["changeType"], "modify")) for file in files)
-    return Neighbour(
-        pull["number"], pull["isCrossRepository"], pull["headRefOid"], changes, pull["changedFiles"]
-    )
+    is_fork = pull["isCrossRepository"]
+    return Neighbour(pull["number"], is_fork, pull["headRefOid"], changes, pull["changedFiles"])

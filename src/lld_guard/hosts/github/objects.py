@@ -24,11 +24,8 @@ def read_tree(client: Client, commit: str) -> dict[str, Entry]:
         listing = client.repo.get_git_tree(commit, recursive=True)
         if listing.truncated is not False:
             return None
-        return {
-            e.path: _entry(e.type, int(required(e.mode), 8), e.sha, e.size)
-            for e in listing.tree
-            if e.type != "tree"
-        }
+        leaves = (each for each in listing.tree if each.type != "tree")
+        return {e.path: _entry(e.type, int(required(e.mode), 8), e.sha, e.size) for e in leaves}
 
     leaves = client.read(f"list the tree of {commit}", "contents", whole)
     root = Folder(commit, "")
@@ -47,10 +44,9 @@ def _entries_of(name: str, tree: Any) -> dict[str, Entry]:
         # An unknown commit must not look like an empty one.
         raise HostError(f"GitHub does not know the commit {commit}")
     return {
-        posixpath.join(path, e["name"]): _entry(
-            e["type"], e["mode"], e["oid"], (e["object"] or {}).get("byteSize")
-        )
+        posixpath.join(path, e["name"]): _entry(e["type"], e["mode"], e["oid"], blob.get("byteSize"))
         for e in (tree or {}).get("entries", ())
+        for blob in [e["object"] or {}]
     }
 
 
@@ -71,10 +67,8 @@ def read_blobs(client: Client, ids: Collection[str]) -> dict[str, bytes]:
 
 
 def read_texts(client: Client, files: Collection[tuple[str, str]]) -> dict[tuple[str, str], bytes]:
-    names = {":".join(file): file for file in files}
-    found = client.query_objects(
-        "read other pull requests' designs", list(names), BLOBS_PER_QUERY, TEXT, _whole_text
-    )
+    names, task = {":".join(file): file for file in files}, "read other pull requests' designs"
+    found = client.query_objects(task, list(names), BLOBS_PER_QUERY, TEXT, _whole_text)
     return {names[name]: content for name, content in found}
 
 
@@ -87,10 +81,8 @@ def _whole_text(_: str, blob: Any) -> bytes | None:
 
 
 def _read_blob(client: Client, sha: str) -> bytes:
-    content = client.read(
-        f"read blob {sha}", "contents", lambda: _decoded(client.repo.get_git_blob(sha).content, sha)
-    )
-    if content is None:
+    text = client.read(f"read blob {sha}", "contents", lambda: client.repo.get_git_blob(sha).content.encode())
+    if (content := _decoded(text, sha)) is None:
         raise HostError(f"GitHub sent content that does not match blob {sha}")
     return content
 
@@ -113,7 +105,7 @@ def read_file(client: Client, commit: str, path: str) -> bytes | None:
     return _read_blob(client, file.sha) if content is None else content
 
 
-def _decoded(text: str, sha: str) -> bytes | None:
+def _decoded(text: str | bytes, sha: str) -> bytes | None:
     try:
         content = base64.b64decode(text)
     except ValueError:

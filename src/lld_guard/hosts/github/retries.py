@@ -82,7 +82,7 @@ class Retries:
 
 
 def status_failure(
-    task: str, error: GithubException, permission: str | None, token: str, can_shrink: bool = False
+    task: str, error: GithubException, permission: str, token: str, can_shrink: bool
 ) -> HostError:
     """`permission` is what a 403 means that the token lacks. `can_shrink` marks a batch of GraphQL."""
     reason = shorten(" ".join(_reason(error.data).replace(token, "***").split()), 300)
@@ -97,7 +97,7 @@ def status_failure(
         return TemporaryError(message)
     # GraphQL gives a ruleset's refusal the same type as a missing permission.
     is_forbidden = error.status == 403 or ("FORBIDDEN" in types and "not accessible by" in reason)
-    if is_forbidden and permission and not NOT_A_PERMISSION.search(reason):
+    if is_forbidden and not NOT_A_PERMISSION.search(reason):
         return StatusError(f"{message} (the token needs `{permission}`)", 403, permission)
     return StatusError(message, error.status, types=types)
 
@@ -107,9 +107,8 @@ def network_failure(target: str, error: requests.RequestException) -> TemporaryE
     cause = getattr(error.args[0], "reason", None) if error.args else None
     # urllib3 counts a refused connection and an unknown name as kinds of ConnectTimeoutError.
     never_connected = isinstance(error, requests.ConnectTimeout) or isinstance(cause, ConnectTimeoutError)
-    return TemporaryError(
-        f"could not reach {target}: {type(error).__name__}", may_have_landed=not never_connected
-    )
+    message = f"could not reach {target}: {type(error).__name__}"
+    return TemporaryError(message, may_have_landed=not never_connected)
 
 
 def _errors(data: object) -> list[object]:
@@ -131,11 +130,8 @@ def _reason(data: object) -> str:
 
 
 def _rate_limit_wait(error: GithubException, reason: str, types: Set[str]) -> float | None:
-    is_limited = (
-        error.status == 429
-        or types & GRAPHQL_RATE_LIMITS
-        or re.search("(?i)rate limit|abuse detection", reason)
-    )
+    says_so = re.search("(?i)rate limit|abuse detection", reason)
+    is_limited = error.status == 429 or types & GRAPHQL_RATE_LIMITS or says_so
     if not (error.status == 403 or (is_limited and error.status < 500)):
         return None
     headers = error.headers or {}

@@ -51,16 +51,14 @@ def finished_runs(client: Client, workflow: str, branch: str) -> list[FinishedRu
     def finished(run: WorkflowRun) -> FinishedRun | None:
         if run.event not in _ON_THE_BRANCH or run.conclusion not in ("success", *FAILED):
             return None
-        return FinishedRun(
-            run.id, run.run_attempt, run.conclusion in FAILED, run.html_url, run.head_sha, run.created_at
-        )
+        has_failed = run.conclusion in FAILED
+        return FinishedRun(run.id, run.run_attempt, has_failed, run.html_url, run.head_sha, run.created_at)
 
     listing = client.repo.get_workflow(name_in(workflow)).get_runs(branch=branch, status="completed")
     # The pull request may be the one that adds the workflow.
     with ignoring(404):
-        return list(
-            filter(None, next(client.pages("list the runs on the base branch", "actions", listing, finished)))
-        )
+        pages = client.pages("list the runs on the base branch", "actions", listing, finished)
+        return list(filter(None, next(pages)))
     return []
 
 
@@ -85,9 +83,8 @@ class EndedJob:
 def ended_jobs(client: Client, run_id: int, attempt: int) -> list[EndedJob]:
     url = f"{client.repo.url}/actions/runs/{run_id}/attempts/{attempt}/jobs"
     listing = client.known(WorkflowRun, jobs_url=url).jobs()
-    jobs = {
-        job.id: job for job in client.items(f"list the jobs of run {run_id}", "actions", listing, _as_job)
-    }
+    listed = client.items(f"list the jobs of run {run_id}", "actions", listing, _as_job)
+    jobs = {job.id: job for job in listed}
     unclear = sorted(filter(is_unclear, jobs.values()), key=lambda job: -job.duration)
     for job in unclear[:MAX_JOBS_EXPLAINED]:
         messages = _annotations(client, job.id)
@@ -116,9 +113,8 @@ def _annotations(client: Client, job_id: int) -> list[str]:
     """A job is also a check run, with the same id. If the token may not read it, only its log explains it."""
     listing = client.repo.get_check_run(job_id).get_annotations()
     with ignoring(403, 404):
-        return client.items(
-            f"list the annotations of job {job_id}", "checks", listing, lambda note: note.message or ""
-        )
+        task = f"list the annotations of job {job_id}"
+        return client.items(task, "checks", listing, lambda note: note.message or "")
     return []
 
 
@@ -131,10 +127,8 @@ def _explained(job: EndedJob, messages: list[str]) -> EndedJob:
 
 def rerun_failed_jobs(client: Client, run_id: int) -> None:
     def is_running() -> bool:
-        return (
-            client.read(f"read run {run_id}", "actions", lambda: client.repo.get_workflow_run(run_id).status)
-            != "completed"
-        )
+        run = client.repo.get_workflow_run(run_id)
+        return client.read(f"read run {run_id}", "actions", lambda: run.status != "completed")
 
     # PyGithub's `rerun_failed_jobs` gives False for a refusal, without its reason.
     rerun = client.raw("POST", f"actions/runs/{run_id}/rerun-failed-jobs")
@@ -152,9 +146,8 @@ def job_log(client: Client, job_id: int) -> Iterator[bytes]:
                 received += len(chunk)
                 # Failures are at the end of a log, so one that is cut short must not look whole.
                 if received > MAX_LOG_BYTES or time.monotonic() > deadline:
-                    raise HostError(
-                        f"the log of job {job_id} is over {MAX_LOG_BYTES >> 20} MiB, or took too long to read"
-                    )
+                    size = f"{MAX_LOG_BYTES >> 20} MiB"
+                    raise HostError(f"the log of job {job_id} is over {size}, or took too long to read")
                 # A download that starts again passes over what was given before it broke off.
                 if received > given:
                     yield chunk[given - received :]
