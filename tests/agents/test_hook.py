@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from lld_guard.agents.agent import Payload
 from lld_guard.agents.hook import AGENTS
 from tests.support.agents import captured, edit, feedback, patch, refusal, stop
 from tests.support.designs import SECTIONS
@@ -180,7 +181,8 @@ def test_cursor_may_call_the_file_its_path(project, hook):
 def test_cursor_on_windows_sends_a_byte_order_mark(project, hook):
     project.write({LLD: BAD})
     assert hook("cursor", json.dumps(stop("cursor")).encode("utf-8-sig"))
-    assert AGENTS["cursor"].read(stop("cursor") | {"workspace_roots": ["/c:/work"]}).folders == ["c:/work"]
+    payload = Payload(stop("cursor") | {"workspace_roots": ["/c:/work"]})
+    assert AGENTS["cursor"].read(payload).folders == ["c:/work"]
 
 
 def test_events_that_are_not_ours_get_no_reply(project, hook):

@@ -12,37 +12,73 @@ class PayloadError(Exception):
     """The payload is not what the agent's documentation describes."""
 
 
-class Start:
-    """A new conversation begins in these folders."""
+class Event:
+    """A moment at which an agent that works in these folders calls us."""
 
     def __init__(self, folders: list[str]) -> None:
         self.folders = folders
 
 
-class Edit:
+class Start(Event):
+    """A new conversation begins."""
+
+
+class Edit(Event):
     """The agent has written these files. A relative path starts at `folder`."""
 
     def __init__(self, folder: str, paths: list[str], *, is_draft: bool = False) -> None:
         """`is_draft` says that the file is the plan which the agent will ask its user to approve."""
-        self.folder, self.paths, self.is_draft = folder, paths, is_draft
-        self.folders = [folder]
+        self.folders, self.paths, self.is_draft = [folder], paths, is_draft
 
 
-class Plan:
+class Plan(Event):
     """The agent is about to ask its user to approve this plan."""
 
     def __init__(self, folder: str, text: str, path: str) -> None:
         self.folders, self.text, self.path = [folder], text, path
 
 
-class Stop:
-    """The agent wants to end its turn in these folders."""
-
-    def __init__(self, folders: list[str]) -> None:
-        self.folders = folders
+class Stop(Event):
+    """The agent wants to end its turn."""
 
 
-Event = Start | Edit | Plan | Stop
+class Payload(Json):
+    """An object of JSON from an agent. Any other value is read as an empty one."""
+
+    def __init__(self, value: object = None) -> None:
+        super().__init__(value if isinstance(value, dict) else {})
+
+    def any_text(self, *keys: str) -> str:
+        """The string under these nested keys, or else an empty one."""
+        value: object = self
+        for key in keys:
+            value = value.get(key) if isinstance(value, dict) else None
+        return value if isinstance(value, str) else ""
+
+    def text(self, *keys: str) -> str:
+        """The string under these nested keys, which must be there."""
+        if not (value := self.any_text(*keys)):
+            raise PayloadError(f"`{'.'.join(keys)}` is missing, or is not text")
+        return value
+
+    @property
+    def folder(self) -> str:
+        """The agent's working directory, else the one that it started us in."""
+        return self.text("cwd") if self.get("cwd") else "."
+
+    def as_start(self) -> Start | None:
+        """A conversation that is resumed, forked or compacted has a past that we may not have seen."""
+        return Start([self.folder]) if self.get("source") in (None, "startup", "new", "clear") else None
+
+    def transcript(self, *kinds: str) -> list["Payload"]:
+        """Its records that name one of the `kinds`. This is no stable interface, so a fault gives none."""
+        marks = [f'"{kind}"'.encode() for kind in kinds]
+        try:
+            with open(self.any_text("transcriptPath") or self.any_text("transcript_path"), "rb") as lines:
+                whole = (line for line in lines if line.rstrip().endswith(b"}"))
+                return [Payload(json.loads(line)) for line in whole if any(mark in line for mark in marks)]
+        except (OSError, ValueError):
+            return []
 
 
 class Agent(ABC):
@@ -79,7 +115,7 @@ class Agent(ABC):
         return os.path.join(self.home(), self.user_hooks_file)
 
     @abstractmethod
-    def read(self, payload: Json) -> Event | None:
+    def read(self, payload: Payload) -> Event | None:
         """None for an event that does not concern us."""
 
     def after_edit(self, prompt: str, *, has_errors: bool) -> Json:
@@ -109,59 +145,6 @@ class Agent(ABC):
 
 def nested(event: str, **fields: object) -> Json:
     return {"hookSpecificOutput": {"hookEventName": event, **fields}}
-
-
-def any_text_at(value: object, *keys: str) -> str:
-    """The string under these nested keys, or else an empty one."""
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value if isinstance(value, str) else ""
-
-
-def text_at(payload: object, *keys: str) -> str:
-    """The string under these nested keys, which must be there."""
-    if not (value := any_text_at(payload, *keys)):
-        raise PayloadError(f"`{'.'.join(keys)}` is missing, or is not text")
-    return value
-
-
-def folder_of(payload: Json) -> str:
-    """The agent's working directory, else the one that it started us in."""
-    return text_at(payload, "cwd") if payload.get("cwd") else "."
-
-
-def conversation_of(payload: Json) -> str:
-    """Empty if the agent does not say."""
-    ids = (payload.get(key) for key in ("conversation_id", "session_id", "sessionId"))
-    return next((each for each in ids if isinstance(each, str)), "")
-
-
-def is_from_a_sub_agent(payload: Json) -> bool:
-    return any(payload.get(key) for key in ("agent_id", "agentId", "agentName"))
-
-
-def start_in(payload: Json, folders: list[str]) -> Start | None:
-    """A conversation that is resumed, forked or compacted has a past that we may not have seen."""
-    return Start(folders) if payload.get("source") in (None, "startup", "new", "clear") else None
-
-
-def transcript_records(path: object, *kinds: str) -> list[object]:
-    """Its lines of JSON that name one of the `kinds`. This is no stable interface, so a fault gives none."""
-    marks = [f'"{kind}"'.encode() for kind in kinds]
-    try:
-        with open(str(path), "rb") as transcript:
-            whole = (line for line in transcript if line.rstrip().endswith(b"}"))
-            return [json.loads(line) for line in whole if any(mark in line for mark in marks)]
-    except (OSError, ValueError):
-        return []
-
-
-def patched_files(patch: str) -> list[str]:
-    """Of the `apply_patch` tool, which Codex and Copilot share."""
-    if "*** Begin Patch" not in patch:
-        raise PayloadError("its patch has no `*** Begin Patch`")
-    headers = ("*** Add File: ", "*** Update File: ", "*** Move to: ")
-    return [line.partition(": ")[2].strip() for line in patch.split("\n") if line.startswith(headers)]
 
 
 def tell_user(agent: Agent, message: str) -> Json:

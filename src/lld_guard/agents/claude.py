@@ -7,13 +7,10 @@ from lld_guard.agents.agent import (
     Edit,
     Event,
     Json,
+    Payload,
     Plan,
     Stop,
-    any_text_at,
-    folder_of,
     nested,
-    start_in,
-    text_at,
 )
 
 _EDIT_TOOLS = ("Write", "Edit", "MultiEdit")
@@ -39,19 +36,19 @@ class ClaudeAgent(Agent):
             "Stop": {"hooks": handlers},
         }
 
-    def read(self, payload: Json) -> Event | None:
-        event, folder = text_at(payload, "hook_event_name"), folder_of(payload)
+    def read(self, payload: Payload) -> Event | None:
+        event, folder = payload.text("hook_event_name"), payload.folder
         is_planning = payload.get("permission_mode") == "plan"
-        if event == "PostToolUse" and text_at(payload, "tool_name") in _EDIT_TOOLS:
-            path = text_at(payload, "tool_input", "file_path")
+        if event == "PostToolUse" and payload.text("tool_name") in _EDIT_TOOLS:
+            path = payload.text("tool_input", "file_path")
             return Edit(folder, [path], is_draft=is_planning and _may_be_plan(path, folder))
-        if event == "PreToolUse" and text_at(payload, "tool_name") == _PLAN_TOOL:
-            text, path = (any_text_at(payload, "tool_input", key) for key in ("plan", "planFilePath"))
+        if event == "PreToolUse" and payload.text("tool_name") == _PLAN_TOOL:
+            text, path = (payload.any_text("tool_input", key) for key in ("plan", "planFilePath"))
             return Plan(folder, text, path)
         # In plan mode it may not edit the repository, so sending it back could only loop.
         if event == "Stop" and not is_planning and not _is_waiting(payload):
             return Stop([folder])
-        return start_in(payload, [folder]) if event == "SessionStart" else None
+        return payload.as_start() if event == "SessionStart" else None
 
     def after_edit(self, prompt: str, *, has_errors: bool) -> Json:
         return self.send_back(prompt) if has_errors else nested("PostToolUse", additionalContext=prompt)
@@ -74,9 +71,7 @@ def _may_be_plan(path: str, folder: str) -> bool:
     return path.endswith(".md") and (path.startswith(project) or os.path.dirname(path).endswith("plans"))
 
 
-def _is_waiting(payload: Json) -> bool:
+def _is_waiting(payload: Payload) -> bool:
     """For work that will wake it. A shell may be a server that never ends, so that is no reason."""
     tasks = payload.get("background_tasks")
-    return isinstance(tasks, list) and any(
-        isinstance(task, dict) and task.get("type") != "shell" for task in tasks
-    )
+    return isinstance(tasks, list) and any(isinstance(t, dict) and t.get("type") != "shell" for t in tasks)

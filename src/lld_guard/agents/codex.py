@@ -1,19 +1,6 @@
 """Codex: https://developers.openai.com/codex/hooks, and the schemas in `codex-rs/hooks` of its source."""
 
-from lld_guard.agents.agent import (
-    Agent,
-    Edit,
-    Event,
-    Json,
-    Plan,
-    Stop,
-    any_text_at,
-    folder_of,
-    patched_files,
-    start_in,
-    text_at,
-    transcript_records,
-)
+from lld_guard.agents.agent import Agent, Edit, Event, Json, Payload, PayloadError, Plan, Stop
 
 
 class CodexAgent(Agent):
@@ -36,20 +23,28 @@ class CodexAgent(Agent):
             "Stop": {"hooks": handlers},
         }
 
-    def read(self, payload: Json) -> Event | None:
-        event, folder = text_at(payload, "hook_event_name"), folder_of(payload)
-        if event == "PostToolUse" and text_at(payload, "tool_name") == "apply_patch":
-            return Edit(folder, patched_files(text_at(payload, "tool_input", "command")))
+    def read(self, payload: Payload) -> Event | None:
+        event, folder = payload.text("hook_event_name"), payload.folder
+        if event == "PostToolUse" and payload.text("tool_name") == "apply_patch":
+            return Edit(folder, patched_files(payload.text("tool_input", "command")))
         if event == "Stop":
             return _end_of_turn(payload, folder)
-        return start_in(payload, [folder]) if event == "SessionStart" else None
+        return payload.as_start() if event == "SessionStart" else None
 
 
-def _end_of_turn(payload: Json, folder: str) -> Stop | Plan | None:
+def patched_files(patch: str) -> list[str]:
+    """Of the `apply_patch` tool, which Copilot has too."""
+    if "*** Begin Patch" not in patch:
+        raise PayloadError("its patch has no `*** Begin Patch`")
+    headers = ("*** Add File: ", "*** Update File: ", "*** Move to: ")
+    return [line.partition(": ")[2].strip() for line in patch.split("\n") if line.startswith(headers)]
+
+
+def _end_of_turn(payload: Payload, folder: str) -> Stop | Plan | None:
     """Only the transcript names the mode, and holds the plan. In plan mode it may not edit the repository."""
-    records = transcript_records(payload.get("transcript_path"), "task_started", "Plan")
-    turn = [each for each in records if any_text_at(each, "payload", "turn_id") == payload.get("turn_id")]
-    if not any(any_text_at(each, "payload", "collaboration_mode_kind") == "plan" for each in turn):
+    records = payload.transcript("task_started", "Plan")
+    turn = [each for each in records if each.any_text("payload", "turn_id") == payload.get("turn_id")]
+    if not any(each.any_text("payload", "collaboration_mode_kind") == "plan" for each in turn):
         return Stop([folder])
-    plans = [each for each in turn if any_text_at(each, "payload", "item", "type") == "Plan"]
-    return Plan(folder, any_text_at(plans[-1], "payload", "item", "text"), "") if plans else None
+    plans = [each for each in turn if each.any_text("payload", "item", "type") == "Plan"]
+    return Plan(folder, plans[-1].any_text("payload", "item", "text"), "") if plans else None

@@ -2,7 +2,16 @@
 
 import re
 
-from lld_guard.agents.agent import Agent, Edit, Event, Json, PayloadError, Start, Stop, text_at
+from lld_guard.agents.agent import (
+    Agent,
+    Edit,
+    Event,
+    Json,
+    Payload,
+    PayloadError,
+    Start,
+    Stop,
+)
 
 # It must be the breaker that ends a loop, also after its budget is raised or in another repository.
 _LOOP_LIMIT = 100
@@ -29,15 +38,14 @@ class CursorAgent(Agent):
     def required_settings(self) -> Json:
         return {"version": 1}
 
-    def read(self, payload: Json) -> Event | None:
-        event = text_at(payload, "hook_event_name")
-        if event == "postToolUse" and text_at(payload, "tool_name") == "Write":
+    def read(self, payload: Payload) -> Event | None:
+        event = payload.text("hook_event_name")
+        if event == "postToolUse" and payload.text("tool_name") == "Write":
             # The documentation does not name this tool's arguments.
-            arguments = payload.get("tool_input")
-            key = "path" if isinstance(arguments, dict) and "path" in arguments else "file_path"
-            return Edit(_roots(payload)[0], [text_at(payload, "tool_input", key)])
+            key = "path" if "path" in Payload(payload.get("tool_input")) else "file_path"
+            return Edit(_roots(payload)[0], [payload.text("tool_input", key)])
         # A turn that the user aborted, or that ended in an error, stays ended.
-        if event == "stop" and text_at(payload, "status") == "completed":
+        if event == "stop" and payload.text("status") == "completed":
             return Stop(_roots(payload))
         return Start(_roots(payload)) if event == "sessionStart" else None
 
@@ -51,7 +59,7 @@ class CursorAgent(Agent):
         return {}
 
 
-def _roots(payload: Json) -> list[str]:
+def _roots(payload: Payload) -> list[str]:
     roots = payload.get("workspace_roots") or ["."]
     if not isinstance(roots, list) or not all(isinstance(root, str) for root in roots):
         raise PayloadError("its `workspace_roots` is no list of folders")

@@ -7,13 +7,10 @@ from lld_guard.agents.agent import (
     Edit,
     Event,
     Json,
+    Payload,
     Plan,
     Stop,
-    any_text_at,
-    folder_of,
     nested,
-    start_in,
-    text_at,
 )
 
 _EDIT_TOOLS = ("write_file", "replace")
@@ -42,15 +39,15 @@ class GeminiAgent(Agent):
             "AfterAgent": {"hooks": handlers},
         }
 
-    def read(self, payload: Json) -> Event | None:
-        event, folder = text_at(payload, "hook_event_name"), folder_of(payload)
-        if event == "AfterTool" and text_at(payload, "tool_name") in _EDIT_TOOLS:
-            return Edit(folder, [text_at(payload, "tool_input", "file_path")])
-        if event == "BeforeTool" and text_at(payload, "tool_name") == _PLAN_TOOL:
+    def read(self, payload: Payload) -> Event | None:
+        event, folder = payload.text("hook_event_name"), payload.folder
+        if event == "AfterTool" and payload.text("tool_name") in _EDIT_TOOLS:
+            return Edit(folder, [payload.text("tool_input", "file_path")])
+        if event == "BeforeTool" and payload.text("tool_name") == _PLAN_TOOL:
             return Plan(folder, "", _plan_path(payload, folder))
         if event == "AfterAgent":
             return Stop([folder])
-        return start_in(payload, [folder]) if event == "SessionStart" else None
+        return payload.as_start() if event == "SessionStart" else None
 
     def after_edit(self, prompt: str, *, has_errors: bool) -> Json:
         return nested("AfterTool", additionalContext=prompt)
@@ -59,9 +56,9 @@ class GeminiAgent(Agent):
         return {"decision": "deny", "reason": prompt}
 
 
-def _plan_path(payload: Json, folder: str) -> str:
+def _plan_path(payload: Payload, folder: str) -> str:
     """The name starts at the project if that leads into the folder of plans, and else at that folder."""
-    name = any_text_at(payload, "tool_input", "plan_path") or text_at(payload, "tool_input", "plan_filename")
+    name = payload.any_text("tool_input", "plan_path") or payload.text("tool_input", "plan_filename")
     plans = os.path.join(os.environ.get("GEMINI_PLANS_DIR", folder), "")
     in_project = os.path.normpath(os.path.join(folder, name))
     return in_project if in_project.startswith(plans) else os.path.join(plans, name)

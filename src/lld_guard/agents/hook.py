@@ -12,11 +12,10 @@ from lld_guard.agents.agent import (
     Edit,
     Event,
     Json,
+    Payload,
     PayloadError,
     Plan,
     Start,
-    conversation_of,
-    is_from_a_sub_agent,
     tell_user,
 )
 from lld_guard.agents.claude import ClaudeAgent
@@ -28,6 +27,7 @@ from lld_guard.agents.gemini import GeminiAgent
 AGENTS: dict[str, Agent] = {
     agent.name: agent for agent in (ClaudeAgent(), CursorAgent(), CodexAgent(), CopilotAgent(), GeminiAgent())
 }
+_CONVERSATION_KEYS = ("conversation_id", "session_id", "sessionId")
 
 
 def answer(name: str, base: str | None = None, *, is_users: bool = False) -> int:
@@ -37,13 +37,13 @@ def answer(name: str, base: str | None = None, *, is_users: bool = False) -> int
     """
     began = time.time()
     # A plugin's command is the same as a person's, but its environment is not.
-    installation = f"{name} {is_users} {os.environ.get('CLAUDE_PLUGIN_ROOT')}"
+    caller = f"{name} {is_users} {os.environ.get('CLAUDE_PLUGIN_ROOT')}"
     named = agent = AGENTS[name]
     try:
         payload = _read_payload()
         agent = _sender_of(payload, named)
         event = agent.read(payload)
-        reply = _reply(agent, event, payload, base, installation, began, is_users) if event else {}
+        reply = _reply(agent, event, payload, base, caller, began, is_users) if event else {}
     except Exception as error:
         reply = tell_user(agent, f"nothing was checked: {_cause_of(error, agent)}")
     # Cursor takes a reply to one of Claude's hooks in Claude's form.
@@ -55,7 +55,7 @@ def answer(name: str, base: str | None = None, *, is_users: bool = False) -> int
     return 0
 
 
-def _read_payload() -> Json:
+def _read_payload() -> Payload:
     if sys.stdin is None or sys.stdin.isatty():
         raise PayloadError("it comes on standard input, and none is piped in")
     try:
@@ -64,10 +64,10 @@ def _read_payload() -> Json:
         raise PayloadError(f"it is not JSON ({error})") from error
     if not isinstance(payload, dict):
         raise PayloadError("it is not a JSON object")
-    return payload
+    return Payload(payload)
 
 
-def _sender_of(payload: Json, named: Agent) -> Agent:
+def _sender_of(payload: Payload, named: Agent) -> Agent:
     """Cursor and Copilot also run Claude's hooks, with payloads of their own."""
     if named.name == "claude" and "cursor_version" in payload:
         return AGENTS["cursor"]
@@ -89,23 +89,17 @@ def _cause_of(error: Exception, agent: Agent) -> str:
 
 
 def _reply(
-    agent: Agent,
-    event: Event,
-    payload: Json,
-    base: str | None,
-    installation: str,
-    began: float,
-    is_users: bool,
+    agent: Agent, event: Event, payload: Payload, base: str | None, caller: str, began: float, is_users: bool
 ) -> Json:
     edited = _possible_designs(event) if isinstance(event, Edit) else {}
-    is_delegated = is_from_a_sub_agent(payload)
+    is_delegated = any(payload.get(key) for key in ("agent_id", "agentId", "agentName"))
     is_of_no_concern = not (edited or event.is_draft) if isinstance(event, Edit) else is_delegated
     if is_of_no_concern:
         return {}
     from lld_guard.agents.checking import Hook, time_limit
     from lld_guard.agents.once import first_call
 
-    conversation = conversation_of(payload)
+    conversation = next(filter(None, map(payload.any_text, _CONVERSATION_KEYS)), "")
     # Any of the hooks may be the one that checks, so all follow the project's.
     top = sieve.find_checkout(event.folders[0]) or event.folders[0]
     projects = sieve.text_of(os.path.join(top, agent.hooks_file))
@@ -117,7 +111,7 @@ def _reply(
     # Edits of one file may run side by side, and each is an event of its own.
     versions = [os.stat(path).st_mtime_ns for paths in edited.values() for path in paths]
     key = f"{agent.name} {conversation} {type(event).__name__} {edited} {versions}"
-    with time_limit(agent), first_call(root, key, installation, began) as is_first:
+    with time_limit(agent), first_call(root, key, caller, began) as is_first:
         if not is_first:
             return {}
         if isinstance(event, Edit):
@@ -132,7 +126,7 @@ def _possible_designs(edit: Edit) -> dict[str, list[str]]:
     """By checkout: an agent may edit in a worktree other than the one that it started in."""
     found: dict[str, list[str]] = {}
     for written in edit.paths:
-        folder, name = os.path.split(os.path.join(edit.folder, written))
+        folder, name = os.path.split(os.path.join(edit.folders[0], written))
         root, path = sieve.find_checkout(folder), os.path.join(os.path.realpath(folder), name)
         if root and os.path.isfile(path) and sieve.may_be_design(root, path):
             found.setdefault(root, []).append(path)

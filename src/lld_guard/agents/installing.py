@@ -41,9 +41,8 @@ def with_hooks(agent: Agent, content: bytes, file: str, budget: int, *, is_users
 def with_instructions(content: bytes, label: str) -> bytes:
     old = decode(content)
     if _MARK in old.text:
-        return content.replace(
-            b"--format prompt` and apply every fix.", b"--format prompt` and correct each error."
-        )
+        start = b"--format prompt` and "
+        return content.replace(start + b"apply every fix.", start + b"correct each error.")
     gap = "\n" * (2 - old.text.replace("\r", "")[-2:].count("\n")) if old.text else ""
     added = _like(content, gap + _INSTRUCTIONS.format(label=label))
     return content + added.encode(old.encoding, errors="replace")

@@ -48,9 +48,8 @@ def store_path(root: str) -> str:
 def conversations_folder(root: str) -> str:
     """One for a repository and all of its worktrees."""
     own = _git_directory(root)
-    return os.path.normpath(
-        os.path.join(own, text_of(os.path.join(own, "commondir")).strip(), "lld-guard", "conversations")
-    )
+    common = text_of(os.path.join(own, "commondir")).strip()
+    return os.path.normpath(os.path.join(own, common, "lld-guard", "conversations"))
 
 
 def _git_directory(root: str) -> str:
