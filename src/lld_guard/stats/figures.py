@@ -160,14 +160,16 @@ class _Tally:
 def count(lineage: Lineage, sources: Sequence[str] = (), notes: Sequence[str] = ()) -> Figures:
     found = list(streaks(lineage))
     tallies = _tallies(found)
-    mistakes = sorted(
-        (
-            Mistake(code, tool, len(t.places), t.pushes, t.fates.total(), *(t.fates[fate] for fate in Fate))
-            for (code, tool), t in tallies.items()
-        ),
-        key=lambda each: (-each.pull_requests, -each.pushes, -each.errors, each.code, each.tool or ""),
+    mistakes = [
+        Mistake(code, tool, len(t.places), t.pushes, t.fates.total(), *(t.fates[fate] for fate in Fate))
+        for (code, tool), t in tallies.items()
+    ]
+    mistakes.sort(
+        key=lambda each: (-each.pull_requests, -each.pushes, -each.errors, each.code, each.tool or "")
     )
-    places = {streak.place for streak in found}
+    places, histories = {streak.place for streak in found}, lineage.histories
+    steps = (step for names in histories.values() for history in names.values() for step in history)
+    causes = (step.reason for step in steps if isinstance(step, EventRecord) and step.kind == "not-own")
     return Figures(
         sources=sources,
         notes=notes,
@@ -185,16 +187,8 @@ def count(lineage: Lineage, sources: Sequence[str] = (), notes: Sequence[str] = 
         wrong_paths=wrong_paths(found),
         logs=_logs(found),
         flaky_tests=_flaky_tests(lineage.flakes),
-        open_breakers=[
-            place for place, names in lineage.histories.items() if any(map(_is_open, names.values()))
-        ],
-        not_own=_commonest_first(
-            step.reason
-            for names in lineage.histories.values()
-            for steps in names.values()
-            for step in steps
-            if isinstance(step, EventRecord) and step.kind == "not-own"
-        ),
+        open_breakers=[place for place, names in histories.items() if any(map(_is_open, names.values()))],
+        not_own=_commonest_first(causes),
     )
 
 
@@ -229,15 +223,13 @@ def _tallies(found: Sequence[Streak]) -> dict[tuple[str, str | None], _Tally]:
 def _green(found: Sequence[Streak]) -> Green:
     endings = Counter(streak.ending for streak in found)
     pushes = sorted(streak.failures + 1 for streak in found if streak.ending in (Fate.FIXED, Fate.UNKNOWN))
-    median = statistics.median(pushes) if pushes else None
-    reruns = sum(streak.is_rerun for streak in found)
     return Green(
-        dict(Counter(pushes)),
-        median,
-        endings[Fate.UNKNOWN],
-        endings[Fate.EXCUSED],
-        reruns,
-        endings[Fate.STAYED],
+        pushes=dict(Counter(pushes)),
+        median=statistics.median(pushes) if pushes else None,
+        lower_bounds=endings[Fate.UNKNOWN],
+        excused=endings[Fate.EXCUSED],
+        rerun=sum(streak.is_rerun for streak in found),
+        unfinished=endings[Fate.STAYED],
     )
 
 

@@ -47,9 +47,8 @@ def _text_table(section: StatsSection) -> Iterator[str]:
     lines = chain(heading, [tuple("-" * width for width in widths)], *body)
     aligners = [str.rjust if isinstance(cell, int) else str.ljust for cell in section.rows[0]]
     for line in lines:
-        yield "  ".join(
-            align(cell, width) for align, cell, width in zip(aligners, line, widths, strict=False)
-        )
+        cells = zip(aligners, line, widths, strict=False)
+        yield "  ".join(align(cell, width) for align, cell, width in cells)
 
 
 def _widths(rows: list[list[list[str]]]) -> list[int]:

@@ -44,26 +44,19 @@ def render(figures: Figures, tree: Tree) -> str:
 
 
 def is_plain_path(path: str) -> bool:
-    return (
-        0 < len(path) <= _MAX_PATH
-        and _PLAIN_PATH.fullmatch(path) is not None
-        and len(re.findall(r"[A-Z]?[^\W_A-Z]+|[A-Z]+", path)) <= _MAX_WORDS
-        and redact(path) == path
-    )
+    if not (0 < len(path) <= _MAX_PATH and _PLAIN_PATH.fullmatch(path)):
+        return False
+    return len(re.findall(r"[A-Z]?[^\W_A-Z]+|[A-Z]+", path)) <= _MAX_WORDS and redact(path) == path
 
 
 def _layout(tree: Tree) -> Iterator[str]:
     if roots := _directories(tree.source_roots):
         absent = _directories(root for root in sorted(PLACEHOLDER_ROOTS) if not tree.exists(root))
-        yield f"- Source code is in {listing(roots, limit=_MOST_ROOTS)}." + (
-            f" There is no {listing(absent, 'or', limit=_MOST_ROOTS)}." if absent else ""
-        )
-    homes = Counter(
-        home
-        for path in tree.files
-        if is_source(path) and is_test(path)
-        for home in [parent for parent in ancestors(path) if is_test(f"{parent}/")][-1:]
-    )
+        warning = f" There is no {listing(absent, 'or', limit=_MOST_ROOTS)}." if absent else ""
+        yield f"- Source code is in {listing(roots, limit=_MOST_ROOTS)}.{warning}"
+    homes: Counter[str] = Counter()
+    for path in filter(is_test, filter(is_source, tree.files)):
+        homes.update([parent for parent in ancestors(path) if is_test(f"{parent}/")][-1:])
     if tests := _directories(home for home, _ in homes.most_common(3)):
         yield f"- Tests are in {listing(tests)}."
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Annotated, Literal, NamedTuple, get_args
@@ -93,7 +94,7 @@ def parse(path: str, content: bytes | None) -> Record | Skip:
     """A record is known by its content. The name only tells a damaged one from another tool's file."""
     if content is None:
         return Skip.UNREADABLE
-    try:
+    with suppress(ValueError, RecursionError):
         # Pydantic's own parser refuses the escapes that stand for a path which is not UTF-8.
         value = json.loads(content)
         version = value.get("version") if isinstance(value, dict) else None
@@ -102,8 +103,6 @@ def parse(path: str, content: bytes | None) -> Record | Skip:
                 return _RECORD.validate_python(value)
             if version > VERSION and (_has_our_name(path) or {"revision", "pull"} <= value.keys()):
                 return Skip.NEWER
-    except (ValueError, RecursionError):
-        pass
     return Skip.DAMAGED if _has_our_name(path) else Skip.FOREIGN
 
 
@@ -122,27 +121,24 @@ class Part(NamedTuple):
     draft: int
 
 
-@dataclass(slots=True)
 class FailedPush:
-    record: AttemptRecord
-    """Any of its parts, for what they all have in common."""
-    errors: dict[str, tuple[Diagnostic, Part]] = field(default_factory=dict)
-    """What blocked, by fingerprint."""
-    tolerated: set[str] = field(default_factory=set)
-    """The fingerprints of what did not block."""
-    folders: set[str] = field(default_factory=set)
+    def __init__(self, record: AttemptRecord) -> None:
+        """`record` is any of its parts, for what they all have in common."""
+        self.record = record
+        self.revision, self.sha, self.number = record.revision, record.sha, record.breaker.attempt
+        self.errors: dict[str, tuple[Diagnostic, Part]] = {}
+        """What blocked, by fingerprint."""
+        self.tolerated: set[str] = set()
+        """The fingerprints of what did not block."""
+        self.folders: set[str] = set()
 
-    @property
-    def revision(self) -> int:
-        return self.record.revision
-
-    @property
-    def sha(self) -> str:
-        return self.record.sha
-
-    @property
-    def number(self) -> int:
-        return self.record.breaker.attempt
+    def add_part(self, record: AttemptRecord, folder: str) -> None:
+        self.folders.add(folder)
+        for diagnostic in record.diagnostics:
+            if diagnostic.severity in (Severity.ERROR, record.fail_on):
+                self.errors[diagnostic.fingerprint] = (diagnostic, Part(folder, record.draft))
+            else:
+                self.tolerated.add(diagnostic.fingerprint)
 
 
 Step = FailedPush | EventRecord
@@ -180,17 +176,8 @@ def assemble(files: Iterable[tuple[str, bytes | None]]) -> Lineage:
         seen.add((key, folder))
         step = steps.setdefault(key, FailedPush(record) if isinstance(record, AttemptRecord) else record)
         if isinstance(step, FailedPush) and isinstance(record, AttemptRecord):
-            _add_part(step, record, Part(folder, record.draft))
+            step.add_part(record, folder)
     lineage.records = len(seen)
     for (place, name, *_), step in sorted(steps.items(), key=lambda item: item[0][2:]):
         lineage.histories.setdefault(place, {}).setdefault(name, []).append(step)
     return lineage
-
-
-def _add_part(attempt: FailedPush, record: AttemptRecord, part: Part) -> None:
-    attempt.folders.add(part.folder)
-    for diagnostic in record.diagnostics:
-        if diagnostic.severity in (Severity.ERROR, record.fail_on):
-            attempt.errors[diagnostic.fingerprint] = (diagnostic, part)
-        else:
-            attempt.tolerated.add(diagnostic.fingerprint)

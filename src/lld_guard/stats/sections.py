@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from lld_guard.findings import plural, quote
 from lld_guard.redact import redact
-from lld_guard.stats.figures import Figures, Mistake
+from lld_guard.stats.figures import Figures, FlakyTest, Mistake
 from lld_guard.stats.records import Skip
 from lld_guard.wording import shorten
 
@@ -86,11 +86,11 @@ def sections(figures: Figures, *, show_all: bool) -> Iterator[StatsSection]:
         _green(figures),
         _breaker(figures, show_all),
         _not_own(figures),
-        _flaky(figures, unit),
+        _flaky(figures.flaky_tests, unit),
         _waived(figures, unit, show_all),
         _logs(figures),
     ):
-        if section is None:
+        if section is None or (section.columns and not section.rows):
             continue
         if not show_all and len(section.rows) > SHOWN:
             more = f"... and {len(section.rows) - SHOWN:,} more; `--all` shows them."
@@ -115,17 +115,14 @@ def _overview(figures: Figures, show_all: bool) -> StatsSection:
     where = f" in {' and '.join(map(quote, figures.sources))}" if figures.sources else ""
     lead = f"There are no records{where}. A failed push leaves one, and so does `lld-guard check --track`."
     if figures.records:
-        lead = (
-            f"{plural(figures.failed_pushes, 'failed push', 'failed pushes')} on {places(figures)}, from "
-            f"{plural(figures.records, 'record')}{where}. What never failed leaves no record."
-        )
+        failed = plural(figures.failed_pushes, "failed push", "failed pushes")
+        records = plural(figures.records, "record")
+        lead = f"{failed} on {places(figures)}, from {records}{where}. What never failed leaves no record."
     notes = [*figures.notes, *skip_notes(figures, show_all=show_all)]
     return StatsSection("Lessons from the lineage", lead, notes=notes)
 
 
-def _mistakes(title: str, heading: str, mistakes: Sequence[Mistake], unit: str) -> StatsSection | None:
-    if not mistakes:
-        return None
+def _mistakes(title: str, heading: str, mistakes: Sequence[Mistake], unit: str) -> StatsSection:
     names = [as_values([f"{each.tool or ''} {each.code}".strip()]) for each in mistakes]
     rows = [
         (name, each.pull_requests, each.pushes, each.errors, rate(each.fixed, each.fixed + each.stayed))
@@ -152,23 +149,14 @@ def _mistakes(title: str, heading: str, mistakes: Sequence[Mistake], unit: str) 
     )
 
 
-def _paths(figures: Figures, unit: str, show_all: bool) -> StatsSection | None:
-    rows = [
-        (
-            each.pull_requests,
-            each.pushes,
-            as_values(each.guesses, show_all=show_all),
-            as_values([each.real] if each.real else []),
-        )
-        for each in figures.wrong_paths
-    ]
-    section = StatsSection(
-        "Paths guessed wrong more than once",
-        columns=(unit, "Pushes", "Guessed", "Nearest real path"),
-        rows=rows,
-        notes=["`lld-guard stats --hints` makes a note for `AGENTS.md` of these and the rules above."],
-    )
-    return section if rows else None
+def _paths(figures: Figures, unit: str, show_all: bool) -> StatsSection:
+    rows = []
+    for each in figures.wrong_paths:
+        real = as_values([each.real] if each.real else [])
+        rows.append((each.pull_requests, each.pushes, as_values(each.guesses, show_all=show_all), real))
+    columns = (unit, "Pushes", "Guessed", "Nearest real path")
+    notes = ["`lld-guard stats --hints` makes a note for `AGENTS.md` of these and the rules above."]
+    return StatsSection("Paths guessed wrong more than once", columns=columns, rows=rows, notes=notes)
 
 
 def _green(figures: Figures) -> StatsSection | None:
@@ -194,15 +182,11 @@ def _green(figures: Figures) -> StatsSection | None:
             break
     else:
         ranges[f"over {max(_PUSH_RANGES)}"] = passed - ranges.total()
-    return StatsSection(
-        "Pushes to green",
-        lead,
-        ("Pushes", "Streaks"),
-        [(label, rate(number, passed)) for label, number in ranges.items() if number],
-        Chart("Streaks", [(f"{label} pushes", number) for label, number in ranges.items()]),
-        [f"{plural(green.lower_bounds, 'streak')} may have taken more: not every push has a record."]
-        * bool(green.lower_bounds),
-    )
+    rows = [(label, rate(number, passed)) for label, number in ranges.items() if number]
+    chart = Chart("Streaks", [(f"{label} pushes", number) for label, number in ranges.items()])
+    doubt = f"{plural(green.lower_bounds, 'streak')} may have taken more: not every push has a record."
+    notes = [doubt] if green.lower_bounds else []
+    return StatsSection("Pushes to green", lead, ("Pushes", "Streaks"), rows, chart, notes)
 
 
 def _breaker(figures: Figures, show_all: bool) -> StatsSection | None:
@@ -219,31 +203,22 @@ def _breaker(figures: Figures, show_all: bool) -> StatsSection | None:
     return StatsSection("The breaker", lead, ("Reason", "Openings", "What blocked then"), rows)
 
 
-def _not_own(figures: Figures) -> StatsSection | None:
+def _not_own(figures: Figures) -> StatsSection:
     rows = [(as_values(causes.split()), pushes) for causes, pushes in figures.not_own.items()]
     lead = f"{plural(sum(figures.not_own.values()), 'failed push', 'failed pushes')} counted as no attempt."
-    return (
-        StatsSection("Failures that were not the author's", lead, ("Cause", "Pushes"), rows) if rows else None
-    )
+    return StatsSection("Failures that were not the author's", lead, ("Cause", "Pushes"), rows)
 
 
-def _flaky(figures: Figures, unit: str) -> StatsSection | None:
-    rows = [
-        (as_values([t.test]), t.times, t.pull_requests, as_values([t.last_day])) for t in figures.flaky_tests
-    ]
-    columns = ("Test", "Passed when run again", unit, "Last seen")
-    return StatsSection("Flaky tests", columns=columns, rows=rows) if rows else None
+def _flaky(tests: Sequence[FlakyTest], unit: str) -> StatsSection:
+    rows = [(as_values([t.test]), t.times, t.pull_requests, as_values([t.last_day])) for t in tests]
+    return StatsSection("Flaky tests", "", ("Test", "Passed when run again", unit, "Last seen"), rows)
 
 
-def _waived(figures: Figures, unit: str, show_all: bool) -> StatsSection | None:
+def _waived(figures: Figures, unit: str, show_all: bool) -> StatsSection:
     rules = {each.code for each in figures.rules}
     rows = [
-        (
-            as_values([each.code]),
-            rate(each.pull_requests, each.out_of),
-            as_values(each.reasons, show_all=show_all),
-        )
-        for each in figures.waived
+        (as_values([w.code]), rate(w.pull_requests, w.out_of), as_values(w.reasons, show_all=show_all))
+        for w in figures.waived
     ]
     notes = [
         f"{quote(as_values([each.code]).shown[0])} is waived so often that it is probably wrong for this "
@@ -251,8 +226,7 @@ def _waived(figures: Figures, unit: str, show_all: bool) -> StatsSection | None:
         for each in figures.waived[:SHOWN]
         if each.is_doubtful and each.code in rules
     ]
-    columns = ("Code", f"{unit} that waived it", "Reasons")
-    return StatsSection("Waivers", columns=columns, rows=rows, notes=notes) if rows else None
+    return StatsSection("Waivers", "", ("Code", f"{unit} that waived it", "Reasons"), rows, notes=notes)
 
 
 def _logs(figures: Figures) -> StatsSection | None:
@@ -262,8 +236,6 @@ def _logs(figures: Figures) -> StatsSection | None:
     saved = logs.log_bytes - logs.summary_bytes
     # Rounded down, so that nothing reads as all of it.
     outcome = f"{1000 * saved // logs.log_bytes / 10:g}% less to read" if saved > 0 else "no saving"
-    return StatsSection(
-        "Log text saved",
-        f"{byte_size(logs.log_bytes)} of logs became {byte_size(logs.summary_bytes)} in "
-        f"{plural(logs.summaries, 'summary', 'summaries')}: {outcome}.",
-    )
+    sizes = f"{byte_size(logs.log_bytes)} of logs became {byte_size(logs.summary_bytes)}"
+    summaries = plural(logs.summaries, "summary", "summaries")
+    return StatsSection("Log text saved", f"{sizes} in {summaries}: {outcome}.")

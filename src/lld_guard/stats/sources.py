@@ -30,7 +30,7 @@ def usual_sources(start: Path, since: date | None) -> tuple[Sources, list[str]]:
         sources[LINEAGE_FOLDER] = _folder_files(root or start, LINEAGE_FOLDER, since)
     elif root is None:
         raise CouldNotCheckError(
-            f"there is no git repository here, and no {quote(LINEAGE_FOLDER)}; name a folder of records"
+            f"there is no git repository here, and no `{LINEAGE_FOLDER}`; name a folder of records"
         )
     return sources, notes
 
@@ -79,23 +79,18 @@ def _fetch_command(remotes: Sequence[str]) -> str:
 
 
 def _commit_files(root: Path, sha: str, since: date | None) -> Iterator[File]:
-    old = _committed_before(root, sha, since)
-    entries = {
-        p: e for p, e in git.tree(root, sha).items() if is_lineage(p) and p.endswith(".json") and p not in old
-    }
+    old, tree = _committed_before(root, sha, since), git.tree(root, sha)
+    entries = {p: e for p, e in tree.items() if is_lineage(p) and p.endswith(".json") and p not in old}
     sizes = git.blob_sizes(root, [entry.blob for entry in entries.values() if entry.kind == "file"])
-    batches: list[dict[str, str]] = [{}]
-    room = _BATCH_BYTES
+    batches: dict[int, dict[str, str]] = {}
+    total = 0
     for path, entry in entries.items():
         if entry.kind != "file" or sizes[entry.blob] > MAX_RECORD_BYTES:
             yield path, None
-            continue
-        if room < 0:
-            batches.append({})
-            room = _BATCH_BYTES
-        batches[-1][path] = entry.blob
-        room -= sizes[entry.blob]
-    for batch in batches:
+        else:
+            total += sizes[entry.blob]
+            batches.setdefault(total // _BATCH_BYTES, {})[path] = entry.blob
+    for batch in batches.values():
         contents = git.blobs(root, batch.values())
         yield from ((path, contents[blob]) for path, blob in batch.items())
 
