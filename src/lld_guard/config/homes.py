@@ -45,12 +45,6 @@ HOMES = (
 )
 PLAN_GLOBS = ("docs/plans/**/*.{md,mdx}", *(f"**/{home.glob}" for home in HOMES if home.family))
 """The part of the default `paths` that selects plans. These globs pass over templates and archives."""
-TOOL_FOLDERS = frozenset(
-    {
-        folder
-        for home in HOMES
-        if home.family and (folder := home.glob.partition("/")[0]) not in ("docs", "specs")
-    }
-    | {".beads", ".bmad-core", ".codex", ".gemini", "_bmad"}
-)
+_OWN_FOLDERS = {home.glob.partition("/")[0] for home in HOMES if home.family} - {"docs", "specs"}
+TOOL_FOLDERS = frozenset({*_OWN_FOLDERS, ".beads", ".bmad-core", ".codex", ".gemini", "_bmad"})
 """The folders at the root in which agents and their tools keep their own books."""

@@ -29,10 +29,7 @@ _ONE_OR_MANY = [{"type": "string"}, {"type": "array", "items": {"type": "string"
 class SettingsSection:
     """Keys are written with hyphens, and an unknown key is an error."""
 
-    __pydantic_config__: ClassVar = {
-        "extra": "forbid",
-        "alias_generator": lambda name: name.replace("_", "-"),
-    }
+    __pydantic_config__: ClassVar = {"extra": "forbid", "alias_generator": lambda n: n.replace("_", "-")}
 
     @classmethod
     def model_validate(cls, keys: Mapping[str, Any]) -> Self:
@@ -90,9 +87,8 @@ def _expand_short_profiles(value: object) -> object:
     """Read the short form `NAME: [GLOB, ...]`."""
     if not isinstance(value, dict):
         return value
-    return {
-        name: {"paths": own} if isinstance(own, str | list | None) else own for name, own in value.items()
-    }
+    short = {name: {"paths": own} for name, own in value.items() if isinstance(own, str | list | None)}
+    return value | short
 
 
 def bounded_globs(globs: _Globs) -> _Globs:
@@ -108,12 +104,10 @@ Handle = Annotated[str, Validated(limits={"pattern": r"^@?[A-Za-z0-9][\w-]*(/[\w
 Word = Annotated[str, Validated(limits={"strip_whitespace": True, "min_length": 1})]
 Words = Annotated[tuple[Word, ...], Validated(_one_or_many, json_schema={"anyOf": _ONE_OR_MANY})]
 Globs = Annotated[Words, Validated(after=bounded_globs)]
-Allowed = Annotated[
-    tuple[Word, ...], Validated(_all_or_some, json_schema={"anyOf": [{"type": "boolean"}, *_ONE_OR_MANY]})
-]
-RuleLevel = Annotated[
-    Level, Validated(_level, json_schema={"enum": [*get_args(Level), False, *_LEVEL_SPELLINGS]})
-]
+_ALL_OR_SOME = [{"type": "boolean"}, *_ONE_OR_MANY]
+Allowed = Annotated[tuple[Word, ...], Validated(_all_or_some, json_schema={"anyOf": _ALL_OR_SOME})]
+_LEVEL_WORDS = [*get_args(Level), False, *_LEVEL_SPELLINGS]
+RuleLevel = Annotated[Level, Validated(_level, json_schema={"enum": _LEVEL_WORDS})]
 
 
 @dataclass(frozen=True)

@@ -37,15 +37,12 @@ def validate(document: Node, source: str) -> Settings:
         problems: dict[Keys, tuple[int, str]] = {}
         for detail in error.errors(include_url=False):
             keys, node = _follow(document, detail["loc"])
-            problems.setdefault(
-                (*keys, detail["loc"][-1]) if detail["type"] == "missing" else keys,
-                (node.line, _explain(detail, keys, node)),
-            )
+            place = (*keys, detail["loc"][-1]) if detail["type"] == "missing" else keys
+            problems.setdefault(place, (node.line, _explain(detail, keys, node)))
         # Each side of a union complains. The one that got furthest is the one that was meant.
         outer = {keys[:length] for keys in problems for length in range(len(keys))}
-        lines = [
-            f"{source}:{line}: {text}" for line, text in sorted(problems[k] for k in problems.keys() - outer)
-        ]
+        inner = sorted(problems[keys] for keys in problems.keys() - outer)
+        lines = [f"{source}:{line}: {text}" for line, text in inner]
         if len(lines) > MAX_PROBLEMS_SHOWN:
             lines[MAX_PROBLEMS_SHOWN:] = [f"and {len(lines) - MAX_PROBLEMS_SHOWN:,} more"]
         raise UsageError("\n".join(lines)) from error

@@ -55,6 +55,7 @@ class _Branches:
         self._refs = git.branches(root)
         self._prefixes = [f"refs/remotes/{remote}/" for remote in dict.fromkeys(["origin", *self.remotes])]
         self._prefixes.append("refs/heads/")
+        self.has_fetched = any(ref.startswith("refs/remotes/") for ref in self._refs)
 
     def first_of(self, *names: str) -> str | None:
         """As a remote last had it, since a local copy may be stale or ahead."""
@@ -66,10 +67,6 @@ class _Branches:
         """Plain names, without the current branch and its copies on remotes."""
         names = {ref.removeprefix(p) for p in self._prefixes for ref in self._refs if ref.startswith(p)}
         return sorted(names - {self.current, "HEAD"})
-
-    @property
-    def has_fetched(self) -> bool:
-        return any(ref.startswith("refs/remotes/") for ref in self._refs)
 
 
 def _usual(root: Path, branches: _Branches, head: str | None) -> str | None:
@@ -83,9 +80,8 @@ def _usual(root: Path, branches: _Branches, head: str | None) -> str | None:
     if not (default and development):
         return default or development
     # With both, as in Git Flow, a branch goes back to the one that it left last.
-    left_default, left_development = (
-        git.merge_base(root, git.resolve(root, name), head) for name in (default, development)
-    )
+    left_default = git.merge_base(root, git.resolve(root, default), head)
+    left_development = git.merge_base(root, git.resolve(root, development), head)
     if left_default and left_development and left_default != left_development:
         return development if _leads_to(root, left_default, left_development) else default
     return default
@@ -112,9 +108,8 @@ def _why_none(root: Path, branches: _Branches) -> str:
         example = quote(f"--base {branches.first_of(others[0])}")
         return f"no branch here has a usual name for a base. Name the base, as in {example}."
     if branches.remotes and (branches.has_fetched or git.is_shallow(root) or not branches.current):
-        return (
-            f"this {'shallow ' if git.is_shallow(root) else ''}clone lacks the base branch. {_FETCH_BRANCH}"
-        )
+        clone = "shallow clone" if git.is_shallow(root) else "clone"
+        return f"this {clone} lacks the base branch. {_FETCH_BRANCH}"
     return ""
 
 

@@ -165,10 +165,9 @@ def resolve(root: Path, revision: str) -> str:
     """The SHA of the commit that a branch, tag or other revision names."""
     if sha := find_commit(root, revision):
         return sha
-    remote = f"origin/{revision}"
-    hint = (
-        f"did you mean {quote(remote)}?" if find_commit(root, remote) else "check its spelling, or fetch it"
-    )
+    hint = "check its spelling, or fetch it"
+    if find_commit(root, remote := f"origin/{revision}"):
+        hint = f"did you mean {quote(remote)}?"
     raise GitError(f"the revision {quote(revision)} does not exist in this repository; {hint}")
 
 
@@ -229,7 +228,11 @@ def conflicted_files(root: Path) -> list[str]:
 
 def differences(root: Path, *words: str, environment: Mapping[str, str] | None = None) -> list[Difference]:
     """Runs one of git's diff commands, which `words` must give with `--raw` and `-z`."""
-    return list(_differences(iter(_records(run(root, *words, environment=environment)))))
+    return list(_differences(run(root, *words, environment=environment)))
+
+
+def tree_differences(root: Path, *words: str) -> list[Difference]:
+    return differences(root, "diff-tree", "-r", "--raw", "-z", "--root", "--no-commit-id", *words)
 
 
 def patches(
@@ -242,15 +245,14 @@ def patches(
     listing, _, text = output.partition(b"\0\0")
     sections = text.decode(errors="replace").removesuffix("\n").split("\ndiff --git ")
     found: dict[str, str | None] = {}
-    for each, section in (
-        zip(_differences(iter(_records(listing + b"\0"))), sections, strict=False) if text else ()
-    ):
+    for each, section in zip(_differences(listing + b"\0"), sections, strict=False) if text else ():
         header, at, hunks = section.partition("\n@@ ")
         found[each.path] = None if "\nBinary files " in header else at[1:] + hunks
     return found
 
 
-def _differences(records: Iterator[str]) -> Iterator[Difference]:
+def _differences(listing: bytes) -> Iterator[Difference]:
+    records = iter(_records(listing))
     for about in records:
         _, mode, old_blob, blob, status = about.split(" ")
         kind = _CHANGE_KINDS.get(status[0], "modify")

@@ -30,7 +30,7 @@ class GitHistory:
     def commit(self, revision: str) -> Commit:
         if revision not in self._commits:
             (commit,) = self._log(git.resolve(self._root, revision), "-1")
-            found = self._diff(*commit.parents[:1], commit.sha)
+            found = git.tree_differences(self._root, *commit.parents[:1], commit.sha)
             self._commits[commit.sha] = replace(commit, paths=tuple(each.path for each in found))
             revision = commit.sha
         return self._commits[revision]
@@ -51,18 +51,13 @@ class GitHistory:
             commits.append(Commit(name, tuple(parents.split()), message.rstrip("\n"), date))
         return commits
 
-    def _diff(self, *words: str) -> list[git.Difference]:
-        return git.differences(
-            self._root, "diff-tree", "-r", "--raw", "-z", "--root", "--no-commit-id", *words
-        )
-
     def _tree(self, sha: str) -> Mapping[str, Entry]:
         """Lists the first tree whole, and makes each later one from the last."""
         if self._last_tree is None:
             entries = git.tree(self._root, sha)
         else:
             entries = dict(self._last_tree[1])
-            for each in self._diff(self._last_tree[0], sha):
+            for each in git.tree_differences(self._root, self._last_tree[0], sha):
                 entries.pop(each.path, None)
                 if each.kind != "delete":
                     entries[each.path] = Entry(each.entry_kind, each.blob)
@@ -71,19 +66,13 @@ class GitHistory:
 
     def _changes(self, before: str, after: str) -> Sequence[Change]:
         """Asks only for the patches that the last call did not need."""
-        found = self._diff("-M", before, after)
-        fresh = [each for each in found if (each.old_blob, each.blob) not in self._patches]
-        known = self._patches | (self._read_patches(before, after, fresh) if fresh else {})
-        self._patches = {(each.old_blob, each.blob): known.get((each.old_blob, each.blob)) for each in found}
+        found, known = git.tree_differences(self._root, "-M", before, after), self._patches
+        if fresh := [each for each in found if (each.old_blob, each.blob) not in known]:
+            paths = [git.to_disk(path) for each in fresh for path in (each.path, each.old_path) if path]
+            named = paths if len(paths) <= MAX_PATHS_NAMED else []
+            patches = git.patches(self._root, ("diff-tree", "-r", before, after), named)
+            known |= {(each.old_blob, each.blob): patches.get(each.path) for each in fresh}
+        self._patches = {(each.old_blob, each.blob): known[each.old_blob, each.blob] for each in found}
         return [
-            Change(each.path, each.kind, each.old_path, self._patches[each.old_blob, each.blob])
-            for each in found
+            Change(each.path, each.kind, each.old_path, known[each.old_blob, each.blob]) for each in found
         ]
-
-    def _read_patches(
-        self, before: str, after: str, wanted: Sequence[git.Difference]
-    ) -> dict[tuple[str, str], str | None]:
-        paths = [git.to_disk(path) for each in wanted for path in (each.path, each.old_path) if path]
-        named = paths if len(paths) <= MAX_PATHS_NAMED else []
-        patches = git.patches(self._root, ("diff-tree", "-r", before, after), named)
-        return {(each.old_blob, each.blob): patches.get(each.path) for each in wanted}

@@ -11,15 +11,7 @@ from lld_guard.repo.proposal import DOCUMENT_ENDINGS, MAX_EDITS, Listed, Removal
 MAX_COMMITS = 2000
 MAX_RENAMES_IN_A_ROW = 3
 # Binary files are searched too, since `.gitattributes` may call any file binary.
-_GREP = (
-    "grep",
-    "--text",
-    "-whoE",
-    "--no-line-number",
-    "--no-column",
-    "--no-color",
-    "--no-recurse-submodules",
-)
+_GREP = "grep --text -whoE --no-line-number --no-column --no-color --no-recurse-submodules -f -"
 
 _Commits = dict[str, tuple[str, str]]
 """Each commit with its first parent and its day, newest first."""
@@ -31,7 +23,7 @@ def find_names(root: Path, names: Collection[str], *where: str) -> dict[str, boo
     if not (pattern := "|".join(filter(is_word, names))):
         return {}
     documents = (f":(exclude,icase)*{ending}" for ending in DOCUMENT_ENDINGS)
-    words, environment = (*_GREP, "-f", "-", *where, "--", *documents), {"GIT_LITERAL_PATHSPECS": "0"}
+    words, environment = (*_GREP.split(), *where, "--", *documents), {"GIT_LITERAL_PATHSPECS": "0"}
     try:
         found = git.run(root, *words, stdin=pattern.encode(), environment=environment, may_find_nothing=True)
     except git.GitError:
@@ -111,9 +103,7 @@ def _removals(root: Path, commits: _Commits, paths: set[str]) -> dict[str, Remov
     renamed = {
         change.old_path: change.path
         for commit in set(deleted_by.values())
-        for change in git.differences(
-            root, "diff-tree", "-r", "--raw", "-z", "-M", commits[commit][0], commit
-        )
+        for change in git.tree_differences(root, "-M", commits[commit][0], commit)
         if change.old_path and deleted_by.get(change.old_path) == commit
     }
     return {path: Removal(sha, commits[sha][1], renamed.get(path, "")) for path, sha in deleted_by.items()}

@@ -48,9 +48,7 @@ class Worktree:
         """Every path that the working tree holds, ignored ones aside."""
         if self.base_name is None:
             return sorted(self.base)
-        gone = {
-            change.old_path or change.path for change in self.changes if change.kind in ("delete", "rename")
-        }
+        gone = {each.old_path or each.path for each in self.changes if each.kind in ("delete", "rename")}
         present = {change.path for change in self.changes if change.kind != "delete"}
         return sorted(self._before().keys() - gone | present)
 
@@ -69,13 +67,11 @@ class Worktree:
         return self.elsewhere.get(name) or self.root / git.to_disk(name)
 
     def read(self, paths: Collection[str], max_bytes: int) -> Mapping[str, bytes | Unread]:
-        found: dict[str, bytes | Unread] = {
-            path: draft if len(draft) <= max_bytes else Unread("too-large")
-            for path, draft in self.drafts.items()
-            if path in paths
-        }
+        found: dict[str, bytes | Unread] = {}
         for path in paths:
-            if path not in found and (not self.is_staged or path in self.elsewhere):
+            if (draft := self.drafts.get(path)) is not None:
+                found[path] = draft if len(draft) <= max_bytes else Unread("too-large")
+            elif not self.is_staged or path in self.elsewhere:
                 found[path] = self._read(path, max_bytes)
         wanted = [path for path in paths if found.get(path, _ABSENT) == _ABSENT]
         return found | self._read_objects(wanted, self._index if wanted else {}, max_bytes)
@@ -170,10 +166,8 @@ class Worktree:
         path = self.locate(name)
         if not path.is_relative_to(self.root) or {"..", ".git"} & set(path.relative_to(self.root).parts):
             return _ABSENT
-        for folder in path.relative_to(self.root).parents[:-1]:
-            if (self.root / folder).is_symlink():
-                return Unread("symlink")
-        return None
+        folders = (self.root / folder for folder in path.relative_to(self.root).parents[:-1])
+        return Unread("symlink") if any(map(Path.is_symlink, folders)) else None
 
 
 def open_worktree(start: Path, base: str | None = None, *, staged: bool = False) -> Worktree:

@@ -9,9 +9,7 @@ MAX_EDITS = 100
 """Of a design with so many, the first commit is not looked for."""
 _MAX_NAME_LENGTH = 200
 # As for `git grep`, a word is a run of ASCII letters, digits and underscores.
-_ALL_ELSE_TO_SPACES = bytes(
-    byte if bytes([byte]).isalnum() or byte == ord("_") else 32 for byte in range(256)
-)
+_ALL_ELSE_TO_SPACES = bytes(n if bytes([n]).isalnum() or n == ord("_") else ord(" ") for n in range(256))
 
 EntryKind = Literal["file", "symlink", "submodule", "folder"]
 ChangeKind = Literal["add", "modify", "delete", "rename"]

@@ -2,7 +2,7 @@
 
 import unicodedata
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import chain
@@ -113,10 +113,8 @@ class Tree:
     @cached_property
     def source_roots(self) -> list[str]:
         """The top directories that hold code, the fullest first."""
-        counts: defaultdict[str, int] = defaultdict(int)
-        for path in self.files:
-            if "/" in path and _is_code(path) and not is_test(path):
-                counts[path.partition("/")[0]] += 1
+        code = (path for path in self.files if "/" in path and _is_code(path) and not is_test(path))
+        counts = Counter(path.partition("/")[0] for path in code)
         return sorted(counts, key=lambda root: (-counts[root], root))
 
 
