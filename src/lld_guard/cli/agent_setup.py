@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from lld_guard.agents.agent import Agent
 from lld_guard.agents.hook import AGENTS
 from lld_guard.agents.installing import with_hooks, with_instructions
 from lld_guard.config.settings import BreakerSettings
@@ -37,34 +38,29 @@ class Merge:
 
 def merges(root: Path, names: Sequence[str], breaker: BreakerSettings) -> list[Merge]:
     found: dict[Path, Merge] = {}
-    for name in names:
-        agent = AGENTS[name]
-        path, before = _read(root, agent.hooks_file)
-        purpose = f"hooks that check what {agent.title} writes"
-        after = with_hooks(agent, before or b"", agent.hooks_file, breaker.budget)
-        found[path] = Merge(agent.hooks_file, purpose, path, before, after)
-
+    for agent in (AGENTS[name] for name in names):
+        hooks = _hooks(agent, root, breaker.budget)
+        found[hooks.path] = hooks
         path, before = _read(root, agent.instructions_file)
         start = before or b""
         if before is None and agent.instructions_file == "CLAUDE.md" and (root / "AGENTS.md").exists():
             # The team's instructions are there, and a file of Claude's own must not stand in for them.
             start = b"@AGENTS.md\n"
-        purpose = "check the design, and stop when told to"
-        found.setdefault(
-            path,
-            Merge(agent.instructions_file, purpose, path, before, with_instructions(start, breaker.label)),
-        )
+        purpose, after = "check the design, and stop when told to", with_instructions(start, breaker.label)
+        found.setdefault(path, Merge(agent.instructions_file, purpose, path, before, after))
     return list(found.values())
 
 
 def user_merges(names: Sequence[str]) -> list[Merge]:
-    found = []
-    for agent in (AGENTS[name] for name in dict.fromkeys(names)):
-        name = agent.user_hooks_path()
-        path, before = _read(None, name)
-        after = with_hooks(agent, before or b"", name, BreakerSettings().budget, is_users=True)
-        found.append(Merge(name, f"hooks that check what {agent.title} writes", path, before, after))
-    return found
+    return [_hooks(AGENTS[name], None, BreakerSettings().budget) for name in dict.fromkeys(names)]
+
+
+def _hooks(agent: Agent, root: Path | None, budget: int) -> Merge:
+    """With no `root`, they go into the person's own settings."""
+    name = agent.hooks_file if root else agent.user_hooks_path()
+    path, before = _read(root, name)
+    after = with_hooks(agent, before or b"", name, budget, is_users=root is None)
+    return Merge(name, f"hooks that check what {agent.title} writes", path, before, after)
 
 
 def path_warning() -> str:

@@ -1,7 +1,7 @@
 """The work of `check --fix`: rewrites designs until no certain fix is left."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -29,14 +29,11 @@ def fix(worktree: Worktree, check: Check) -> tuple[DesignResult, list[str]]:
         notes.append("The fixes are on disk only. Stage them with `git add`.")
     result = check(worktree)
     skipped = sorted(edited & {finding.file for finding in result.findings if finding.fix and finding.file})
-    return result, notes + [
-        f"{quote(name)} was not fixed, since it has unstaged changes." for name in skipped
-    ]
+    notes += (f"{quote(name)} was not fixed, since it has unstaged changes." for name in skipped)
+    return result, notes
 
 
-def _fix_on_disk(
-    worktree: Worktree, check: Check, skipped: Collection[str]
-) -> tuple[DesignResult, list[str]]:
+def _fix_on_disk(worktree: Worktree, check: Check, skipped: Container[str]) -> tuple[DesignResult, list[str]]:
     """One fix can make room for another, so this goes on until nothing changes."""
     result = check(worktree)
     fixed: defaultdict[str, Counter[str]] = defaultdict(Counter)
@@ -81,7 +78,6 @@ def _rewrite(path: Path, findings: Sequence[Finding]) -> bool | None:
     try:
         write_atomically(path, mended)
     except OSError as error:
-        raise CouldNotCheckError(
-            f"cannot fix {quote(str(path))}, which is unchanged: {error.strerror}"
-        ) from error
+        why = f"cannot fix {quote(str(path))}, which is unchanged: {error.strerror}"
+        raise CouldNotCheckError(why) from error
     return True

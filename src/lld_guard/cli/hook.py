@@ -15,15 +15,11 @@ EXAMPLES = """\
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("agent", choices=AGENTS, metavar="AGENT", help=", ".join(AGENTS))
-    parser.add_argument(
-        "--base", metavar="REV", help="what the change is against (default: the default branch)"
-    )
-    parser.add_argument(
-        "--user",
-        action="store_true",
-        help="for a person's hook: if the project has ours too, only one checks",
-    )
+    add = parser.add_argument
+    add("agent", choices=AGENTS, metavar="AGENT", help=", ".join(AGENTS))
+    add("--base", metavar="REV", help="what the change is against (default: the default branch)")
+    user = "for a person's hook: if the project has ours too, only one checks"
+    add("--user", action="store_true", help=user)
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -20,18 +20,12 @@ _MOST_CONTEXT = 100
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--name", metavar="STEP", help="the step's name: a title, and a hint at the tool")
-    parser.add_argument("--tool", metavar="TOOL", help=f"use only this parser: {', '.join(registry.TOOLS)}")
-    parser.add_argument(
-        "--context",
-        type=_line_count,
-        default=3,
-        metavar="N",
-        help="source lines to show either side of a failure, from tracked files; 0 for none (default: 3)",
-    )
-    parser.add_argument(
-        "--config", type=Path, metavar="FILE", help="settings (default: .github/lld-guard.yml)"
-    )
+    add = parser.add_argument
+    add("--name", metavar="STEP", help="the step's name: a title, and a hint at the tool")
+    add("--tool", metavar="TOOL", help=f"use only this parser: {', '.join(registry.TOOLS)}")
+    context = "source lines to show either side of a failure, from tracked files; 0 for none (default: 3)"
+    add("--context", type=_line_count, default=3, metavar="N", help=context)
+    add("--config", type=Path, metavar="FILE", help="settings (default: .github/lld-guard.yml)")
     output.add_arguments(parser, LOG_FORMATS)
 
 

@@ -40,9 +40,8 @@ def designs_in(worktree: Worktree, paths: Sequence[Path], settings: Settings) ->
         if not is_directory(worktree, path):
             names.append(name)
         elif name in worktree.elsewhere or (name and path.is_symlink()):
-            raise CouldNotCheckError(
-                f"the directory {quote(str(path))} is not part of {quote(str(worktree.root))}"
-            )
+            typed, root = quote(str(path)), quote(str(worktree.root))
+            raise CouldNotCheckError(f"the directory {typed} is not part of {root}")
         else:
             folders.append(name and f"{name}/")
     known = worktree.paths() if folders else []
@@ -57,7 +56,6 @@ def designs_in(worktree: Worktree, paths: Sequence[Path], settings: Settings) ->
 
 
 def nothing_matches(settings: Settings, where: str) -> str:
-    globs = (
-        "the default `paths`" if settings.paths == DEFAULT_PATHS else ", ".join(map(quote, settings.paths))
-    )
+    is_default = settings.paths == DEFAULT_PATHS
+    globs = "the default `paths`" if is_default else ", ".join(map(quote, settings.paths))
     return f"No file that matches {globs} {where}."

@@ -23,12 +23,8 @@ EXAMPLES = """\
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add(
-        "issue",
-        type=_issue,
-        metavar="ISSUE",
-        help="the issue that it is for: a number, or a key such as PLAT-12",
-    )
+    issue = "the issue that it is for: a number, or a key such as PLAT-12"
+    add("issue", type=_issue, metavar="ISSUE", help=issue)
     add("title", nargs="+", metavar="TITLE", help="what is to be built")
     add("--profile", metavar="NAME", help="the kind of design (default: as the settings say, else feature)")
     add("--output", type=Path, metavar="FILE", help="where to write it (default: where the settings look)")
@@ -39,9 +35,8 @@ def _issue(word: str) -> int | str:
     if re.fullmatch(KEY, word, re.IGNORECASE | re.ASCII):
         return word.upper()
     if not re.fullmatch(r"#?[0-9]{1,9}", word) or not int(word.lstrip("#")):
-        raise argparse.ArgumentTypeError(
-            f"{word!r} is not an issue number, such as 41, or a tracker's key, such as PLAT-12"
-        )
+        wanted = "an issue number, such as 41, or a tracker's key, such as PLAT-12"
+        raise argparse.ArgumentTypeError(f"{word!r} is not {wanted}")
     return int(word.lstrip("#"))
 
 
@@ -63,11 +58,8 @@ def run(arguments: argparse.Namespace) -> int:
     _create(file, skeleton(arguments.issue, title, profile, names_profile=names_profile))
     print(terminal(f"Wrote {name}. Fill in each {{slot}}, then run `lld-guard check`."))
     if profile.name != chosen and not names_profile:
-        print(
-            terminal(
-                f"To be sure that it is checked as {quote(profile.name)}, set `profile` in the settings."
-            )
-        )
+        advice = f"To be sure that it is checked as {quote(profile.name)}, set `profile` in the settings."
+        print(terminal(advice))
     return ExitCode.PASS
 
 

@@ -53,8 +53,9 @@ def progress(total: int | None, unit: str) -> Iterator[Callable[..., None]]:
         return
     from tqdm import tqdm
 
+    is_bytes = unit == "B"
     with tqdm(
-        total=total, unit=unit, unit_scale=unit == "B", delay=_SECONDS_BEFORE_PROGRESS, leave=False
+        total=total, unit=unit, unit_scale=is_bytes, delay=_SECONDS_BEFORE_PROGRESS, leave=False
     ) as bar:
 
         def show(done: int, total: int | None = None) -> None:

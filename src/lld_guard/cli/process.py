@@ -29,50 +29,38 @@ class ProcessExit(NamedTuple):
 def run(command: Sequence[str], sinks: Sequence[IO[bytes]]) -> ProcessExit:
     """Both of its streams go to every sink, in the order in which it wrote them."""
     # On Windows, `npm` is `npm.cmd`, which only this look-up finds.
-    program = shutil.which(command[0]) or command[0]
+    words = [shutil.which(command[0]) or command[0], *command[1:]]
     try:
-        child = subprocess.Popen(
-            [program, *command[1:]], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, bufsize=0
-        )
+        child = subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, bufsize=0)
     except OSError as error:
         missing = isinstance(error, FileNotFoundError)
         reason = "command not found" if missing else error.strerror
         sinks[0].write(f"{command[0]}: {reason}\n".encode(errors="replace"))
         return ProcessExit(NOT_FOUND if missing else NOT_EXECUTABLE)
 
+    open_sinks, writing = list(sinks), threading.Lock()
     with _forwarding(child) as received:
-        copier = _Copier(child, sinks)
+        copier = threading.Thread(target=_copy, args=(child.stdout, open_sinks, writing), daemon=True)
         copier.start()
         code = child.wait()
         # A server that the command left running holds the pipe open for ever.
         copier.join(_SECONDS_TO_DRAIN)
-        copier.stop()
+        with writing:
+            open_sinks.clear()
     if code < 0:
         return ProcessExit(128 - code, signal.strsignal(-code) or f"signal {-code}", bool(received))
     return ProcessExit(code, interrupted=bool(received))
 
 
-class _Copier(threading.Thread):
-    def __init__(self, child: "subprocess.Popen[bytes]", sinks: Sequence[IO[bytes]]) -> None:
-        super().__init__(daemon=True)
-        self._pipe = child.stdout
-        self._sinks = sinks
-        self._writing = threading.Lock()
-
-    def run(self) -> None:
-        assert self._pipe
-        with self._pipe:
-            while chunk := self._pipe.read(BLOCK):
-                with self._writing:
-                    for sink in self._sinks:
-                        # Whatever becomes of a sink, the pipe must be emptied, or the command would block.
-                        with contextlib.suppress(OSError):
-                            sink.write(chunk)
-                            sink.flush()
-
-    def stop(self) -> None:
-        with self._writing:
-            self._sinks = ()
+def _copy(pipe: IO[bytes], sinks: Sequence[IO[bytes]], writing: threading.Lock) -> None:
+    with pipe:
+        while chunk := pipe.read(BLOCK):
+            with writing:
+                for sink in sinks:
+                    # Whatever becomes of a sink, the pipe must be emptied, or the command would block.
+                    with contextlib.suppress(OSError):
+                        sink.write(chunk)
+                        sink.flush()
 
 
 @contextlib.contextmanager

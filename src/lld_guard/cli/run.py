@@ -27,17 +27,12 @@ _LONGEST_TITLE = 80
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s [options] -- COMMAND..."
-    parser.add_argument(
-        "--state-file", type=Path, metavar="FILE", help="also write the result there, as YAML"
-    )
-    parser.add_argument(
-        "--tee", action="store_true", help="copy the raw output to standard error as it comes"
-    )
+    add = parser.add_argument
+    add("--state-file", type=Path, metavar="FILE", help="also write the result there, as YAML")
+    add("--tee", action="store_true", help="copy the raw output to standard error as it comes")
     tracking.add_arguments(parser)
     log_options.add_arguments(parser)
-    parser.add_argument(
-        "command", nargs=argparse.REMAINDER, metavar="COMMAND", help="run as is, with no shell"
-    )
+    add("command", nargs=argparse.REMAINDER, metavar="COMMAND", help="run as is, with no shell")
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -46,9 +41,8 @@ def run(arguments: argparse.Namespace) -> int:
         raise UsageError("name the command to run: lld-guard run -- npm test")
     summarizer = log_options.Summarizer(arguments)
     typed = redact(shlex.join(command))
-    if arguments.state_file:
-        # The last run's state must not outlive a run that is killed.
-        _write(arguments.state_file, Report.failed(f"{typed} has not finished"))
+    # The last run's state must not outlive a run that is killed.
+    _write_state(arguments.state_file, Report.failed(f"{typed} has not finished"))
 
     with tempfile.TemporaryFile() as log:
         outcome = process.run(command, [log, sys.stderr.buffer] if arguments.tee else [log])
@@ -67,18 +61,15 @@ def run(arguments: argparse.Namespace) -> int:
         except (GuardError, OSError) as error:
             # The command has run, and its summary must not be lost with the history.
             output.print_report(report, arguments)
-            if arguments.state_file:
-                _write(arguments.state_file, report)
+            _write_state(arguments.state_file, report)
             if isinstance(error, GuardError):
                 raise
             raise CouldNotCheckError(f"the history of `--track` was not written: {error}") from error
-    is_unearned = any(f.code == NO_TESTS for f in report.findings) or any(
-        r.how != "fixed" for r in report.resolved
-    )
+    has_no_tests = any(finding.code == NO_TESTS for finding in report.findings)
+    is_unearned = has_no_tests or any(each.how != "fixed" for each in report.resolved)
     if outcome.code or arguments.format != "text" or is_unearned:
         output.print_report(report, arguments)
-    if arguments.state_file:
-        _write(arguments.state_file, report)
+    _write_state(arguments.state_file, report)
     return ExitCode.BREAKER_OPEN if report.status is Status.NEEDS_HUMAN else outcome.code
 
 
@@ -88,7 +79,9 @@ def _history_name(command: str) -> str:
     return f"{words[:24].strip('-') or 'run'}-{fingerprint(command)[:6]}"
 
 
-def _write(path: Path, report: Report) -> None:
+def _write_state(path: Path | None, report: Report) -> None:
+    if path is None:
+        return
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(render(report, "yaml", Style()), encoding="utf-8", newline="\n")

@@ -29,18 +29,10 @@ EXAMPLES = """\
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "sources",
-        metavar="SOURCE",
-        nargs="*",
-        help="a folder or a revision to read (default: the branch lld-guard/lineage, and docs/lineage)",
-    )
-    parser.add_argument(
-        "--hints", action="store_true", help="print a short note for AGENTS.md or a drafting prompt instead"
-    )
-    parser.add_argument(
-        "--since", type=_day, metavar="DAY", help="count only from this day, as 2026-03-01, 14d or 4w"
-    )
+    add, usual = parser.add_argument, "the branch lld-guard/lineage, and docs/lineage"
+    add("sources", metavar="SOURCE", nargs="*", help=f"a folder or a revision to read (default: {usual})")
+    add("--hints", action="store_true", help="print a short note for AGENTS.md or a drafting prompt instead")
+    add("--since", type=_day, metavar="DAY", help="count only from this day, as 2026-03-01, 14d or 4w")
     output.add_arguments(parser, ("text", "json", "markdown"))
 
 

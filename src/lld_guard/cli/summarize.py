@@ -19,15 +19,10 @@ EXAMPLES = """\
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "logs", nargs="*", metavar="LOG", help="logs or reports; none, or -, reads standard input"
-    )
-    parser.add_argument(
-        "--root", default=".", metavar="DIR", help="the directory the tool ran in; need not exist"
-    )
-    parser.add_argument(
-        "--exit-code", type=int, metavar="N", help="the tool's exit code; without it, the output decides"
-    )
+    add = parser.add_argument
+    add("logs", nargs="*", metavar="LOG", help="logs or reports; none, or -, reads standard input")
+    add("--root", default=".", metavar="DIR", help="the directory the tool ran in; need not exist")
+    add("--exit-code", type=int, metavar="N", help="the tool's exit code; without it, the output decides")
     log_options.add_arguments(parser)
 
 

@@ -3,6 +3,7 @@
 import argparse
 import errno
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from lld_guard.config.settings import Settings
@@ -13,16 +14,9 @@ from lld_guard.report.model import Report
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--track",
-        action="store_true",
-        help="count each failing run as an attempt, write its lineage, and exit 3 on a loop",
-    )
-    parser.add_argument(
-        "--reset",
-        action="store_true",
-        help="close the breaker, also that of the hooks; this run is no attempt",
-    )
+    flag = partial(parser.add_argument, action="store_true")
+    flag("--track", help="count each failing run as an attempt, write its lineage, and exit 3 on a loop")
+    flag("--reset", help="close the breaker, also that of the hooks; this run is no attempt")
 
 
 def failures(root: Path) -> list[PastError]:
