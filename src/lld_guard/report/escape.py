@@ -79,11 +79,8 @@ def workflow_command(name: str, message: str, **properties: object) -> str:
     def data(value: object) -> str:
         return printable(str(value)).replace("##[", "## [").replace("%", "%25").replace("\n", "%0A")
 
-    pairs = ",".join(
-        f"{key}={data(value).replace(':', '%3A').replace(',', '%2C')}"
-        for key, value in properties.items()
-        if value is not None
-    )
+    given = {key: data(value) for key, value in properties.items() if value is not None}
+    pairs = ",".join(f"{key}={value.replace(':', '%3A').replace(',', '%2C')}" for key, value in given.items())
     return f"::{name}{' ' if pairs else ''}{pairs}::{data(message)}"
 
 

@@ -51,9 +51,8 @@ def _workflow_commands(report: Report) -> str:
     commands = []
     # First, so that it is among those ten.
     if headline := report.error or report.advice:
-        commands.append(
-            workflow_command("error" if report.exit_code else "notice", headline, title="lld-guard")
-        )
+        level = "error" if report.exit_code else "notice"
+        commands.append(workflow_command(level, headline, title="lld-guard"))
     commands += map(_annotation, report.findings)
     commands += [workflow_command("notice", note, title="lld-guard") for note in report.notes]
     return "".join(f"{command}\n" for command in commands)

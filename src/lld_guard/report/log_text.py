@@ -101,12 +101,8 @@ def _group(alike: list[Finding], limit: int | None, style: Style, *, with_detail
         yield _line(f"  {line}", style)
     width = len(str(first.excerpt[-1][0])) if first.excerpt else 0
     for number, line in first.excerpt:
-        at_fault = number == first.line
-        yield _line(
-            f"  {'>' if at_fault else ' '} {number:>{width}} | {line}".rstrip(),
-            style,
-            "" if at_fault else DIM,
-        )
+        mark, colour = (">", "") if number == first.line else (" ", DIM)
+        yield _line(f"  {mark} {number:>{width}} | {line}".rstrip(), style, colour)
 
 
 def _place(finding: Finding) -> str:

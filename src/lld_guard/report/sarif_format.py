@@ -23,12 +23,8 @@ Json = dict[str, Any]
 def render(report: Report, style: Style) -> str:
     findings = [*report.findings, *(finding for finding, _ in report.waived)]
     notifications = [("error", report.error), ("note", report.advice), *(("note", n) for n in report.notes)]
-    invocation = {
-        "executionSuccessful": report.error is None,
-        "toolExecutionNotifications": [
-            {"level": level, "message": _message(text)} for level, text in notifications if text
-        ],
-    }
+    said = [{"level": level, "message": _message(text)} for level, text in notifications if text]
+    invocation = {"executionSuccessful": report.error is None, "toolExecutionNotifications": said}
     examples = {finding.code: finding for finding in findings}
     rules = [_rule(examples[code]) for code in sorted(examples)]
     run: Json = {
@@ -104,9 +100,8 @@ def _artifact(path: str) -> Json:
     encoded = urllib.parse.quote(path, errors="surrogateescape")
     if re.match("[A-Za-z]:/", path):
         return {"uri": f"file:///{encoded.replace('%3A', ':', 1)}"}
-    return (
-        {"uri": f"file://{encoded}"} if path.startswith("/") else {"uri": encoded, "uriBaseId": "%SRCROOT%"}
-    )
+    is_absolute = path.startswith("/")
+    return {"uri": f"file://{encoded}"} if is_absolute else {"uri": encoded, "uriBaseId": "%SRCROOT%"}
 
 
 def _replacement(fix: Fix) -> Json:

@@ -5,16 +5,8 @@ from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
-from jinja2 import (
-    BaseLoader,
-    ChoiceLoader,
-    FileSystemLoader,
-    PrefixLoader,
-    StrictUndefined,
-    TemplateNotFound,
-    nodes,
-)
-from jinja2.environment import Environment
+import jinja2
+from jinja2 import ChoiceLoader, Environment, FileSystemLoader, FunctionLoader, PrefixLoader, nodes
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from markupsafe import Markup
 
@@ -34,8 +26,8 @@ _FENCE_OR_BLANKS = regex(r"^( *)(`{3,})\w*\n(?:.*\n)*?\1\2$|\n{3,}", re.MULTILIN
 class Templates:
     def __init__(self, overrides: Mapping[str, str] | None = None) -> None:
         built_in = FileSystemLoader(_FOLDER)
+        loaders = [FunctionLoader(self._override), PrefixLoader({BUILT_IN_PREFIX: built_in}), built_in]
         self._ours = _built_in()
-        loaders = [_Overrides(overrides or {}), PrefixLoader({BUILT_IN_PREFIX: built_in}), built_in]
         self._theirs = _environment(ChoiceLoader(loaders)) if overrides else None
         self._overrides = overrides or {}
         self.problems: dict[str, str] = {}
@@ -54,7 +46,7 @@ class Templates:
     def _compile(self, name: str) -> None:
         try:
             self._ours.get_template(name)
-        except TemplateNotFound:
+        except jinja2.TemplateNotFound:
             if not any(name in source for source in self._overrides.values()):
                 self.problems[name] = f"The template {quote(name)} is not used: none of ours has that name."
             return
@@ -66,20 +58,13 @@ class Templates:
     def _complain(self, name: str, error: Exception) -> None:
         line = f" at line {error.lineno}" if hasattr(error, "lineno") else ""
         cause = quote(f"{type(error).__name__}: {error}"[:200])
-        self.problems[name] = (
-            f"The template {quote(name)} is broken{line}, so the built-in one is used: {cause}."
-        )
+        problem = f"The template {quote(name)} is broken{line}, so the built-in one is used: {cause}."
+        self.problems[name] = problem
 
-
-class _Overrides(BaseLoader):
-    def __init__(self, sources: Mapping[str, str]) -> None:
-        self._sources = sources
-
-    def get_source(self, environment: Environment, template: str) -> tuple[str, None, None]:
-        if template not in self._sources:
-            raise TemplateNotFound(template)
-        source = self._sources[template]
-        body = environment.parse(source).body
+    def _override(self, name: str) -> str | None:
+        if (source := self._overrides.get(name)) is None:
+            return None
+        body = self._ours.parse(source).body
         has_text = any(
             not isinstance(part, nodes.TemplateData) or part.data.strip()
             for node in body
@@ -89,8 +74,8 @@ class _Overrides(BaseLoader):
         kinds = {type(node) for node in body}
         if nodes.Block in kinds and nodes.Extends not in kinds and not has_text:
             # A file of nothing but blocks can only mean to replace those blocks in ours.
-            source = f'{{% extends "{BUILT_IN_PREFIX}/{template}" %}}{source}'
-        return source, None, None
+            return f'{{% extends "{BUILT_IN_PREFIX}/{name}" %}}{source}'
+        return source
 
 
 @cache
@@ -98,12 +83,12 @@ def _built_in() -> Environment:
     return _environment(FileSystemLoader(_FOLDER))
 
 
-def _environment(loader: BaseLoader) -> Environment:
+def _environment(loader: jinja2.BaseLoader) -> Environment:
     environment = ImmutableSandboxedEnvironment(
         loader=loader,
         autoescape=True,
         finalize=_as_markdown,
-        undefined=StrictUndefined,
+        undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,

@@ -17,13 +17,12 @@ from lld_guard.report.model import Report, Status
 def render(report: Report, style: Style) -> str:
     style = replace(style, colour=False)
     summary = log_text.headline(report) if report.error is None else f"Could not check: {report.error}"
+    failures = log_text.failures(report, style) if report.blocking else ()
     state = {
         "status": report.status.value,
         "summary": terminal(summary),
         "agentPrompt": terminal(_prompt(report, style)),
-        "failedStepOutput": "".join(
-            f"{line}\n" for line in log_text.failures(report, style) if report.blocking
-        ),
+        "failedStepOutput": "".join(f"{line}\n" for line in failures),
         "rerun": [terminal(command) for command in report.log.rerun] if report.log else [],
         "notes": [terminal(note) for note in report.notes],
     }
@@ -46,6 +45,5 @@ def _prompt(report: Report, style: Style) -> str:
     advice = dict.fromkeys(finding.guidance for finding in report.blocking[:SHOWN])
     then = "Then run the commands under rerun." if report.log.rerun else "Then run the step again."
     # Nothing from the log goes in here, so that the prompt itself can be trusted.
-    return " ".join(
-        filter(None, [f"Fix the failures{step} in failedStepOutput.", data, *advice, then, report.advice])
-    )
+    sentences = [f"Fix the failures{step} in failedStepOutput.", data, *advice, then, report.advice]
+    return " ".join(filter(None, sentences))
