@@ -15,6 +15,7 @@ from lld_guard.patterns import regex, words_of
 
 MASK = "[redacted]"
 Value = TypeVar("Value")
+Span = tuple[int, int]
 
 _TOKEN = (
     r"(?<![A-Za-z0-9])(?P<secret>"
@@ -70,25 +71,18 @@ _BEARER = r"\bBearer (?P<secret>(?=[\w+/=.~-]{0,60}\d)[\w+/=.~-]{16,})"
 _COOKIE = r"(?i)\bcookie[\"']?: {0,9}[\"']?(?P<secret>[\w.-]{1,80}=[^\n\"'`]{8,})"
 
 # A pattern is compiled and run only for text that holds one of its clues, in lower case.
-_SHAPES = tuple(
-    (tuple(clues.split()), pattern)
-    for clues, pattern in (
-        ("-----begin", _PRIVATE_KEY),
-        (_TOKEN_CLUES, _TOKEN),
-        ("://", _URL),
-        ("://", _URL_USER),
-        ("sig", _QUERY),
-        ("hooks", _WEBHOOK),
-        ("/bot :aa", _TELEGRAM_BOT),
-        ("authorization", _HEADER),
-        ("bearer", _BEARER),
-        ("cookie", _COOKIE),
-    )
+_SHAPES = (
+    (("-----begin",), _PRIVATE_KEY),
+    (tuple(_TOKEN_CLUES.split()), _TOKEN),
+    (("://",), _URL),
+    (("://",), _URL_USER),
+    (("sig",), _QUERY),
+    (("hooks",), _WEBHOOK),
+    (("/bot", ":aa"), _TELEGRAM_BOT),
+    (("authorization",), _HEADER),
+    (("bearer",), _BEARER),
+    (("cookie",), _COOKIE),
 )
-
-
-Span = tuple[int, int]
-
 
 _NAME_CLUES = ("pass", "pwd", "secret", "token", "key", "auth", "credential", "signature")
 """Every name of a secret holds one of these, in some letter case."""

@@ -31,6 +31,7 @@ _MAX_TEXT = 300
 _ALIKE = 0.6
 _MAX_COMMITS = 2
 _DODGES = ("test-removed", "test-skipped", "silenced", "weakened")
+_Documents = Mapping[str, DocumentResult]
 
 
 class Earlier(NamedTuple):
@@ -82,10 +83,9 @@ def _compare(errors: Sequence[PastError], then: Earlier, now: Proposal) -> Itera
 
 def _way(weakening: Weakening, error: PastError) -> How:
     name = (error.test or "").rpartition("::")[2].partition("[")[0]
-    is_deselected = weakening.kind.target == "setting" or (
-        weakening.kind == NARROWED and name in weakening.subject
-    )
-    return "test-skipped" if name and is_deselected else weakening.kind.how
+    kind = weakening.kind
+    is_deselected = kind.target == "setting" or (kind == NARROWED and name in weakening.subject)
+    return "test-skipped" if name and is_deselected else kind.how
 
 
 def files_to_compare(paths: Collection[str], errors: Sequence[PastError]) -> list[str]:
@@ -137,22 +137,19 @@ def trace(
     current = {_key(each): each for each in (_remember(error, documents, push) for error in errors)}
     prints = {(error.file, error.fingerprint) for error in current.values()}
     gone = [e for e in past.errors if _key(e) not in current and (e.file, e.fingerprint) not in prints]
-    gone = [_ended(e, state, report, push) for e in _with_successors(gone, documents, dict(past.documents))]
+    gone = [_ended(e, state, report, push) for e in _with_successors(gone, documents, past)]
     unproven = [error.test or "" for error in gone if error.sha and not error.how]
     resolved = (
-        Resolved(
-            error.code, error.file, error.path, _how_it_ended(error, report, documents, push), error.test
-        )
-        for error in gone
-        if error.how or not error.sha
+        Resolved(each.code, each.file, each.path, _how_it_ended(each, report, documents, push), each.test)
+        for each in gone
+        if each.how or not each.sha
     )
     report = replace(report, resolved=tuple(resolved), has_unproven=bool(unproven))
     if unseen := sorted({*unproven} - {error.test for error in errors}):
         report = report.with_notes(f"{listing(unseen)} failed earlier, and may not have run this time.")
     if not report.blocking and (held := [each.test or each.code for each in gone if each.holds_breaker]):
-        why = (
-            f"The breaker stays open until a person resets it, since {listing(held)} went away without a fix."
-        )
+        names = listing(held)
+        why = f"The breaker stays open until a person resets it, since {names} went away without a fix."
         report = replace(report, verdict=Verdict(state.history)).with_notes(why)
     kept = (*gone, *current.values())
     failing = {error.file for error in errors}
@@ -182,7 +179,7 @@ def _ended(error: PastError, state: State, report: Report, push: Push) -> PastEr
     return replace(error, how=how, holds_breaker=holds, sha="" if is_final else error.sha)
 
 
-def _remember(error: Finding, documents: Mapping[str, DocumentResult], push: Push) -> PastError:
+def _remember(error: Finding, documents: _Documents, push: Push) -> PastError:
     document = documents.get(error.file or "")
     return PastError(
         error.fingerprint,
@@ -217,11 +214,9 @@ def _hash(path: str) -> str:
     return fingerprint(path)[:_HASH]
 
 
-def _with_successors(
-    errors: Sequence[PastError], documents: Mapping[str, DocumentResult], before: Mapping[str, str]
-) -> Iterator[PastError]:
+def _with_successors(errors: Sequence[PastError], documents: _Documents, past: Past) -> Iterator[PastError]:
     """At the push that takes an error's row away, see which new row stands for it."""
-    taken: set[RowResult] = set()
+    before, taken = dict(past.documents), set[RowResult]()
     for error in errors:
         document = documents.get(error.file or "")
         if not document or not error.path or error.became is not None or _rows_for(error.path, document):
@@ -260,9 +255,7 @@ def _rows_for(path: str, document: DocumentResult) -> list[RowResult]:
     return [row for row in document.rows if row.path and row.path.rstrip("/") == path.rstrip("/")]
 
 
-def _how_it_ended(
-    error: PastError, report: Report, documents: Mapping[str, DocumentResult], push: Push
-) -> How:
+def _how_it_ended(error: PastError, report: Report, documents: _Documents, push: Push) -> How:
     def is_among(findings: Sequence[Finding]) -> bool:
         parts = (part for finding in findings for part in finding.per_path)
         alike = (each for each in parts if each.code == error.code and error.file in (None, each.file))
@@ -289,11 +282,8 @@ def _how_row_ended(error: PastError, path: str, document: DocumentResult) -> How
     declared = [row for row in rows if row.strength == "declared"]
     if not declared:
         return "dropped"
-    if (
-        declared[0].path != path
-        and _is_glob_or_folder(declared[0])
-        and not (is_glob(path) or path.endswith("/"))
-    ):
+    was_wide = is_glob(path) or path.endswith("/")
+    if declared[0].path != path and _is_glob_or_folder(declared[0]) and not was_wide:
         return "widened"
     was_to_exist = error.code == "path-missing"
     return "made-add" if was_to_exist and any(row.change == "add" for row in declared) else None

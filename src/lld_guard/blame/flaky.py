@@ -57,11 +57,8 @@ def learn(state: State, log: LogResult, trial: Trial, today: date, pull: int | N
         for job in each.jobs or (trial.job,)
     ]
     kept = dict.fromkeys([*(each for each in earlier if each not in passed), *failing])
-    return replace(
-        state,
-        failed_tests=tuple(kept)[: 4 * MAX_TESTS],
-        flakes=recent((*state.flakes, *new), today)[-MAX_TESTS:],
-    )
+    flakes = recent((*state.flakes, *new), today)[-MAX_TESTS:]
+    return replace(state, failed_tests=tuple(kept)[: 4 * MAX_TESTS], flakes=flakes)
 
 
 def _failed_tests(findings: Iterable[Finding]) -> list[Finding]:

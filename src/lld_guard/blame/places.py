@@ -44,6 +44,5 @@ class Edits:
             return True
         # Some runners name a test by its class or its package, and give no file.
         is_in_package = any(f"/{place}".endswith(tuple(self._test_folders)) for place in finding.trace)
-        return is_in_package or (
-            not finding.file and not self._test_stems.isdisjoint(_WORD.findall(finding.test or ""))
-        )
+        is_by_class = not finding.file and not self._test_stems.isdisjoint(_WORD.findall(finding.test or ""))
+        return is_in_package or is_by_class

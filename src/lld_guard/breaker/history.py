@@ -33,13 +33,8 @@ class Mark:
     @classmethod
     def of(cls, finding: Finding) -> "Mark":
         place = (finding.file if finding.tool else finding.subject) or ""
-        return cls(
-            finding.fingerprint,
-            shorten(finding.code, _MAX_TEXT),
-            shorten(place, _MAX_TEXT),
-            shorten(finding.message, _MAX_TEXT),
-            finding.shortfall,
-        )
+        code, place, message = (shorten(text, _MAX_TEXT) for text in (finding.code, place, finding.message))
+        return cls(finding.fingerprint, code, place, message, finding.shortfall)
 
 
 @dataclass(frozen=True, slots=True)

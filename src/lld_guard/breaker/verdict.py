@@ -151,12 +151,8 @@ def find_reason(attempts: Sequence[Attempt], settings: BreakerSettings) -> Reaso
         return Reason.CONFLICT if find_conflict(attempts) else Reason.OSCILLATION
     if fruitless_run(attempts) >= settings.repetition:
         return Reason.REPETITION
-    if (
-        _run(attempts, lambda before, after: after.count >= before.count and not after.is_closer)
-        >= settings.stall
-    ):
-        return Reason.STALL
-    return None
+    stalled = _run(attempts, lambda before, after: after.count >= before.count and not after.is_closer)
+    return Reason.STALL if stalled >= settings.stall else None
 
 
 def fruitless_run(attempts: Sequence[Attempt]) -> int:

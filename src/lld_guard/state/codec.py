@@ -60,9 +60,7 @@ def decode(text: str) -> State:
 def _is_plausible(state: State) -> bool:
     attempts = state.history.attempts
     numbers = [state.revision, state.decisions.resets, state.history.excused_heads, *state.drafts.values()]
-    numbers += [
-        number for attempt in attempts for number in (attempt.number - 1, attempt.count, attempt.fixed)
-    ]
+    numbers += (number for each in attempts for number in (each.number - 1, each.count, each.fixed))
     return (
         all(0 <= number < _MAX_NUMBER for number in numbers)
         and len(attempts) <= MAX_ATTEMPTS_KEPT
@@ -83,9 +81,8 @@ def _ever_smaller(state: State) -> Iterator[State]:
     for index, attempt in enumerate(attempts):
         is_newest = index == len(attempts) - 1
         while marks := attempts[index].marks:
-            attempts[index] = replace(
-                attempt, marks=marks[: len(marks) // 2] if is_newest else (), has_every_place=False
-            )
+            kept = marks[: len(marks) // 2] if is_newest else ()
+            attempts[index] = replace(attempt, marks=kept, has_every_place=False)
             state = replace(state, history=replace(state.history, attempts=tuple(attempts)))
             yield state
     while state.failed_tests or state.flakes:

@@ -131,10 +131,8 @@ class State:
     """The last commit that failed only for reasons that were not its author's."""
 
     def with_event(self, event: Event, sha: str) -> "State":
-        revision = self.revision + 1
-        return replace(
-            self, revision=revision, unsaved=(*self.unsaved, replace(event, revision=revision, sha=sha))
-        )
+        event = replace(event, revision=self.revision + 1, sha=sha)
+        return replace(self, revision=event.revision, unsaved=(*self.unsaved, event))
 
     def with_decisions(self, decisions: Decisions) -> "State":
         """Take on newer decisions. A reset that this name has not seen clears its history."""
@@ -148,19 +146,17 @@ class State:
     def reset(self, by: str, reason: str, sha: str) -> "State":
         state = self.with_decisions(replace(self.decisions, resets=self.decisions.resets + 1))
         reset_by = tuple(dict.fromkeys(filter(None, (*self.decisions.reset_by, by))))
-        return replace(state, decisions=replace(state.decisions, reset_by=reset_by)).with_event(
-            Event("reset", by, reason), sha
-        )
+        state = replace(state, decisions=replace(state.decisions, reset_by=reset_by))
+        return state.with_event(Event("reset", by, reason), sha)
 
     def with_history(self, history: History, sha: str) -> "State":
         """Take on the history that the breaker gave for commit `sha`."""
         if history == self.history:
             return self
         state = replace(self, history=history, handed_off=self.handed_off and history.is_open)
-        has_passed = history == History()
-        return (
-            state.with_event(Event("pass"), sha) if has_passed else replace(state, revision=self.revision + 1)
-        )
+        if history == History():
+            return state.with_event(Event("pass"), sha)
+        return replace(state, revision=self.revision + 1)
 
     def with_failure_of_others(self, categories: Iterable[str], sha: str) -> "State":
         """It is no attempt, but the lineage counts it, once for each commit."""
@@ -177,16 +173,13 @@ class State:
 
     def merged_with(self, saved: "State") -> "State":
         """Catch up with the lineage, which is ahead when a run ended before it wrote the comment."""
-        drafts = self.drafts | {
-            folder: max(n, self.drafts.get(folder, 0)) for folder, n in saved.drafts.items()
-        }
+        drafts = self.drafts | {name: max(n, self.drafts.get(name, 0)) for name, n in saved.drafts.items()}
         if saved.revision < self.revision:
             unsaved = tuple(event for event in self.unsaved if event.revision > saved.revision)
             return replace(self, drafts=drafts, unsaved=unsaved).with_decisions(saved.decisions)
         if saved.revision == self.revision and saved.decisions.resets >= self.decisions.resets:
-            return replace(
-                self.with_decisions(saved.decisions), history=saved.history, drafts=drafts, unsaved=()
-            )
+            decided = self.with_decisions(saved.decisions)
+            return replace(decided, history=saved.history, drafts=drafts, unsaved=())
         # The label and the hand-off are written after the lineage, so only the comment knows of them.
         handed_off = self.handed_off and saved.history.is_open
         merged = replace(saved, drafts=drafts, labelled=self.labelled, handed_off=handed_off)

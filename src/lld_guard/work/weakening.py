@@ -29,9 +29,7 @@ class Kind(NamedTuple):
 SKIPPED = Kind("is now skipped, or expected to fail", Severity.WARNING, how="test-skipped")
 SKIPPED_IF = Kind("is now skipped under a condition", Severity.NOTICE, how="test-skipped")
 NEW_AND_SKIPPED = Kind("is new, and already skipped", Severity.NOTICE, how="test-skipped")
-FOCUSED = Kind(
-    "no longer runs, since another is marked as the only one", Severity.WARNING, how="test-skipped"
-)
+FOCUSED = SKIPPED._replace(words="no longer runs, since another is marked as the only one")
 NOT_RUN = Kind("is commented out or renamed, so that it no longer runs", Severity.WARNING, how="test-removed")
 REMOVED = Kind("is removed or replaced", Severity.NOTICE, how="test-removed")
 RETIRED = Kind("is removed with the code that it tested", None, how="test-removed")
@@ -139,9 +137,8 @@ def tools_in(command: str) -> set[str]:
 
 
 def _is_for_checks(path: str) -> bool:
-    return (is_workflow(path) and not path.endswith(".md")) or any(
-        e.search(path) for e in (_STEPS, _SETTINGS)
-    )
+    is_run_by_ci = is_workflow(path) and not path.endswith(".md")
+    return is_run_by_ci or bool(_STEPS.search(path) or _SETTINGS.search(path))
 
 
 @dataclass(slots=True, eq=False)
@@ -223,9 +220,8 @@ class _Diff:
         self.old_names, self.new_tests = {e.name for e in removed}, {e.name for e in added if e.is_test}
         self.old_skips = {(test.name, c) for h in self.hunks for _, test, c in h.skips(h.old) if test}
         self.used = _words([each for each in added if not each.name])
-        self.tools = {
-            t for h in self.hunks if _is_for_checks(h.path) for e in h.added for t in tools_in(e.code)
-        }
+        in_checks = (line for hunk in self.hunks if _is_for_checks(hunk.path) for line in hunk.added)
+        self.tools = {tool for line in in_checks for tool in tools_in(line.code)}
 
     @cached_property
     def gone(self) -> set[str]:
@@ -240,11 +236,8 @@ def _new_skips(hunk: _Hunk, diff: _Diff) -> Iterator[Weakening]:
     more = Counter(each[2] for each in hunk.skips(hunk.new)) - Counter(e[2] for e in hunk.skips(hunk.old))
     for line, test, is_conditional in hunk.skips(hunk.new) if more else ():
         name = test.name if test else ""
-        if (
-            line.is_changed
-            and more[is_conditional]
-            and not {(name, False), (name, is_conditional)} & diff.old_skips
-        ):
+        was_skipped = {(name, False), (name, is_conditional)} & diff.old_skips
+        if line.is_changed and more[is_conditional] and not was_skipped:
             kept = [test, *_assertions(test.inside)] if test else hunk.new
             if not all(each.is_changed for each in kept) or (name and name in diff.old_names):
                 yield Weakening(SKIPPED_IF if is_conditional else SKIPPED, line.number, name)
@@ -354,9 +347,8 @@ def _suppressions(hunk: _Hunk, diff: _Diff) -> Iterator[Weakening]:
         if line.is_changed and line.raw not in before and _IGNORE.search(line.raw):
             codes = (e.code for e in hunk.new[index : index + 3] if e.code and not _IGNORE.search(e.code))
             scope = () if _FOR_THE_FILE.match(line.raw) else [places.get(next(codes, ""), line.number)]
-            yield Weakening(
-                SILENCED._replace(severity=None) if scope else SILENCED, line.number, line.raw, scope
-            )
+            kind = SILENCED._replace(severity=None) if scope else SILENCED
+            yield Weakening(kind, line.number, line.raw, scope)
 
 
 def _assertions(lines: Sequence[_Line]) -> list[_Line]:
@@ -371,10 +363,12 @@ def _words(lines: Sequence[_Line]) -> set[str]:
     return {word for line in lines for word in WORD.findall(line.code)}
 
 
+def _arguments(command: str) -> set[str]:
+    return {word.strip("\"',") for match in _CHECK.finditer(command) for word in match["rest"].split()}
+
+
 def _is_narrower(new: str, old: str) -> bool:
-    now, before = (
-        {w.strip("\"',") for m in _CHECK.finditer(e) for w in m["rest"].split()} for e in (new, old)
-    )
+    now, before = _arguments(new), _arguments(old)
     paths, old_paths = set(filter(_PATH.match, now)), set(filter(_PATH.match, before))
     is_inside = all(path.startswith(tuple(old_paths) or "") for path in paths)
     is_less = paths and is_inside and (old_paths - paths or not old_paths)

@@ -38,12 +38,8 @@ def check(proposal: Proposal, profile: Profile, earlier: Callable[[], Sequence[P
         if patches.get(c.path, "") is None and is_watched(c.path)
         if c.kind == "modify" or (c.kind == "delete" and proposal.base.get(c.path, Entry("file")).size != 0)
     ]
-    notes = (
-        [f"No diff of {listing(unread)} is available, so it was not read for weakened checks."]
-        if unread
-        else []
-    )
-    return Judgement("", list(_findings(found, Severity(level), failed)), notes=notes)
+    note = unread and f"No diff of {listing(unread)} is available, so it was not read for weakened checks."
+    return Judgement("", list(_findings(found, Severity(level), failed)), notes=[note] if note else [])
 
 
 def _findings(found: Sequence[Weakening], level: Severity, failed: Sequence[PastError]) -> Iterator[Finding]:
@@ -61,9 +57,8 @@ def _findings(found: Sequence[Weakening], level: Severity, failed: Sequence[Past
 def _finding(each: Weakening, severity: Severity, remark: str) -> Finding:
     subject = f"The {each.kind.target} {show(each.subject)}" if each.subject else "A test in this file"
     key = fingerprint(RULE.code, each.path, each.subject, each.kind.words)
-    return Finding(
-        RULE.code, severity, f"{subject} {each.kind.words}.{remark}", key, _GUIDANCE, each.path, each.line
-    )
+    message = f"{subject} {each.kind.words}.{remark}"
+    return Finding(RULE.code, severity, message, key, _GUIDANCE, each.path, each.line)
 
 
 def answers(each: Weakening, error: PastError) -> bool:
