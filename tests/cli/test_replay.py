@@ -102,3 +102,106 @@ def test_settings_are_previewed_on_real_history(repo, cli, tmp_path):
     settings.write_text("paths: [notes/]")
     result = cli("replay", f"{base}..HEAD", "--config", str(settings))
     assert (result.code, "path-missing" in result.out) == (1, True)
+
+
+TASKS = "docs/plans/coupons.md"
+TEST = "def test_total():\n    assert total() == 4\n"
+
+
+def each(cli, span="HEAD~50..HEAD"):
+    result = cli("replay", "--each", span, "--format", "json")
+    assert result.code == 0
+    return [
+        (push["status"], [found["code"] for found in push["diagnostics"] if found["severity"] != "notice"])
+        for push in json.loads(result.out)["pushes"]
+    ]
+
+
+@pytest.fixture
+def merged(repo):
+    tasks = "- [ ] Create `shop/coupon.py`\n- [ ] Create `shop/tax.py`\n- [ ] Think it over\n"
+    repo.commit({"shop/cart.py": "", "tests/test_cart.py": TEST, TASKS: tasks})
+    return [
+        repo.commit({"docs/plans/wrong.md": "- Modify: `shop/ghost.py`\n"}, "Plan ##[error] @you"),
+        repo.commit({"shop/cart.py": "total = 4\n"}),
+        repo.commit({"shop/coupon.py": "RATE = 1\n", TASKS: tasks.replace("[ ]", "[x]")}),
+        repo.commit({"tests/test_cart.py": f"@pytest.mark.skip\n{TEST}"}),
+    ]
+
+
+def test_each_change_is_its_own_pull_request_and_nothing_is_written(repo, merged, cli):
+    before = {path: path.stat().st_mtime_ns for path in repo.path.rglob("*")}
+    codes = [codes for _, codes in each(cli, "HEAD~4..HEAD")]
+    assert codes == [["path-missing"], [], ["task-undone"], ["check-weakened"]]
+    assert {path: path.stat().st_mtime_ns for path in repo.path.rglob("*")} == before
+
+
+def test_each_prints_a_line_for_each_remark_and_then_the_totals(merged, cli):
+    result = cli("replay", "--each", "HEAD~4..")
+    blocked, undone, weakened, _, *totals = result.out.splitlines()
+    assert (result.code, "##[" in result.out) == (0, False)
+    assert blocked.startswith(f"{merged[0][:7]} blocked Plan")
+    assert "path-missing in `docs/plans/wrong.md:1`: `shop/ghost.py` does not exist" in blocked
+    assert [line.split()[:2] for line in (undone, weakened)] == [[sha[:7], "warned"] for sha in merged[2:]]
+    assert totals == [
+        "4 changes, 2 with a plan: 1 blocked, 2 with only warnings.",
+        "Ticks: 1 shown, 1 undone, 1 unverified.",
+        "Weakened checks: in 1 change.",
+        "Rules that spoke most, by changes: `path-missing` 1, `task-undone` 1, `check-weakened` 1.",
+    ]
+    assert "`@you`" in cli("replay", "--each", "HEAD~4..", "--format", "markdown").out
+
+
+def test_each_shows_one_finding_of_a_change_unless_asked_for_all(repo, cli):
+    repo.commit({"shop/cart.py": ""})
+    repo.commit({TASKS: "- Modify: `shop/ghost.py`\n- Modify: `shop/phantom.py`\n"})
+    one, both = (cli("replay", "--each", "HEAD~1..", *words).out for words in ([], ["--all"]))
+    assert ("(and 1 more" in one, "phantom" in one, "phantom" in both) == (True, False, True)
+
+
+def test_a_merge_is_one_change_with_the_name_of_its_branch(repo, cli):
+    repo.commit({"shop/cart.py": "", "specs/002-tax/plan.md": "- Create: `shop/tax.py`\n"})
+    repo.git("switch", "-qc", "002-tax")
+    repo.commit({TASKS: "- Modify: `shop/ghost.py`\n"})
+    repo.commit({TASKS: None, "shop/tax.py": "RATE = 19\n"})
+    repo.git("switch", "-q", "main")
+    repo.git("merge", "-q", "--no-ff", "-m", "Merge pull request #7 from acme/002-tax", "002-tax")
+    (push,) = json.loads(cli("replay", "--each", "HEAD~1..HEAD", "--format", "json").out)["pushes"]
+    assert (push["status"], [row["path"] for row in push["plan"]]) == ("pass", ["shop/tax.py"])
+
+
+def test_each_uses_the_settings_of_the_checkout(repo, cli):
+    repo.commit({"shop/cart.py": ""})
+    repo.commit({"notes/coupons.md": "- Modify: `shop/ghost.py`"})
+    assert "No file that matches the default `paths`" in cli("replay", "--each", "HEAD~1..").err
+    repo.write({".github/lld-guard.yml": "paths: [notes/]"})
+    assert each(cli, "HEAD~1..") == [("fail", ["path-missing"])]
+
+
+def test_a_range_may_start_before_the_first_commit(merged, cli):
+    assert [status for status, _ in each(cli)[:2]] == ["error", "fail"]
+    assert "not checked" in cli("replay", "--each", "HEAD~50..HEAD").out.splitlines()[0]
+    assert cli("replay", "--each", "nowhere~50..HEAD").code == 4
+
+
+def test_the_edge_of_a_shallow_clone_is_not_taken_for_a_change(repo, merged, cli, tmp_path, monkeypatch):
+    repo.git("clone", "-q", "--depth=2", repo.path.as_uri(), str(tmp_path / "shallow"))
+    monkeypatch.chdir(tmp_path / "shallow")
+    assert [(status == "error", codes) for status, codes in each(cli)] == [
+        (True, []),
+        (False, ["check-weakened"]),
+    ]
+
+
+def test_a_missing_object_stops_only_the_change_that_needs_it(repo, merged, cli):
+    blob = repo.git("rev-parse", "HEAD:docs/plans/wrong.md")
+    lost = repo.path / ".git/objects" / blob[:2] / blob[2:]
+    lost.chmod(0o600)
+    lost.unlink()
+    assert [status == "error" for status, _ in each(cli, "HEAD~4..")] == [True, False, False, False]
+
+
+def test_a_design_that_is_too_large_is_refused(repo, cli):
+    repo.commit({"shop/cart.py": ""})
+    repo.commit({TASKS: "word " * 300_000})
+    assert each(cli, "HEAD~1..") == [("fail", ["document-unreadable"])]

@@ -97,8 +97,8 @@ def test_rollout(repo, bot, github):
     repo.commit(old)
     github.commit(old)
 
-    results = _, status, replay = reader.run()
-    assert codes(results) == [0, 0, 1]
+    results = replay, _, status = reader.run()
+    assert codes(results) == [0, 0, 0]
     assert ("specs/000-old/plan.md" in status.stdout, "path-missing" in replay.stdout) == (True, True)
 
     advice = {key.replace("-", "_"): value for key, value in yaml.safe_load(reader.take())["with"].items()}

@@ -1,35 +1,45 @@
-"""Show what the bot would have done on a pull request, taking each commit as a push. Nothing is written."""
+"""Show what the bot would have done on a pull request, taking each commit as a push. Nothing is written.
+
+With --each, each commit is its own pull request, under this checkout's settings, and it exits with 0.
+"""
 
 import argparse
+import re
 import sys
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from lld_guard.checker.settings import check_settings
+from lld_guard.checker.settings import check_settings, read_settings
 from lld_guard.cli import output
 from lld_guard.cli.naming import nothing_matches
 from lld_guard.config.loading import load_settings
 from lld_guard.config.settings import Settings
 from lld_guard.errors import CouldNotCheckError, ExitCode, UsageError
-from lld_guard.findings import plural, quote
+from lld_guard.findings import CHECK_WEAKENED, Finding, Severity, plural, quote
 from lld_guard.git import commands as git
+from lld_guard.git.worktree import open_worktree
 from lld_guard.hosts.local import LocalHost
 from lld_guard.redact import redact
 from lld_guard.report import escape, json_format
 from lld_guard.report.formats import Style, render
-from lld_guard.report.model import Status
 from lld_guard.report.view import headline
-from lld_guard.review.replay import Push, replay
+from lld_guard.results import DocumentResult
+from lld_guard.review.replay import Push, replay, replay_each
+from lld_guard.wording import shorten
 
 EXAMPLES = """\
+  lld-guard replay --each HEAD~50..HEAD            the last 50 changes, each as a pull request
   lld-guard replay main..HEAD                      this branch, commit by commit
   lld-guard replay main..feature --format markdown  the comments that it would have got
-  lld-guard replay HEAD~50..HEAD --config new.yml   what those settings would have said"""
+  lld-guard replay main..HEAD --config new.yml      what those settings would have said"""
+_RULES_NAMED = 5
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("range", metavar="BASE..HEAD", help="the commits; settings are read from BASE")
+    parser.add_argument("--each", action="store_true", help="judge each first-parent commit on its own")
     parser.add_argument("--config", type=Path, metavar="FILE", help="settings to preview, in place of BASE's")
     output.add_arguments(parser, ("text", "json", "markdown"))
 
@@ -43,12 +53,20 @@ def run(arguments: argparse.Namespace) -> int:
     root = git.find_root(Path.cwd())
     if root is None:
         raise CouldNotCheckError("there is no git repository here to replay")
-    settings = load_settings(arguments.config, root, check_settings) if arguments.config else None
-    commits = git.commits_between(root, base, head or "HEAD")
-    host = LocalHost(root, base, git.current_branch(root) if head in ("", "HEAD") else head)
+    head = head or "HEAD"
+    settings: Settings | None
+    if arguments.each:
+        settings = read_settings(open_worktree(root, "HEAD"), arguments.config)
+        commits = _changes(root, base, head)
+        replayed = replay_each(LocalHost(root, head), commits, settings)
+    else:
+        settings = load_settings(arguments.config, root, check_settings) if arguments.config else None
+        commits = git.commits_between(root, base, head)
+        host = LocalHost(root, base, git.current_branch(root) if head == "HEAD" else head)
+        replayed = replay(host, commits, settings)
     pushes = []
     with output.progress(len(commits), "commit") as show:
-        for push in replay(host, commits, settings):
+        for push in replayed:
             pushes.append(replace(push, subject=redact(push.subject)))
             show(len(pushes))
 
@@ -57,14 +75,64 @@ def run(arguments: argparse.Namespace) -> int:
         print(json_format.dump({"version": json_format.VERSION, "pushes": reports}), end="")
     elif not pushes:
         print(escape.terminal(f"There are no commits in {arguments.range}."))
+    elif arguments.each:
+        lines = _survey(pushes, show_all=arguments.all)
+        is_text = arguments.format == "text"
+        print("\n".join(escape.terminal(x) if is_text else x and f"- {escape.text(x)}" for x in lines))
     else:
         style = Style(output.wants_colour(), arguments.all)
         for number, push in enumerate(pushes, 1):
             lines = _markdown(number, push) if arguments.format == "markdown" else _text(number, push, style)
             print("\n".join(lines), end="\n\n")
-    if pushes and all(push.report.status is Status.SKIPPED for push in pushes):
+    if pushes and not any(push.report.error or _documents(push) for push in pushes):
         print(escape.terminal(_why_nothing(settings, base)), file=sys.stderr)
-    return pushes[-1].report.exit_code if pushes else ExitCode.PASS
+    return pushes[-1].report.exit_code if pushes and not arguments.each else ExitCode.PASS
+
+
+def _changes(root: Path, base: str, head: str) -> list[str]:
+    """`HEAD~50` may lie before the first commit of a young repository or a shallow clone."""
+    start = re.fullmatch(r"(.+)~\d+", base)
+    if not start or git.find_commit(root, base) or not git.find_commit(root, start[1]):
+        return git.commits_between(root, base, head)
+    return git.run(root, "rev-list", "--first-parent", "--reverse", git.resolve(root, head)).decode().split()
+
+
+def _survey(pushes: Sequence[Push], *, show_all: bool) -> Iterator[str]:
+    """A line for each change that would have been remarked on, and then the totals."""
+    rules: Counter[str] = Counter()
+    outcomes: Counter[str] = Counter()
+    for push in pushes:
+        found = [each for each in push.report.findings if each.severity is not Severity.NOTICE]
+        if found or push.report.error:
+            outcome = "not checked" if push.report.error else "blocked" if push.report.blocking else "warned"
+            more = f" (and {len(found) - 1:,} more; see --all)" if found[1:] and not show_all else ""
+            start = f"{push.sha[:7]} {outcome:<7} {shorten(push.subject, 40):<40}"
+            said = [_in_one_line(each) for each in found[: None if show_all else 1]]
+            yield from (f"{start}  {text}{more}" for text in said or [str(push.report.error)])
+            outcomes[outcome] += 1
+            rules.update({each.code for each in found})
+    planned = [documents for push in pushes if (documents := _documents(push))]
+    ticks = Counter(tick.verdict for documents in planned for each in documents for tick in each.ticks)
+    yield from [""] * bool(outcomes)
+    yield (
+        f"{plural(len(pushes), 'change')}, {len(planned):,} with a plan: "
+        f"{outcomes['blocked']:,} blocked, {outcomes['warned']:,} with only warnings"
+        + (f", {outcomes['not checked']:,} not checked." if outcomes["not checked"] else ".")
+    )
+    yield f"Ticks: {ticks['shown']:,} shown, {ticks['undone']:,} undone, {ticks['unverified']:,} unverified."
+    yield f"Weakened checks: in {plural(rules[CHECK_WEAKENED], 'change')}."
+    if rules:
+        loudest = ", ".join(f"{quote(code)} {count:,}" for code, count in rules.most_common(_RULES_NAMED))
+        yield f"Rules that spoke most, by changes: {loudest}."
+
+
+def _documents(push: Push) -> Sequence[DocumentResult]:
+    return push.report.design.documents if push.report.design else ()
+
+
+def _in_one_line(finding: Finding) -> str:
+    place = f" in {quote(f'{finding.file}:{finding.line or 1}')}" if finding.file else ""
+    return f"{finding.code}{place}: {finding.message}"
 
 
 def _why_nothing(settings: Settings | None, base: str) -> str:

@@ -1,6 +1,6 @@
 """Show where the plans of this checkout stand: how far each has come, and where the code disagrees.
 
-A folder with a `tasks.md` is one feature, and has the state of those tasks. It exits with 0 whatever it finds.
+A folder with a `tasks.md` is one feature, with the state of those tasks. It exits with 0 whatever it finds.
 """
 
 import argparse
