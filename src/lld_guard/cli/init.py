@@ -179,7 +179,8 @@ def _wanted(
     """Each workflow's path, text and purpose. One that already does the same job stands for ours."""
     workflows = []
     for path, content in worktree.read([*filter(survey.is_workflow, paths)], MAX_BYTES).items():
-        if workflow := isinstance(content, bytes) and survey.read_workflow(path, content, starter.action):
+        workflow = isinstance(content, bytes) and survey.read_workflow(path, content, starter.action, AGENTS)
+        if workflow:
             workflows.append(workflow)
         else:
             _say(f"Passed over {path}: it could not be read as a workflow")

@@ -8,8 +8,6 @@ from typing import Any, Literal
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
-from lld_guard.agents.hook import AGENTS
-
 Role = Literal["design", "forks", "ci"]
 WORKFLOWS_FOLDER = ".github/workflows"
 
@@ -28,7 +26,7 @@ def is_workflow(path: str) -> bool:
     return bool(re.fullmatch(rf"{re.escape(WORKFLOWS_FOLDER)}/[^/]+\.ya?ml", path))
 
 
-def read_workflow(path: str, content: bytes, action: str) -> Workflow | None:
+def read_workflow(path: str, content: bytes, action: str, agents: Collection[str]) -> Workflow | None:
     """None if GitHub could not run it either."""
     try:
         document = YAML(typ="base").load(content)
@@ -44,15 +42,15 @@ def read_workflow(path: str, content: bytes, action: str) -> Workflow | None:
     types = _mapping(_mapping(triggers).get("pull_request")).get("types") or "synchronize"
     # GitHub compiles each agentic workflow to a `.lock.yml`.
     on_each_push = "pull_request" in events and "synchronize" in types and not path.endswith(".lock.yml")
-    is_ci = on_each_push and any(_runs_the_code(name, job) for name, job in jobs.items())
+    is_ci = on_each_push and any(_runs_the_code(name, job, agents) for name, job in jobs.items())
     # GitHub calls a workflow without a name by its path.
     return Workflow(path, str(document.get("name") or path), is_ci, roles)
 
 
-def _runs_the_code(name: str, job: Mapping[str, Any]) -> bool:
+def _runs_the_code(name: str, job: Mapping[str, Any], agents: Collection[str]) -> bool:
     """It checks the code out and runs a command, or calls a workflow of this repository, which may."""
     uses = " ".join(str(each.get("uses", "")) for each in (job, *_steps(job))).lower()
-    if "pull_request.title" in str(job) or any(agent in f"{name} {uses}" for agent in AGENTS):
+    if "pull_request.title" in str(job) or any(agent in f"{name} {uses}" for agent in agents):
         return False
     return uses.startswith("./") or ("checkout" in uses and any("run" in step for step in _steps(job)))
 
