@@ -25,6 +25,8 @@ def schema() -> dict[str, Any]:
     schema["$defs"]["RuleCode"] = {"enum": sorted(RULES)}
     for model in (schema, schema["$defs"]["ProfileSettings"]):
         model["properties"]["rules"]["propertyNames"] = {"$ref": "#/$defs/RuleCode"}
+    # The file that `init` writes may hold only comments, which YAML reads as null.
+    schema["type"] = ["object", "null"]
     heading = {"$schema": GenerateJsonSchema.schema_dialect, "title": "lld-guard settings"}
     definitions = {"$defs": schema.pop("$defs")}
     return heading | schema | heading | definitions
