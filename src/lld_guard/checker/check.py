@@ -1,35 +1,37 @@
 """The one way through a change: select → read → resolve → check the design → weigh the work → findings."""
 
-import re
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 
 from lld_guard.checker.gathering import Summary, gather, summarise
+from lld_guard.checker.reading import (
+    Contents,
+    plans_with_new_files,
+    read_drafts,
+    read_earlier,
+    read_merged_and_owners,
+    read_proposed,
+)
 from lld_guard.checker.settings import rule_codes
 from lld_guard.config.settings import Settings
-from lld_guard.errors import CouldNotCheckError, UsageError
+from lld_guard.errors import CouldNotCheckError
 from lld_guard.findings import PastError, Severity, quote
 from lld_guard.lld import profiles
 from lld_guard.lld.design import Design, Draft, read_designs
 from lld_guard.lld.judging import Judgement, judge, load_files, notes_on, unweighed, without_old_errors
 from lld_guard.lld.markdown.document import MAX_BYTES
-from lld_guard.lld.read.progress import has_ticks
 from lld_guard.lld.resolve.partial_tree import list_needed_folders
 from lld_guard.lld.resolve.repository import Repository
 from lld_guard.lld.rules.document_unreadable import refusal
 from lld_guard.lld.rules.registry import DESIGN_RULES
 from lld_guard.lld.select.identity import issue_of_file
 from lld_guard.lld.select.involved import Selection, is_bookkeeping, select_designs
-from lld_guard.lld.select.selection import is_archived, is_lld, unselected_note
+from lld_guard.lld.select.selection import unselected_note
 from lld_guard.repo.file_kinds import is_documentation, is_source
-from lld_guard.repo.owners import MAX_OWNERS_BYTES, owners_file
 from lld_guard.repo.proposal import Neighbourhood, Proposal, Unread
-from lld_guard.repo.tree import name_in
 from lld_guard.results import DesignResult, DocumentResult, PlanItem
 
 DESIGNS_IN_A_BATCH = 50
 """Their files are read together, and only their findings are kept, so that memory stays flat."""
-
-Contents = Mapping[str, bytes | Unread]
 
 
 def check_design(
@@ -58,40 +60,42 @@ def check_design(
     `neighbours` gives the other open pull requests, and is called only if there is a design to judge.
     `read_merged` reads the trunk, since the base may be an unmerged layer of a stack.
     """
-    for_all = profiles.resolve(
-        profile or profiles.chosen_by_settings("", settings) or profiles.DEFAULT, settings
-    )
+
+    def profile_for(path: str) -> str:
+        return profile or profiles.chosen_by_settings(path, settings) or profiles.DEFAULT
+
+    for_all = profiles.resolve(profile_for(""), settings)
 
     selection = select_designs(proposal, settings, named, only, implements)
-    required = [
-        *dict.fromkeys([*selection.judged, *(p for p in implements if p not in selection.merged.values())])
-    ]
+    unmerged = (path for path in implements if path not in selection.merged.values())
+    required = [*dict.fromkeys([*selection.judged, *unmerged])]
     paths = [*dict.fromkeys([*required, *selection.archived])]
     weakened = Judgement("")
     if not (named or only) and not all(is_documentation(each.path) for each in proposal.changes):
         from lld_guard.work.rules import check_weakened
 
         weakened = check_weakened.check(proposal, for_all, failed)
-    waiting = _plans_with_new_files(proposal, settings, selection) if reads_every_plan else {}
-    if not (paths or selection.merged or selection.governed or waiting):
-        changed = (
+    if not (paths or selection.merged or selection.governed):
+        present = (
             c.path for c in proposal.changes if c.kind != "delete" and (only is None or c.path in only)
         )
-        notes = [*weakened.notes, *unselected_note(changed, settings)]
-        return DesignResult(findings=tuple(weakened.findings), notes=tuple(notes))
+        weakened = weakened._replace(notes=[*weakened.notes, *unselected_note(present, settings)])
+    waiting = plans_with_new_files(proposal, settings, selection) if reads_every_plan else {}
+    if not (paths or selection.merged or selection.governed or waiting):
+        return DesignResult(findings=tuple(weakened.findings), notes=tuple(weakened.notes))
     if limit is not None and (count := len({*required, *selection.merged})) > limit:
         raise CouldNotCheckError(
             f"This change has {count:,} designs, and at most {limit:,} are checked at once. "
             "Split it, or leave some out with `exclude`."
         )
 
-    contents = _read_proposed(proposal, selection, paths, typed=[*named, *implements])
-    merged, owners = _read_base(proposal, selection, has_designs=bool(paths or selection.merged))
+    contents = read_proposed(proposal, selection, paths, typed=[*named, *implements])
+    merged, owners = read_merged_and_owners(proposal, selection, has_designs=bool(paths or selection.merged))
     on_trunk = read_merged(merged, MAX_BYTES) if read_merged and settings.require_design.merged else merged
     on_trunk = {path: content for path, content in on_trunk.items() if content != Unread("absent")}
     list_needed_folders(proposal, {**merged, **on_trunk, **contents})
     repository = Repository(proposal, settings, contents, neighbours if selection.judged else Neighbourhood)
-    has_more = not all(is_bookkeeping(change.path, settings) for change in proposal.changes)
+    has_more_than_designs = not all(is_bookkeeping(change.path, settings) for change in proposal.changes)
     has_code = any(is_source(change.path) for change in proposal.changes)
 
     summaries: dict[str, Summary] = {}
@@ -99,28 +103,22 @@ def check_design(
     at_work: list[Design] = []
     for start in range(0, len(paths), DESIGNS_IN_A_BATCH):
         batch = {path: contents[path] for path in paths[start : start + DESIGNS_IN_A_BATCH]}
-        drafts = _drafts(batch, proposal, selection, profile, every_tick=every_tick, has_code=has_code)
+        drafts = read_drafts(batch, proposal, selection, profile, every_tick=every_tick, has_code=has_code)
         designs, unreadable = read_designs(drafts, repository)
-        with_news = {
-            each for each in designs if each.progress.ticked_now or (has_code and each.progress.gone)
-        }
-        designs = [each for each in designs if each.path in required or each in with_news]
+        with_task_changes = {d for d in designs if d.progress.ticked_now or (has_code and d.progress.gone)}
+        designs = [each for each in designs if each.path in required or each in with_task_changes]
         untouched = {draft.path for draft in drafts if every_tick or draft.earlier == draft.content}
         finished = [each for each in designs if each.progress.is_finished and each.path in untouched]
         to_check = [each for each in designs if each.path in selection.judged and each not in finished]
-        has_work = _carried_by_the_change(designs) if has_more else set()
+        has_work = _carried_by_the_change(designs) if has_more_than_designs else set()
 
         unread = load_files(to_check, DESIGN_RULES)
         checked = [judge(each, DESIGN_RULES, each, has_work=each.path in has_work) for each in to_check]
         judgements += checked if named else _excusing_old_errors(to_check, checked, selection)
 
-        to_weigh = [d for d in designs if d in with_news or (d.path in has_work and d.progress.boxes)]
+        to_weigh = [d for d in designs if d in with_task_changes or (d.path in has_work and d.progress.boxes)]
         judgements += _weigh_ticks(to_weigh, has_code=has_code, are_old=every_tick)
-        at_work += (
-            each
-            for each in designs
-            if each.path in required and (each.path in has_work or each.path in selection.named)
-        )
+        at_work += (d for d in designs if d.path in required and d.path in has_work | selection.named)
 
         left_unread = dict(zip(to_check, unread, strict=True))
         summaries |= {each.path: summarise(each, left_unread.get(each)) for each in designs}
@@ -128,102 +126,28 @@ def check_design(
         judgements += (_finished(each.path) for each in finished if not every_tick)
         judgements += (unweighed(path, why) for path, why in unreadable.items() if path not in required)
         for path, why in ((path, why) for path, why in unreadable.items() if path in required):
-            name = profile or profiles.chosen_by_settings(path, settings) or profiles.DEFAULT
-            summaries[path] = Summary(DocumentResult(path, name, issue_of_file(path), ()))
+            summaries[path] = Summary(DocumentResult(path, profile_for(path), issue_of_file(path), ()))
             judgements.append(Judgement(path, [refusal(path, why)]))
         on_document(start + len(batch), len(paths))
 
     waiting |= {path: text for path, text in merged.items() if has_code and path not in contents}
-    unchanged = [
-        Draft(path, text, text, profile) for path, text in waiting.items() if isinstance(text, bytes)
-    ]
+    unchanged = [Draft(p, text, text, profile) for p, text in waiting.items() if isinstance(text, bytes)]
     judgements += _weigh_ticks(read_designs(unchanged, repository)[0] if unchanged else [], has_code=has_code)
 
     plan: Sequence[PlanItem] = ()
     if at_work or selection.merged or selection.governed:
         from lld_guard.work.weighing import weigh_change
 
-        drafts = [
-            Draft(p, text, text if isinstance(text, bytes) else None, profile)
-            for p, text in {**merged, **on_trunk}.items()
-        ]
+        versions = {**merged, **on_trunk}.items()
+        drafts = [Draft(p, text, text if isinstance(text, bytes) else None, profile) for p, text in versions]
         documents = [each.document for each in summaries.values()]
         weighed = weigh_change(
             at_work, drafts, contents, documents, selection, repository, on_trunk, for_all, judgements
         )
-        summaries = {
-            **summaries,
-            **{p: summarise(d, None, p) for p, d in weighed.merged.items() if p not in summaries},
-        }
+        summaries |= {p: summarise(d, None, p) for p, d in weighed.merged.items() if p not in summaries}
         judgements, plan = judgements + weighed.judgements, weighed.plan
     notes = [*repository.notes, *filter(None, [repository.neighbours.neighbourhood.note])]
     return gather(list(summaries.values()), judgements, plan, notes, owners)
-
-
-def _plans_with_new_files(
-    proposal: Proposal, settings: Settings, selection: Selection
-) -> dict[str, bytes | Unread]:
-    """The unchanged plans that have an open task with the name of a file that the change adds."""
-    new = {name_in(c.path).encode() for c in proposal.changes if c.kind == "add" and is_source(c.path)}
-    involved = {*selection.judged, *selection.merged, *(p for c in proposal.changes for p in c.paths)}
-    plans = [path for path in proposal.base if is_lld(path, settings) and path not in involved] if new else []
-    texts = proposal.read_base(plans, MAX_BYTES) if plans else {}
-    with_tasks = {path: text for path, text in texts.items() if isinstance(text, bytes) and b"[ ]" in text}
-    return {
-        path: text for path, text in with_tasks.items() if not new.isdisjoint(re.findall(rb"[\w.-]*\w", text))
-    }
-
-
-def _read_proposed(proposal: Proposal, selection: Selection, paths: list[str], typed: list[str]) -> Contents:
-    changed = {change.path for change in proposal.changes}
-    amended = [now for now in selection.merged.values() if now and now in changed]
-    contents = proposal.read(list(dict.fromkeys(paths + amended)), MAX_BYTES)
-    if absent := next((path for path in paths if contents[path] == Unread("absent")), None):
-        error = UsageError if absent in typed else CouldNotCheckError
-        raise error(f"{quote(absent)} could not be read: there is no such file.")
-    return contents
-
-
-def _read_base(
-    proposal: Proposal, selection: Selection, *, has_designs: bool
-) -> tuple[Contents, bytes | Unread | None]:
-    """The merged designs and CODEOWNERS, in one batch."""
-    file = owners_file(proposal.base) if has_designs else None
-    contents = dict(proposal.read_base([*selection.merged, *filter(None, [file])], MAX_OWNERS_BYTES))
-    return contents, contents.pop(file) if file else None
-
-
-def _read_earlier(paths: Sequence[str], proposal: Proposal, selection: Selection) -> dict[str, bytes]:
-    """What those of them held that were there before this change."""
-    old_paths = {path: old for path in paths if (old := selection.old_paths.get(path, path)) in proposal.base}
-    before = proposal.read_before(list(old_paths.values()), MAX_BYTES) if old_paths else {}
-    return {path: text if isinstance(text := before[old], bytes) else b"" for path, old in old_paths.items()}
-
-
-def _drafts(
-    contents: Contents,
-    proposal: Proposal,
-    selection: Selection,
-    profile: str | None,
-    *,
-    every_tick: bool,
-    has_code: bool,
-) -> list[Draft]:
-    """Reading an earlier version costs a request, so a design stands in for its own where it can."""
-    texts = {path: text for path, text in contents.items() if isinstance(text, bytes)}
-    earlier = {
-        p: b"" if every_tick else text
-        for p, text in texts.items()
-        if every_tick or selection.old_paths.get(p, p) in proposal.base
-    }
-    if not every_tick:
-        needed = [path for path in earlier if has_code or has_ticks(texts[path]) or is_archived(path)]
-        earlier |= _read_earlier(needed, proposal, selection)
-    return [
-        Draft(path, content, earlier.get(path), profile)
-        for path, content in contents.items()
-        if path not in selection.archived or content != earlier.get(path)
-    ]
 
 
 def _carried_by_the_change(designs: Sequence[Design]) -> set[str]:
@@ -244,12 +168,11 @@ def _excusing_old_errors(
     designs: list[Design], checked: list[Judgement], selection: Selection
 ) -> Iterator[Judgement]:
     failing = [each.path for each in checked if any(f.severity is Severity.ERROR for f in each.findings)]
-    earlier = _read_earlier(failing, designs[0].repository.proposal, selection) if failing else {}
+    earlier = read_earlier(failing, designs[0].repository.proposal, selection) if failing else {}
     for design, judgement in zip(designs, checked, strict=True):
         text = earlier.get(design.path)
-        before = (
-            design.other_version(selection.old_paths.get(design.path, design.path), text) if text else None
-        )
+        old_path = selection.old_paths.get(design.path, design.path)
+        before = design.other_version(old_path, text) if text else None
         yield without_old_errors(judgement, judge(before, DESIGN_RULES, before)) if before else judgement
 
 

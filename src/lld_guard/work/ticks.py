@@ -26,7 +26,7 @@ from lld_guard.work.promises import Promise
 _MAX_LINES = 3
 
 
-class Scales:
+class TaskWeigher:
     """Weighs the tasks of one design. `weighing` reads what they need beforehand."""
 
     def __init__(self, design: Design) -> None:
@@ -44,7 +44,7 @@ class Scales:
     def weigh(self, promise: Promise) -> Evidence:
         if not promise.is_work:
             return Evidence("unverified", "not a change to code")
-        remarks = [*self._of_files(promise), *self._of_names(promise)]
+        remarks = [*self._check_files(promise), *self._check_names(promise)]
         if promise.task in self._unfinished:
             remarks.append(Evidence("unverified", "it has open subtasks"))
         for verdict, remark in product(("undone", "unverified"), remarks):
@@ -55,9 +55,9 @@ class Scales:
             if self._repository.names.get(name) is False and name not in explained:
                 return Evidence("unverified", f"{show(name)} is nowhere in the code")
         lines = [*(line for each in remarks for line in each.lines), *self._matcher.lines_for(promise)]
-        if lines := list(dict.fromkeys(lines or self._in_the_head(promise))):
+        if lines := list(dict.fromkeys(lines or self._lines_not_added(promise))):
             return next(iter(remarks), Evidence("shown"))._replace(lines=lines[:_MAX_LINES])
-        return self._of_its_code(promise) or Evidence("unverified", "no changed file matches")
+        return self._check_code_blocks(promise) or Evidence("unverified", "no changed file matches")
 
     def is_plainly_done(self, promise: Promise) -> bool:
         """Whether the change makes the files and names that the task creates, where the task says."""
@@ -68,10 +68,14 @@ class Scales:
         is_certain = evidence.verdict == "shown" and not evidence.reason and not self.names_in_doubt(promise)
         return is_certain and bool(self._matcher.lines_for(promise))
 
-    def may_be_late(self, promise: Promise) -> bool:
-        """Whether its files have had all its words all along, so that no change was needed."""
+    def file_left_alone(self, promise: Promise) -> Target | None:
+        """The file that the task was to change, if the change touches none of its files."""
+        file = next((each for each in promise.places if _is_to_change(each, promise)), None)
+        if not file or any(map(self._changes.named_by, promise.places)):
+            return None
+        # If they have had all its words all along, the work may be older than the plan.
         lines = (line for path in self.real_paths(promise.places) for line in self._code.whole(path) or ())
-        return self._matcher.is_spelt_out(promise, Lines(dict(enumerate(lines))))
+        return None if self._matcher.is_spelt_out(promise, Lines(dict(enumerate(lines)))) else file
 
     def real_paths(self, targets: Iterable[Target]) -> list[str]:
         """Those that the head has. A plan that writes a path short means any file that ends so."""
@@ -94,14 +98,14 @@ class Scales:
     def _is_at_head(self, path: str) -> bool:
         return self._design.tree.is_file(path) and self._changes.kinds.get(path) != "delete"
 
-    def _of_files(self, promise: Promise) -> Iterator[Evidence]:
+    def _check_files(self, promise: Promise) -> Iterator[Evidence]:
         for target in promise.files:
             real = next(iter(self.real_paths([target])), "")
             if _takes_away(target):
                 if self._is_still_there(target):
                     yield Evidence("undone", f"{show(target.subject)} is still there", file=target)
             elif not real and target.path not in self._taken_away:
-                yield self._of_an_absent_file(promise, target)
+                yield self._explain_absent_file(promise, target)
             elif promise.is_about_tests and not promise.allows_a_stub and self._lacks_tests(real):
                 yield Evidence("undone", f"{show(real)} has no test", file=target)
 
@@ -119,7 +123,7 @@ class Scales:
         code = "\n".join(lines).strip()
         return not code or (forms_of(path) is not forms_of("") and not declares_a_test(path, code))
 
-    def _of_an_absent_file(self, promise: Promise, target: Target) -> Evidence:
+    def _explain_absent_file(self, promise: Promise, target: Target) -> Evidence:
         path, design, absent = target.path, self._design, f"{show(target.path)} does not exist"
         near = list(pair_up([path], self._unlisted).values())
         others = near or [each for each in self._matcher.files_like(promise) if each not in self._listed]
@@ -134,7 +138,7 @@ class Scales:
         is_wrong_path = design.progress.is_new and target.is_missing and target.is_sure
         return Evidence("unverified" if is_wrong_path else "undone", absent, file=target)
 
-    def _of_names(self, promise: Promise) -> Iterator[Evidence]:
+    def _check_names(self, promise: Promise) -> Iterator[Evidence]:
         paths = list(filter(is_source, self.real_paths(promise.places)))
         read = {path: code for path in paths if (code := self._code.whole(path)) is not None}
         for name, path in product(promise.removed, read):
@@ -152,9 +156,9 @@ class Scales:
                     yield Evidence("unverified" if is_meant else "undone", reason, name=name, path=path)
             is_there = any(has_name(path, "\n".join(code), name) for path, code in read.items())
             if paths and len(read) == len(paths) and not is_there:
-                yield self._of_an_absent_name(promise, name, paths)._replace(name=name, path=paths[0])
+                yield self._explain_absent_name(promise, name, paths)._replace(name=name, path=paths[0])
 
-    def _of_an_absent_name(self, promise: Promise, name: str, paths: Sequence[str]) -> Evidence:
+    def _explain_absent_name(self, promise: Promise, name: str, paths: Sequence[str]) -> Evidence:
         lacks = f"{listing(paths, 'or', limit=2)} has no {show(name)}"
         elsewhere = self._code.files_by_name.get(name, ())[:MAX_PATHS]
         for path in elsewhere:
@@ -182,7 +186,7 @@ class Scales:
         is_absent = not elsewhere and not any(fold(name) in fold(path) for path in paths)
         return Evidence("undone" if is_named and is_absent else "unverified", lacks)
 
-    def _of_its_code(self, promise: Promise) -> Evidence | None:
+    def _check_code_blocks(self, promise: Promise) -> Evidence | None:
         """Code is seldom copied as the plan has it, but one of the names that it defines would be there."""
         planned, paths = (
             list(filter(is_compound, names_defined(promise.code))),
@@ -194,7 +198,7 @@ class Scales:
         is_absent = self.names_in_doubt(promise._replace(names=planned)) == planned
         return Evidence("undone", reason, name=planned[0], path=paths[0]) if is_absent else None
 
-    def _in_the_head(self, promise: Promise) -> Iterator[SourceLine]:
+    def _lines_not_added(self, promise: Promise) -> Iterator[SourceLine]:
         """What no added line shows: a removal, or the work of a late tick."""
         paths = self.real_paths(promise.places)
         if promise.added:
@@ -219,6 +223,12 @@ class Scales:
             lines = added.text if added else dict(enumerate(self._code.whole(path) or (), 1))
             if number := next((number for number, line in lines.items() if line.strip()), None):
                 yield SourceLine(path, number)
+
+
+def _is_to_change(place: Target, promise: Promise) -> bool:
+    is_listed = place.mention.is_listed and not place.mention.hedge and place.change is not ChangeType.ADD
+    is_stated = place in promise.files and place.change in (ChangeType.MODIFY, ChangeType.EITHER)
+    return place.is_on_base and not place.is_directory and (is_listed or is_stated)
 
 
 def _takes_away(target: Target) -> bool:

@@ -7,10 +7,8 @@ from lld_guard.lld.design import Design, Draft, read_designs
 from lld_guard.lld.judging import Judgement, judge, unweighed
 from lld_guard.lld.markdown.inline import plain
 from lld_guard.lld.profiles import Profile
-from lld_guard.lld.read.passages import Task
 from lld_guard.lld.read.vocabulary import ChangeType
 from lld_guard.lld.resolve.repository import Repository
-from lld_guard.lld.resolve.target import Target
 from lld_guard.lld.rule import Rule
 from lld_guard.lld.select.identity import feature_of
 from lld_guard.lld.select.involved import Selection
@@ -38,10 +36,9 @@ from lld_guard.work.rules import (
     task_unticked,
 )
 from lld_guard.work.signatures import find_drift
-from lld_guard.work.ticks import Scales
+from lld_guard.work.ticks import TaskWeigher
 
 _OF_FILES = (design_amended.RULE, change_unplanned.RULE, change_unmade.RULE, signature_drift.RULE)
-_CHANGING = (ChangeType.MODIFY, ChangeType.EITHER)
 _OF_TICKS = (task_undone.RULE, task_dropped.RULE, task_unticked.RULE)
 WORK_RULES: tuple[Rule[Any], ...] = (*_OF_TICKS, design_missing.RULE, check_weakened.RULE, *_OF_FILES)
 
@@ -69,68 +66,43 @@ def designs_with_work(designs: Sequence[Design]) -> set[str]:
 def weigh_ticks(designs: Sequence[Design], *, has_code: bool, are_old: bool = False) -> Iterator[Judgement]:
     """`are_old` says that the ticks were made by earlier changes, which the code may have outgrown."""
     repository = designs[0].repository
-    scales = {design: Scales(design) for design in designs}
+    weighers = {design: TaskWeigher(design) for design in designs}
     ticked = [(d, promise) for d in designs for promise in read_promises(d, d.progress.ticked_now)]
     if are_old:
-        ticked = [(design, _lasting(promise, design)) for design, promise in ticked]
-    paths = {promise.task: scales[design].real_paths(promise.places) for design, promise in ticked}
+        ticked = [(design, _still_checkable(promise, design)) for design, promise in ticked]
+    paths = {promise.task: weighers[design].real_paths(promise.places) for design, promise in ticked}
     unread = [[path for path in each if code_of(repository).whole(path) is None] for each in paths.values()]
     repository.contents.load(unread, [[] for _ in unread])
-    absent = [
-        each.path for d, promise in ticked for each in promise.files if not scales[d].real_paths([each])
-    ]
+    files = ((design, file) for design, promise in ticked for file in promise.files)
+    absent = [file.path for design, file in files if not weighers[design].real_paths([file])]
     repository.load_ignore_rules(absent)
     repository.load_history(absent)
-    repository.search_names(name for d, promise in ticked for name in scales[d].names_in_doubt(promise))
-    found = {promise.task: scales[design].weigh(promise) for design, promise in ticked}
-    if not are_old:
-        unmatched = [(design, p) for design, p in ticked if found[p.task].verdict == "unverified"]
-        found |= _of_untouched_files(unmatched, paths, scales)
+    repository.search_names(name for d, promise in ticked for name in weighers[d].names_in_doubt(promise))
+    found = {promise.task: weighers[design].weigh(promise) for design, promise in ticked}
+    # History is asked only about the tasks that match nothing, since on GitHub it costs requests.
+    unmatched = [(d, p) for d, p in ticked if not are_old and found[p.task].verdict == "unverified"]
+    idle = [(d, p.task, file) for d, p in unmatched if (file := weighers[d].file_left_alone(p))]
+    asked = {(d.path, path) for d, task, _ in idle if not d.progress.is_new for path in paths[task]}
+    touched = asked - repository.untouched(asked)
+    for design, task, file in idle:
+        if touched.isdisjoint((design.path, path) for path in paths[task]):
+            reason = f"{show(file.path)} has not changed since the plan was written"
+            found[task] = Evidence("undone", reason, file=file)
     for design in designs:
         own = [(promise, found[promise.task]) for each, promise in ticked if each is design]
         open_boxes = [box for box in design.progress.boxes if has_code and not box.has_tick]
-        unticked = [p.task for p in read_promises(design, open_boxes) if scales[design].is_plainly_done(p)]
+        unticked = [p.task for p in read_promises(design, open_boxes) if weighers[design].is_plainly_done(p)]
         ticks = [Tick(p.task.line, e.verdict, e.reason, tuple(e.lines), plain(p.task.text)) for p, e in own]
         judgement = judge(design, _OF_TICKS, Ticks(design, own, unticked, has_code))
         yield judgement._replace(ticks=() if are_old else ticks)
 
 
-def _lasting(promise: Promise, design: Design) -> Promise:
+def _still_checkable(promise: Promise, design: Design) -> Promise:
     """Of a finished plan, only a file that was never made still shows that a tick was false."""
     if not design.progress.is_finished:
         return promise._replace(names=())
     files = [each for each in promise.files if each.change is ChangeType.ADD]
     return Promise(promise.task, promise.lines, promise.is_work, files)
-
-
-def _of_untouched_files(
-    unmatched: Sequence[tuple[Design, Promise]],
-    paths: Mapping[Task, list[str]],
-    scales: Mapping[Design, Scales],
-) -> dict[Task, Evidence]:
-    """A task that matches nothing is undone if none of its files has changed since the plan was written."""
-    suspects = [
-        (design, promise.task, file)
-        for design, promise in unmatched
-        for file in [each for each in promise.places if _is_to_change(each, promise)][:1]
-        if not any(map(changes_in(design.repository).named_by, promise.places))
-        if not scales[design].may_be_late(promise)
-    ]
-    asked = {(d.path, path) for d, task, _ in suspects if not d.progress.is_new for path in paths[task]}
-    untouched = suspects[0][0].repository.untouched(asked) if asked else set()
-    return {
-        task: Evidence("undone", f"{show(file.path)} has not changed since the plan was written", file=file)
-        for design, task, file in suspects
-        if design.progress.is_new or all((design.path, path) in untouched for path in paths[task])
-    }
-
-
-def _is_to_change(place: Target, promise: Promise) -> bool:
-    is_of_its_heading = (
-        place.mention.is_listed and not place.mention.hedge and place.change is not ChangeType.ADD
-    )
-    is_its_own = place in promise.files and place.change in _CHANGING
-    return place.is_on_base and not place.is_directory and (is_of_its_heading or is_its_own)
 
 
 def weigh_change(

@@ -120,9 +120,9 @@ def test_removing_something_from_a_file_is_no_deletion_in_chinese_either():
     assert ticking("- [x] 移除 shop/cart.py 中关于折扣的说明") == ()
 
 
-def test_past_ten_false_ticks_the_rest_are_one_warning():
+def test_past_twelve_false_ticks_the_rest_are_one_warning():
     findings = ticking("".join(f"- [x] Create `shop/new{number}.py`\n" for number in range(15)))
-    assert (len(findings), findings[-1].message[:24]) == (11, "5 more tasks are ticked ")
+    assert (len(findings), findings[-1].message[:24]) == (13, "3 more tasks are ticked ")
 
 
 def test_subtasks_do_not_repeat_their_parent():

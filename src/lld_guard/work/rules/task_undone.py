@@ -12,7 +12,7 @@ from lld_guard.work.change import changes_in
 from lld_guard.work.evidence import Evidence, Ticks
 from lld_guard.work.promises import Promise
 
-_MAX_SINGLE = 10
+_MAX_SINGLE = 12
 _FEWEST_IN_A_COPY = 5
 
 
