@@ -9,7 +9,7 @@ inputs:
     description: The token that reads the pull request and publishes the result.
     default: ${{ github.token }}
   paths:
-    description: Globs that select LLDs, one a line. By default the settings decide.
+    description: Globs that select designs, one a line. By default the settings decide.
     default: ""
   config:
     description: The settings file, read from the base branch. By default .github/lld-guard.yml, if there is one.
@@ -21,7 +21,7 @@ inputs:
     description: What fails the check, `error`, `warning`, or `never` for a trial in which no attempt counts.
     default: error
   logs:
-    description: Globs of log or report files in the workspace, one a line. The step then summarises them instead of checking LLDs.
+    description: Globs of log or report files in the workspace, one a line. The step then summarises them instead of checking designs.
     default: ""
   outcome:
     description: The logged step's outcome or exit code. Without it, the parsed errors decide.

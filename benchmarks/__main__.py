@@ -64,7 +64,7 @@ class Row:
 
 
 def check(root: Path, folder: str, count: int) -> Command:
-    return Command([*LLD_GUARD, "check", folder], root, 1, f" in {count:,} LLD")
+    return Command([*LLD_GUARD, "check", folder], root, 1, f" in {count:,} design")
 
 
 def summarize(log: Path) -> Command:

@@ -47,7 +47,7 @@ def check_document(
     profile: str | None = None,
     settings: Settings | None = None,
 ) -> Report:
-    """Check the LLD at `path`, relative to `root`, against the checkout there.
+    """Check the design at `path`, relative to `root`, against the checkout there.
 
     Give `text` to check a draft that is not saved. Settings default to the repository's own.
     """

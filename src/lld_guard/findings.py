@@ -1,4 +1,4 @@
-"""The one finding type that LLD rules and log parsers both produce, and the waiver of one."""
+"""The one finding type that design rules and log parsers both produce, and the waiver of one."""
 
 import hashlib
 import re
@@ -70,7 +70,7 @@ class Finding:
     tool: str | None = None
     """The tool whose words `message` repeats; None for our own rules."""
     subject: str | None = None
-    """The path that an LLD's row names. Waivers, conflicts and statistics go by it."""
+    """The path that a design's row names. Waivers, conflicts and statistics go by it."""
     candidates: tuple[str, ...] = ()
     """Real paths that `subject` may have meant, best first."""
     replacement: str = ""
@@ -150,7 +150,7 @@ class PastError:
 
 
 def fingerprint(*parts: str) -> str:
-    """Name a problem by what it is. Callers leave out lines, timings and the LLD's own name."""
+    """Name a problem by what it is. Callers leave out lines, timings and the design's own name."""
     return hashlib.sha256("\0".join(parts).encode(errors="backslashreplace")).hexdigest()[:16]
 
 

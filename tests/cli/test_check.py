@@ -84,7 +84,7 @@ def test_nothing_to_check_says_what_was_looked_for(project, cli):
     assert (changed.code, under.code) == (0, 0)
     assert "the default `paths`" in changed.out
     assert "has changed since" in changed.out
-    assert under.out.endswith("Skipped: no LLD to check.\n")
+    assert under.out.endswith("Skipped: no design to check.\n")
 
 
 def test_a_directory_means_the_llds_under_it_from_wherever_it_is_named(project, check, monkeypatch):
@@ -138,7 +138,7 @@ def test_what_cannot_be_checked_never_passes(project, cli, words, cause):
         (["--config", "gone.yml"], "cannot read the settings file"),
         (["--profile", "strct"], "`strict`"),
         (["--profile", "strct", "tools"], "`strict`"),
-        (["--implements", "tools"], "takes an LLD"),
+        (["--implements", "tools"], "takes a design"),
     ],
 )
 def test_bad_usage_is_named(project, cli, words, cause):

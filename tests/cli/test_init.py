@@ -28,7 +28,7 @@ def written(repo):
 def test_an_empty_repository_gets_a_workflow_and_the_default_settings(repo, cli):
     result = cli("init")
     assert (result.code, written(repo)) == (0, [SETTINGS, f"{WORKFLOWS}/lld-guard.yml"])
-    assert "Found no LLD yet" in result.out
+    assert "Found no design yet" in result.out
     assert load_settings(None, repo.path, check_settings) == Settings()
     assert yaml.safe_load((repo.path / SETTINGS).read_text()) is None
     assert "require the commit status `lld-guard/gate`" in result.out
@@ -165,7 +165,7 @@ def test_designs_are_found_where_they_are_and_judged(repo, cli):
     result = cli("init")
     assert result.code == 0
     assert load_settings(None, repo.path, check_settings).paths == ("plans [[]old]/*.md", *Settings().paths)
-    assert "Found 2 LLDs; 1 would fail" in result.out
+    assert "Found 2 designs; 1 would fail" in result.out
     assert "if they are LLDs: `docs/stray.md`." in result.out
     assert cli("check", ".").code == 1
 

@@ -102,14 +102,14 @@ def test_a_teams_own_task_lists_are_selected(repo, cli):
 def test_a_tool_with_no_open_design_yet_gets_its_place(repo, cli):
     repo.commit({SETTINGS: NARROW, "openspec/changes/archive/a/tasks.md": PLAN})
     out = cli("init").out
-    assert "Found no LLD yet" in out and '  - "openspec/changes/**/' in out
+    assert "Found no design yet" in out and '  - "openspec/changes/**/' in out
 
 
 def test_the_newest_few_are_judged(repo, cli):
     repo.commit({"shop/cart.py": "", **{f".claude/plans/z{n}.md": PLAN for n in range(6)}})
     repo.commit({".claude/plans/a.md": WRONG})
     repo.write({".claude/plans/b.md": PLAN})
-    lines = cli("init").out.partition("Found 8 LLDs; of the newest 5, 1 would fail")[2].splitlines()
+    lines = cli("init").out.partition("Found 8 designs; of the newest 5, 1 would fail")[2].splitlines()
     assert lines[1].startswith("  pass  .claude/plans/b.md")
     assert lines[2] == "  fail  .claude/plans/a.md: 2 file claims checked, 1 error"
     assert "line 5" in lines[3] and "`shop/cart.py`" in lines[3]

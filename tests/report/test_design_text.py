@@ -36,7 +36,7 @@ def test_an_error_shows_its_place_its_line_and_its_fix():
         "[WARNING] docs/lld/LLD-012.md: No risks. (section-missing)\n"
         "\n"
         "Note: One was passed over.\n"
-        "Failed: 1 error, 1 warning in 1 LLD (profile feature; 2 silenced).\n"
+        "Failed: 1 error, 1 warning in 1 design (profile feature; 2 silenced).\n"
         "1 can be fixed by adding `--fix` to `lld-guard check`.\n"
     )
 
@@ -54,15 +54,15 @@ def test_five_errors_are_shown_and_the_rest_counted(count, more):
 
 
 def test_a_pass_a_skip_and_a_failure_to_check_are_one_line_each():
-    assert text(design_report()) == "Passed: no findings in 1 LLD (profile feature).\n"
-    assert text(Report.of(DesignResult())) == "Skipped: no LLD to check.\n"
+    assert text(design_report()) == "Passed: no findings in 1 design (profile feature).\n"
+    assert text(Report.of(DesignResult())) == "Skipped: no design to check.\n"
     assert text(replace(Report.of(DesignResult()), design=None)) == "Skipped: nothing to check.\n"
     assert text(Report.failed("no base")) == "[ERROR] Could not check: no base\n"
 
 
 def test_waived_findings_are_counted():
     report = design_report(finding(), waivers=[Waiver("path-missing", None, "generated", "test")])
-    assert text(report) == "Passed: no findings in 1 LLD (profile feature; 1 waived).\n"
+    assert text(report) == "Passed: no findings in 1 design (profile feature; 1 waived).\n"
 
 
 def test_the_breaker_has_the_last_word():

@@ -61,7 +61,7 @@ class Inputs:
         if len(name) > _MAX_NAME or not name.isprintable():
             raise UsageError(f"the input `name` must be one line of at most {_MAX_NAME} characters")
         if logs and name == DESIGN_NAME:
-            raise UsageError(f"the input `name` cannot be `{name}` with `logs`: that name checks the LLDs")
+            raise UsageError(f"the input `name` cannot be `{name}` with `logs`: that name checks designs")
         if text("outcome") and not logs:
             raise UsageError("the input `outcome` needs `logs`")
         # YAML 1.1 tools write an unquoted `off` back as `false`.

@@ -1,6 +1,6 @@
-"""Check LLDs against the repository, and say how to fix each fault.
+"""Check designs against the repository, and say how to fix each fault.
 
-With no PATH, it checks the LLDs that changed since the base, uncommitted and untracked ones too.
+With no PATH, it checks the designs that changed since the base, uncommitted and untracked ones too.
 """
 
 import argparse
@@ -27,9 +27,9 @@ from lld_guard.report.model import Report
 from lld_guard.results import DesignResult
 
 EXAMPLES = """\
-  lld-guard check                                   the LLDs you changed
-  lld-guard check --fix docs/lld/LLD-012.md         one LLD, applying the fixes that are certain
-  lld-guard check --all .                           every LLD, and every finding
+  lld-guard check                                   the designs you changed
+  lld-guard check --fix docs/lld/LLD-012.md         one design, applying the fixes that are certain
+  lld-guard check --all .                           every design, and every finding
   lld-guard check --staged                          what you are about to commit
   lld-guard check --implements docs/lld/LLD-012.md  compare your changes with that design
   lld-guard check --base origin/release             against another branch
@@ -45,13 +45,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
         nargs="*",
         type=Path,
         metavar="PATH",
-        help="an LLD, a directory of them, or - for standard input",
+        help="a design, a directory of them, or - for standard input",
     )
     add("--base", metavar="REV", help="what the change is against (default: the default branch)")
     add(
         "--staged",
         action="store_true",
-        help="judge the index; if nothing is staged, every LLD in it",
+        help="judge the index; if nothing is staged, every design in it",
     )
     add("--stdin-filename", type=Path, metavar="PATH", help="where the draft that - reads would be saved")
     add("--fix", action="store_true", help="apply the fixes that are certain, then check again")
@@ -60,10 +60,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         type=Path,
-        metavar="LLD",
-        help="compare the changes with what this LLD plans; may be repeated",
+        metavar="DESIGN",
+        help="compare the changes with what this design plans; may be repeated",
     )
-    add("--profile", metavar="NAME", help="the profile of every LLD, whatever the settings say")
+    add("--profile", metavar="NAME", help="the profile of every design, whatever the settings say")
     add("--config", type=Path, metavar="FILE", help=f"the settings (default: {DEFAULT_SETTINGS_PATH})")
     output.add_arguments(parser, FORMATS)
     tracking.add_arguments(parser)
@@ -85,11 +85,11 @@ def _report(arguments: argparse.Namespace) -> Report:
         profiles.resolve(arguments.profile, settings)
     notes = list(worktree.notes)
     if not arguments.paths and worktree.base_name is None:
-        # Outside git nothing is known to have changed, so every LLD is checked.
+        # Outside git nothing is known to have changed, so every design is checked.
         paths = [worktree.root]
     elif not arguments.paths and base is None and _stands_for_all_files(worktree):
         paths = [worktree.root]
-        notes.append("Nothing is staged, so every LLD in the index was checked.")
+        notes.append("Nothing is staged, so every design in the index was checked.")
     is_named = bool(paths or worktree.drafts)
     needs_base = bool(arguments.implements) or not (is_named or arguments.staged)
     notes += _about_unknown_base(worktree, needs_base)
@@ -99,7 +99,7 @@ def _report(arguments: argparse.Namespace) -> Report:
     def check(checkout: Worktree) -> DesignResult:
         if is_named and not named:
             return DesignResult()
-        with output.progress(None, "LLD") as show:
+        with output.progress(None, "design") as show:
             return check_design(
                 checkout,
                 settings,
@@ -182,7 +182,7 @@ def _stands_for_all_files(worktree: Worktree) -> bool:
 
 def _implemented(worktree: Worktree, path: Path) -> str:
     if is_directory(worktree, path):
-        raise UsageError(f"--implements takes an LLD, and {quote(str(path))} is a directory")
+        raise UsageError(f"--implements takes a design, and {quote(str(path))} is a directory")
     return worktree.name(path)
 
 

@@ -159,7 +159,7 @@ def _places(found: Discovery, globs: Sequence[str], is_written: bool) -> Iterato
         yield "Your `paths` leave out places where designs are kept. To check them, add:"
         yield files.yaml_items(globs)
     if found.strays:
-        yield f"These have a file list too; add them to `paths` if they are LLDs: {_some(found.strays)}."
+        yield f"These have a file list too; add them to `paths` if they are designs: {_some(found.strays)}."
 
 
 def _preview(worktree: Worktree, designs: Sequence[str], settings: Settings) -> Iterable[str]:
@@ -193,7 +193,7 @@ def _wanted(
     yield (
         place("design", files.DESIGN_WORKFLOW),
         starter.design_workflow(),
-        "checks the LLDs of pull requests",
+        "checks the designs of pull requests",
     )
     if arguments.forks:
         text = starter.forks_workflow([each for each in workflows if "design" in each.roles])

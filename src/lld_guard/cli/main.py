@@ -17,14 +17,14 @@ from lld_guard.report.escape import terminal
 
 # Each is a module of this package, with `configure(parser)`, `run(arguments)` and `EXAMPLES`.
 COMMANDS = {
-    "check": "check LLDs against the repository",
+    "check": "check designs against the repository",
     "status": "show how far each plan has come",
     "summarize": "turn tool output into a short summary",
     "run": "run a command, and summarise its output if it fails",
     "explain": "say what a rule checks and how to satisfy it",
     "init": "add the workflow and settings to this repository",
     "hook": "answer a coding agent's hook, before anything is pushed",
-    "new": "write the skeleton of an LLD",
+    "new": "write the skeleton of a formal LLD",
     "stats": "show what the lineage teaches",
     "replay": "show what the bot would have done, taking each commit as a push",
     "demo": "watch the bot at work on a small example",
@@ -33,7 +33,7 @@ COMMANDS = {
 EPILOG = """\
 examples:
   lld-guard demo                 see it work, with no setup
-  lld-guard check --fix          check the LLDs you changed, and apply the certain fixes
+  lld-guard check --fix          check the designs you changed, and apply the certain fixes
   lld-guard run -- npm test      print only what failed
 
 exit codes: 0 pass, 1 findings, 2 bad usage or settings, 3 breaker open, 4 could not check"""

@@ -33,7 +33,7 @@ def start_of(paths: Sequence[Path]) -> Path:
 
 
 def designs_in(worktree: Worktree, paths: Sequence[Path], settings: Settings) -> list[str]:
-    """A file is taken for an LLD whatever its name. In a directory, the settings pick them."""
+    """A file is taken for a design whatever its name. In a directory, the settings pick them."""
     names, folders = [], []
     for path in paths:
         name = worktree.name(path)

@@ -1,4 +1,4 @@
-"""Write the skeleton of an LLD, with the sections that its profile wants. Nothing is overwritten."""
+"""Write the skeleton of a formal LLD, with the sections that its profile wants. Nothing is overwritten."""
 
 import argparse
 import os
@@ -48,7 +48,7 @@ def run(arguments: argparse.Namespace) -> int:
     settings = load_settings(arguments.config, root, check_settings)
     usual = usual_path(arguments.issue, settings)
     if arguments.output is None and usual is None:
-        raise UsageError("`paths` in the settings does not say where LLDs go; name the file with --output")
+        raise UsageError("`paths` in the settings does not say where designs go; name the file with --output")
     file = arguments.output or root / str(usual)
     name = file.resolve().as_posix().removeprefix(f"{root.resolve().as_posix()}/")
 

@@ -115,10 +115,10 @@ class ProfileSettings(SettingsSection):
     extends: str | None = setting(
         "The profile to start from: by default the built-in one of this name, else `feature`.", None
     )
-    paths: Globs = setting("Globs of the LLDs that get this profile.", ())
+    paths: Globs = setting("Globs of the designs that get this profile.", ())
     rules: dict[str, RuleLevel] = setting("Severities by rule code, over the top-level `rules`.", dict)
     sections: Words | None = setting(
-        "The headings that an LLD must have, in place of the inherited ones.", None
+        "The headings that a design must have, in place of the inherited ones.", None
     )
 
 
@@ -139,8 +139,8 @@ class RequireDesignSettings(SettingsSection):
 
 @dataclass(frozen=True)
 class AllowSettings(SettingsSection):
-    profiles: Allowed = setting("The profiles that an LLD may pick for itself; `true` for any.", ())
-    silence: Allowed = setting("The rules whose errors an LLD may silence; `true` for any.", ())
+    profiles: Allowed = setting("The profiles that a design may pick for itself; `true` for any.", ())
+    silence: Allowed = setting("The rules whose errors a design may silence; `true` for any.", ())
     self_waive: bool = setting(
         "Whether the author of a pull request may waive errors, choose a profile or reset there.", False
     )
@@ -205,11 +205,11 @@ class Settings(SettingsSection):
         DEFAULT_PATHS,
     )
     exclude: Globs = setting(
-        "Globs of files that are not LLDs, although `paths` selects them.",
+        "Globs of files that are not designs, although `paths` selects them.",
         ("README.md", "template.md", "*-template.md", f"{LINEAGE_FOLDER}/**"),
     )
     profile: Annotated[_ProfileChoice, Validated(after=_with_bounded_globs)] = setting(
-        "The profile of every LLD, or profiles by glob. Where none is given, it is detected.", None
+        "The profile of every design, or profiles by glob. Where none is given, it is detected.", None
     )
     profiles: Profiles = setting("Your own profiles, and changes to the built-in ones, by name.", dict)
     rules: dict[str, RuleLevel] = setting(

@@ -95,7 +95,8 @@ def _closing(report: Report, design: DesignResult, style: Style) -> Iterator[str
     for note in report.notes:
         yield f"{paint('Note:', CYAN, style)} {terminal(note)}"
     if report.status is Status.SKIPPED:
-        yield f"{paint('Skipped:', BOLD, style)} {'nothing' if report.design is None else 'no LLD'} to check."
+        what = "nothing" if report.design is None else "no design"
+        yield f"{paint('Skipped:', BOLD, style)} {what} to check."
         return
     counts = [plural(count, severity) for severity in Severity if (count := report.count(severity))]
     profiles = sorted({document.profile for document in design.documents})
@@ -106,7 +107,7 @@ def _closing(report: Report, design: DesignResult, style: Style) -> Iterator[str
     if report.waived:
         remarks.append(f"{len(report.waived):,} waived")
     word, colour = _VERDICTS[report.status]
-    place = f" in {plural(len(design.documents), 'LLD')}" if design.documents else ", and no LLD"
+    place = f" in {plural(len(design.documents), 'design')}" if design.documents else ", and no design"
     summary = f"{', '.join(counts) or 'no findings'}{place}"
     yield f"{paint(f'{word}:', colour, style)} {summary}" + terminal(
         f" ({'; '.join(remarks)})." if remarks else "."

@@ -107,7 +107,7 @@ class View:
     """Whether a warning says that a pass may not be earned."""
     headline: str
     subject: str
-    """The LLD or the step, if there is just one."""
+    """The design or the step, if there is just one."""
     error: str | None
     items: tuple[Item, ...]
     more: int
@@ -231,11 +231,11 @@ def headline(report: Report) -> str:
         return (
             f"Passed: {_counts(report.findings) or 'no findings'}"
             if report.status == "pass"
-            else "No LLD to check"
+            else "No design to check"
         )
     others = sum(each.severity is Severity.WARNING and each.code != "task-undone" for each in report.findings)
     warnings = [plural(others, "warning")] if others else []
-    return f"Passed: {('; ' if ticks else ', ').join([ticks or plural(count, 'LLD'), *warnings])}"
+    return f"Passed: {('; ' if ticks else ', ').join([ticks or plural(count, 'design'), *warnings])}"
 
 
 def commit_place(context: Context, sha: str) -> PlaceLink:

@@ -23,7 +23,7 @@ from lld_guard.state.model import Excused, State
 _HUNK = regex(r"^@@ -\S+ \+(\d+)(?:,(\d+))? @@", re.MULTILINE)
 _STAYS_RED = "Another workflow or job failed under this name, so the check stays red."
 _NOT_JUDGED = (
-    "A comment's run has no logs, so this name was not judged again. If it checks LLDs, give it `paths`."
+    "A comment's run has no logs, so this name was not judged again. If it checks designs, give it `paths`."
 )
 _CLOSED = "The pull request is closed, so it keeps its verdict."
 _OLD_HEAD = "This commit is no longer the head, so it counts as no attempt."

@@ -25,7 +25,7 @@ class Job:
     settings: Settings | None = None
     """In place of the base branch's, to preview them."""
     is_for_logs: bool = False
-    """Whether it summarises tool output. If not, it checks the LLDs."""
+    """Whether it summarises tool output. If not, it checks the designs."""
     source: str = ""
     """The workflow, or the job of a workflow, whose logs are summarised."""
     reporter: Reporter | None = None

@@ -12,7 +12,7 @@ def preview(report: Report, total: int) -> Iterator[str]:
     documents = report.design.documents if report.design else ()
     failing = {finding.file for finding in report.blocking}
     among = f"of the newest {len(documents)}, " if total > len(documents) else ""
-    yield f"Found {plural(total, 'LLD')}; {among}{len(failing) or 'none'} would fail if proposed today."
+    yield f"Found {plural(total, 'design')}; {among}{len(failing) or 'none'} would fail if proposed today."
     for document in documents:
         own = [f for f in report.findings if f.file == document.path and f.severity is not Severity.NOTICE]
         errors = sum(finding.severity is Severity.ERROR for finding in own)

@@ -1,4 +1,4 @@
-"""An LLD, parsed once: its lines, and its blocks by section."""
+"""A design, parsed once: its lines, and its blocks by section."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""The sections that LLDs commonly have, by every name they go under."""
+"""The sections that designs commonly have, by every name they go under."""
 
 import re
 

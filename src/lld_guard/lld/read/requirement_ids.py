@@ -1,4 +1,4 @@
-"""The requirements and tests that an LLD defines, and the places that cite them."""
+"""The requirements and tests that a design defines, and the places that cite them."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""The LLD does not say which files it changes."""
+"""The design does not say which files it changes."""
 
 import re
 from collections.abc import Iterator

@@ -47,7 +47,7 @@ RULE = Rule(
     "change-unplanned",
     Severity.WARNING,
     Page(
-        summary="The pull request implements this LLD and changes a file that it does not list.",
+        summary="The pull request implements this design and changes a file that it does not list.",
         why="The reviewed design no longer says what was built. One finding tells of all such files. A "
         "design that only names a few files in passing gets none, and nor does a sweep such as a "
         "formatting run. "
