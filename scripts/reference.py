@@ -23,6 +23,7 @@ from lld_guard.cli.main import COMMANDS
 from lld_guard.config.homes import HOMES
 from lld_guard.config.settings import Settings
 from lld_guard.demo import play
+from lld_guard.findings import CHECK_WEAKENED
 from lld_guard.lld.profiles import profile_names, resolve
 from lld_guard.lld.read.reading import FORMS
 from lld_guard.lld.resolve.certainty import Case
@@ -161,7 +162,8 @@ def profiles() -> str:
         profile = resolve(name, Settings())
         changed: dict[str, list[str]] = {}
         for code, rule in RULES.items():
-            if (level := profile.severity(rule)) != rule.severity:
+            # Only `rules` sets the severity of a weakened check, since no design is involved.
+            if code != CHECK_WEAKENED and (level := profile.severity(rule)) != rule.severity:
                 changed.setdefault(level or "off", []).append(code)
         rules = " ".join(f"**{level.capitalize()}:** {spans(codes)}." for level, codes in changed.items())
         return f"`{name}`", ", ".join(profile.sections) or "None", rules or "None"

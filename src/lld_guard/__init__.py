@@ -1,3 +1,3 @@
 """Gate pull requests on Low-Level Designs that match the repository."""
 
-__version__ = "1.2.0"
+__version__ = "1.3.0"

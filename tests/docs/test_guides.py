@@ -73,9 +73,9 @@ def test_readme(repo):
     assert [target for target in targets if f"\n{target}: " not in read("Makefile")] == []
 
     # `make check-install` covers the installation, which needs the network.
-    install, *commands = reader.take().splitlines()
+    install, replay = reader.take().splitlines()
     assert install.startswith("pipx install ")
-    results = *_, check = [shell(line) for line in commands]
+    results = *_, check = reader.run()
     assert codes(results) == [0, 0, 0, 1]
     assert [line for line in verdict if line not in check.stdout] == []
 
@@ -83,7 +83,10 @@ def test_readme(repo):
     assert set(codes(results)) == {0}
     assert json.loads(denied.stdout)["hookSpecificOutput"]["permissionDecision"] == "deny"
     assert "task-undone" in json.loads(stop.stdout)["reason"]
-    assert ("1 of 2" in passed.stdout, "task-undone" in passed.stdout) == (True, False)
+    assert "1 of 2 ticked; 1 new tick shown" in passed.stdout
+    repo.commit({})
+    assert (replayed := shell(replay)).returncode == 0
+    assert "1 shown" in replayed.stdout
 
     assert "jobs" in yaml.safe_load(reader.take())
     assert reader.left == []
