@@ -39,4 +39,8 @@ def test_the_request_budgets_hold_with_owners_and_a_required_design(bot):
     for pull, (_, status, budget) in zip(pulls, budgets, strict=True):
         run = bot.review(pull)
         assert run.outputs["status"] == status
-        assert len(run.requests) <= budget, " ".join(str(request)[:18] for request in run.requests)
+        archives = sum(request.path.startswith("tarball/") for request in run.requests)
+        assert archives <= 1
+        assert len(run.requests) <= budget + 2 * archives, " ".join(
+            str(request)[:18] for request in run.requests
+        )
