@@ -127,3 +127,7 @@ def test_calling_a_name_existing_silences_no_other_mention():
 
 def test_a_name_is_unchecked_where_the_search_is_not_whole():
     assert symbols(MODELLED, files=FILES | {"data/huge.go": Unread("too-large")}) == []
+
+
+def test_a_library_s_name_is_not_searched_for():
+    assert symbols("It uses the existing `otel.GetMeterProvider()`.") == []

@@ -38,8 +38,9 @@ _EXISTING = regex(rf"\b[Ee]xisting\s{_NAMES}")
 
 
 def existing_anywhere(words: str) -> tuple[str, ...]:
-    """As in "modelled on the existing `ToggleBookmark`", which names no file."""
-    return tuple(name for match in _EXISTING.finditer(words) for name in _names(match))
+    """As in "modelled on the existing `ToggleBookmark`", which names no file. `otel.Meter` is a library's."""
+    own = (match for match in _EXISTING.finditer(words) if not re.match(r"`[a-z]\w*\.", match["names"]))
+    return tuple(name for match in own for name in _names(match))
 
 
 def called_existing(before: str, after: str, *, cites_line: bool) -> tuple[str, ...]:
