@@ -115,3 +115,9 @@ def test_creating_the_missing_file_of_a_modify_row_is_no_clean_pass(is_merged):
     plan = {PLAN: f"# Coupons\n\n- [ ] Modify: `{made_up}`\n"}
     before, after = (plan, {PLAN: plan[PLAN].replace("[ ]", "[x]")}) if is_merged else ({}, plan)
     assert faults(run(before, after | {made_up: "RATE = 5\n"})) == [("change-unmade", made_up)]
+
+
+def test_a_new_document_or_folder_may_be_called_a_modification():
+    plan = "# Coupons\n\n- Modify: `docs/coupons.md`\n- Modify: `specs/coupons`\n- Modify: `shop/cart.py`\n"
+    after = {PLAN: plan, "docs/coupons.md": "x", "specs/coupons/spec.md": "x", "shop/cart.py": "x"}
+    assert faults(run({}, after)) == []

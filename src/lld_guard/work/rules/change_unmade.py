@@ -7,13 +7,18 @@ from lld_guard.lld.fixes.rows import type_name
 from lld_guard.lld.read.vocabulary import ChangeType
 from lld_guard.lld.resolve.target import Target
 from lld_guard.lld.rule import CART, Page, Problem, Rule, files
+from lld_guard.repo.file_kinds import is_documentation, is_lock_file
 from lld_guard.wording import show
 from lld_guard.work.evidence import Work
 
 
 def check(work: Work) -> Iterator[Problem]:
-    for row, done, verdict, instead in work.outcomes:
-        is_made_up = row.change is ChangeType.MODIFY and row.is_sure and done == "add" and not instead
+    for row, done, verdict, _ in work.outcomes:
+        # A plan that writes a new document, or adds to a folder, often calls that a modification.
+        is_code = work.design.tree.is_file(row.path) and not (
+            is_documentation(row.path) or is_lock_file(row.path)
+        )
+        is_made_up = row.change is ChangeType.MODIFY and row.is_sure and done == "add" and is_code
         if (verdict != "unmade" and not is_made_up) or row.path in work.undone:
             continue
         planned = f" as {quote(type_name(row.change))}" if row.change else ""
