@@ -166,7 +166,7 @@ def test_designs_are_found_where_they_are_and_judged(repo, cli):
     assert result.code == 0
     assert load_settings(None, repo.path, check_settings).paths == ("plans [[]old]/*.md", *Settings().paths)
     assert "Found 2 designs; 1 would fail" in result.out
-    assert "if they are LLDs: `docs/stray.md`." in result.out
+    assert "if they are designs: `docs/stray.md`." in result.out
     assert cli("check", ".").code == 1
 
 

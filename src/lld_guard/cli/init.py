@@ -164,7 +164,7 @@ def _places(found: Discovery, globs: Sequence[str], is_written: bool) -> Iterato
 
 def _preview(worktree: Worktree, designs: Sequence[str], settings: Settings) -> Iterable[str]:
     if not designs:
-        return ['Found no LLD yet. `lld-guard new 1 "Title"` writes the skeleton of one.']
+        return ['Found no design yet. `lld-guard new 1 "Title"` writes the skeleton of one.']
     newest = [change.path for change in worktree.changes]
     if git.find_commit(worktree.root, "HEAD"):
         newest += git.last_changed(worktree.root, {path.partition("/")[0] for path in designs}, _COMMITS_READ)
