@@ -336,3 +336,80 @@ def test_the_first_line_is_a_definition_in_the_file_that_is_named_first():
 def test_a_base_class_is_not_a_near_name():
     after = {"shop/rules.py": "class CouponRule:\n    rate = 5\n"}
     assert verdict("Add `ExpiredCouponRule` to `shop/rules.py`", {}, after) == UNDONE
+
+
+@pytest.mark.parametrize(
+    "task",
+    [
+        "1. Implement coupon logic\n  - Create `apply_coupon()` in `shop/cart.py`",
+        "In `shop/cart.py`, implement `apply_coupon()`",
+        "Implement async `apply_coupon()` in `shop/cart.py`",
+        "T001 [P] Implement the way to apply a coupon in shop/cart.py",
+        "**Step 3: Write `shop/cart.py`**\n\n```python\ndef apply_coupon(total):\n    return total - 5\n```",
+    ],
+)
+def test_a_stub_is_undone_however_the_task_is_worded(task):
+    stub, written = (LANGUAGES[0].define("apply_coupon", body) for body in ("pass", None))
+    assert verdict(task, {}, {"shop/cart.py": stub}) == UNDONE
+    assert verdict(task, {}, {"shop/cart.py": written}) == ("shown",)
+
+
+def test_a_stub_in_another_file_is_not_the_work():
+    after = {"shop/cart.py": "LIMIT = 1\n", "shop/other.py": "def apply_coupon():\n    pass\n"}
+    assert verdict("Implement `apply_coupon()` in `shop/cart.py`", {}, after) == UNDONE
+
+
+def test_a_bare_return_may_be_complete():
+    after = {"shop/cart.py": "def apply_coupon(total):\n    return None\n"}
+    assert verdict("Implement `apply_coupon()` in `shop/cart.py`", {}, after) == ("unverified",)
+
+
+@pytest.mark.parametrize(
+    ("task", "path", "code"),
+    [
+        ("Implement `apply_coupon()` in", "shop/cart.py", '__all__ = ["apply_coupon"]\n'),
+        ("Subtract the coupon in", "shop/coupon.go", "package coupon\n\n// TODO: subtract the coupon\n"),
+        ("Subtract the coupon from the total: update", "shop/cart.py", "LIMIT = 6\n"),
+    ],
+)
+def test_a_mention_or_an_unrelated_edit_is_no_evidence(task, path, code):
+    assert verdict(f"{task} `{path}`", {path: "\n"}, {path: code})[0] != "shown"
+
+
+def test_a_finished_removal_is_shown_beside_a_namesake():
+    order = "class Order:\n    def sum_up(self):\n        return 1\n"
+    before = {"shop/cart.py": order + order.replace("Order", "Cart").replace("1", "2")}
+    assert verdict("Remove `Cart.sum_up()` from `shop/cart.py`", before, {"shop/cart.py": order}) == (
+        "shown",
+    )
+
+
+def test_removing_a_call_leaves_the_function():
+    code = "def old_total():\n    return 2\ndef check_out():\n    return {}\n"
+    before, after = ({"shop/cart.py": code.format(value)} for value in ("old_total()", "1"))
+    assert verdict("Remove `old_total()` from `check_out()` in `shop/cart.py`", before, after)[0] != "undone"
+
+
+def test_a_name_that_is_written_again_is_not_removed():
+    before, after = (
+        {"shop/cart.py": f"class Cart:\n    old_total: {kind} = 0\n"} for kind in ("int", "float")
+    )
+    assert verdict("Remove `old_total` field from `shop/cart.py`", before, after) == ("unverified",)
+
+
+def test_rust_keeps_tests_in_the_file_that_they_test():
+    code, task = "fn apply_coupon() -> u32 { 1 }\n", "Add unit tests for `apply_coupon` in `src/cart.rs`"
+    assert verdict(task, {}, {"src/cart.rs": code}) == ("unverified",)
+    tested = code + "#[test]\nfn applies() { assert_eq!(apply_coupon(), 1); }\n"
+    assert verdict(task, {"src/cart.rs": code}, {"src/cart.rs": tested}) == ("shown",)
+
+
+@pytest.mark.parametrize(
+    ("path", "code"),
+    [
+        ("src/test/CartTest.kt", 'class CartTest : StringSpec({\n  "adds" { total() shouldBe 2 }\n})\n'),
+        ("src/cart.test.ts", 'ruleTester.run("cart", rule, { valid: ["a"] });\n'),
+    ],
+)
+def test_a_runner_of_its_own_declares_tests(path, code):
+    assert verdict(f"Write unit tests in `{path}`", {}, {path: code}) == ("shown",)

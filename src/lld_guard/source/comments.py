@@ -10,7 +10,7 @@ _STRING = r""""(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+'"""
 _LONG_STRING = r"""(?P<quotes>"{3}|'{3})(?s:.*?)(?:(?P=quotes)|\Z)"""
 # The last part is a line inside a comment whose start lies above a diff's hunk.
 _SLASHES = regex(
-    rf"(?m){_STRING}|`[^`\n]*+`|(?P<comment>(?<!:)//.*|(?<![\w*/])/\*(?s:.*?)(?:\*/|\Z)|<!--(?s:.*?)(?:-->|\Z)"
+    rf"(?m){_STRING}|`[^`\n]*+`|(?P<comment>(?<!:)//.*|(?<![\w*/\\])/\*(?s:.*?)(?:\*/|\Z)|<!--(?s:.*?)(?:-->|\Z)"
     r"|^[ \t]*+\*(?:/|[ \t].*|$))"
 )
 _HASHES = regex(

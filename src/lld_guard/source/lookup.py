@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import accumulate, takewhile
 
 from lld_guard.patterns import regex
 from lld_guard.source.outline import Definition, Outline
@@ -26,22 +25,12 @@ _DEFINITION = regex(
     r"|^(?:export |pub )?(?:(?:const|let|var|val|static) )?([A-Za-z_$][\w$]{0,80})(?::[^=\n]{1,80})? ?=(?!=)"
     r"|\b([A-Za-z_$][\w$]{0,80}) ?[=:] ?(?:async )?(?:\([^()\n]{0,200}\)[^=\n]{0,80}=>|function\b)"
     # A method in the languages that have no keyword for one.
-    r"|^[ \t]{0,12}(?:public|private|protected|internal|static|async|override) [^(=\n]{0,120}?(\w{1,80})\("
-    r"|^[ \t]{0,12}(?!(?:if|for|while|switch|catch|return|else|await"
-    r"|new)\b)(?:[\w<>\[\]?*:]{1,80} )?(\w{1,80})"
+    r"|^[ \t]{0,12}(?:public|private|protected|internal|static|async|override) "
+    r"[^(=\n]{0,120}?(\w{1,80})(?:<\w+>)?\("
+    r"|^[ \t]{0,12}(?!(?:if|for|while|switch|catch|return|else|await|new)\b)"
+    r"(?:[\w<>\[\]?*:]{1,80} |\w+<[^(=\n]{1,80}> )?(\w{1,80})"
     r"\([^()\n]{0,200}\)[\w :<>\[\]|,]{0,80}\{"
 )
-# From a definition's parameters to its end, where its body holds nothing, or only says that it is unwritten.
-_HOLLOW = regex(
-    r"(?is)[^{};=\n]*?(?:=>\s*)?(?:[:{=\n]|\bdo\b)\s*"
-    r"(?:pass|\.\.\.|(?:todo|unimplemented)!?\([^\n]*\)"
-    r"|(?:raise|throw|panic|fatalError|error|return [^\n]*(?:err|none))[^\n]*(?:not.{0,5}implemented"
-    r"|unimplemented|todo|UnsupportedOperation)[^\n]*)?"
-    r"[\s;}]*(?:end)?"
-)
-_ABSTRACT = regex(r"(?i)abstract|overload|\b(?:Protocol|ABC)\b")
-_TYPES = {"class", "struct", "interface", "trait", "type", "record", "object", "enum", "module"}
-_MAX_STUB_LINES = 40
 
 
 def language_of(name: str) -> str:
@@ -87,32 +76,13 @@ def defines(path: str, text: str | None, name: str) -> bool:
     return text is not None and name in text and name in names_defined(text, path)
 
 
+def defined_on(line: str) -> list[str]:
+    return ["".join(groups) for groups in _DEFINITION.findall(line[:500])]
+
+
 def line_defining(code: Sequence[str], name: str) -> int | None:
     """The index of the first line of `code` that defines the name."""
-    lines = ((index, line) for index, line in enumerate(code) if name in line)
-    return next((n for n, line in lines if name in map("".join, _DEFINITION.findall(line[:500]))), None)
-
-
-def is_hollow(code: Sequence[str], start: int, name: str) -> bool:
-    """Whether what is defined at this index has an empty body or a stub's. `code` has no comments."""
-    lines = [line for line in code[start : start + _MAX_STUB_LINES] if line.strip()]
-    inside = takewhile(lambda line: _indent(line) > _indent(lines[0]) or line.lstrip()[0] in "(){", lines[1:])
-    text = "\n".join([lines[0], *inside]).partition(name)[2]
-    if text.lstrip(" =").removeprefix("async ").startswith("("):
-        depth = accumulate((sign == "(") - (sign == ")") for sign in text[text.index("(") :])
-        text = text[text.index("(") + next((at for at, left in enumerate(depth, 1) if not left), len(text)) :]
-    return bool(_HOLLOW.fullmatch(text.rstrip()))
-
-
-def may_be_empty(code: Sequence[str], start: int) -> bool:
-    """Whether what is defined at this index is a type, or a method that is left for others to fill in."""
-    outer = (line for line in reversed(code[:start]) if line.strip() and _indent(line) < _indent(code[start]))
-    is_abstract = any(map(_ABSTRACT.search, [*code[max(start - 2, 0) : start + 1], next(outer, "")]))
-    return is_abstract or not _TYPES.isdisjoint(code[start].split())
-
-
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())
+    return next((index for index, line in enumerate(code) if name in line and name in defined_on(line)), None)
 
 
 def has_name(path: str, text: str, name: str) -> bool:

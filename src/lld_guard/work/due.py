@@ -71,17 +71,21 @@ def is_due(row: Target, design: Design, intent: Intent, *, is_untouched: bool) -
         return False
     is_plainly_undone = not row.is_there if row.creates else row.change is ChangeType.DELETE
     was_begun = progress.count.done > len(progress.ticked_now)
+    # An old tick is questioned only by the change that closes the design.
     if progress.was_ticked_before(row.mention.task):
         return intent is Intent.CLOSES and row.mention.is_listed and (is_untouched or is_plainly_undone)
     if intent is Intent.CLOSES:
         return is_plainly_undone or bool(row.mention.task) or is_untouched or not was_begun
+    # More work is to come.
     if intent is Intent.ONE_STEP or (progress.count.done < progress.count.total and not progress.is_archived):
         return False
+    # This change finishes the plan, though earlier ones may have made some of its rows.
     if progress.is_finished and (progress.ticked_now or progress.is_archived):
         is_done_at_once = row.is_sure and not (was_begun or progress.is_new or row.creates)
         return row.mention.is_listed and (
             is_done_at_once or (is_plainly_undone and not row.mention.is_ticked)
         )
+    # No tick speaks for the row, so it is due only if the change implements the design, or brings it along.
     return (
         row.mention.is_listed
         and not row.mention.task

@@ -107,8 +107,12 @@ class Matcher:
         for path, lines in files.items():
             found = [word for word in weights if word in lines.by_word or word in words_of_name(path)]
             share = sum(weights[word] for word in found) / (sum(weights.values()) or 1)
-            # If no other task names the file, its change is this one's.
+            # If no other task names the file, its change is this one's, unless it is plainly about other
+            # things.
             is_its_own = self._tasks_with_file[path] == 1 and any(each.path == path for each in promise.files)
+            is_its_own &= (
+                bool(found) or len(weights) < _FEWEST_WORDS or self._changes.kinds.get(path) == "add"
+            )
             if lines.text and (is_its_own or (len(found) >= _FEWEST_WORDS and share >= enough)):
                 scores = Counter[int]()
                 for word in found:

@@ -13,12 +13,13 @@ from lld_guard.lld.read.entries import without_lead
 from lld_guard.lld.read.mention import Strength
 from lld_guard.lld.read.passages import Passage, Task
 from lld_guard.lld.read.paths import has_extension, is_glob, paths_in
-from lld_guard.lld.read.symbols import is_compound
+from lld_guard.lld.read.symbols import is_compound, symbols_in
 from lld_guard.lld.read.vocabulary import VERBS, ChangeType
 from lld_guard.lld.resolve.target import Target
 from lld_guard.names import words_in
 from lld_guard.patterns import regex, words_of
 from lld_guard.repo.file_kinds import is_documentation, is_source, is_test
+from lld_guard.source.lookup import names_defined
 
 Placed = TypeVar("Placed", bound=Passage | Target)
 _MAX_TEXT = 4000
@@ -39,7 +40,7 @@ _KINDS = words_of(
     "class classes function functions method methods struct structs enum interface trait type types "
     "component hook constant constants field fields helper"
 )
-_FILLERS = _KINDS | words_of("a an the new and failing test , : ( ) - —")
+_FILLERS = _KINDS | words_of("a an the new async and failing test , : ( ) - —")
 # As in "Add `Cart` import", the name itself is not what is made.
 _ONLY_USED = words_of("import imports call calls test tests for support handling logic usage check")
 _STUB = regex(r"(?i)\b(?:stub|skeleton|placeholder|scaffold|signature|empty|no-?op|abstract)")
@@ -57,6 +58,8 @@ class Promise(NamedTuple):
     """Where its work should lie: what it names, or else what its parent or its heading names."""
     names: Sequence[str] = ()
     """The names of code in its own words."""
+    mentions: Sequence[str] = ()
+    """Those, and the names in the text and code under it."""
     added: Sequence[str] = ()
     removed: Sequence[str] = ()
     words: frozenset[str] = frozenset()
@@ -130,17 +133,22 @@ def _with_its_words(promise: Promise, under: Sequence[Passage]) -> Promise:
     change = VERBS[said[at]].on_object if said[at] in VERBS else None
     objects = list(_objects(iter(names), said[:at] if "§name" in said[:at] else said[at + 1 :]))
     prose = " ".join([title, *(_without_paths(each.text) for each in under if each.kind != "fence")])
+    code = "\n".join(each.text for each in under if each.kind == "fence" and not each.is_shell)
     if promise.places and promise.places[0].line in promise.lines:
-        is_about_tests = all(is_test(each.path) for each in promise.places)
+        # Rust keeps its tests in the file that they test.
+        adds_tests = "tests" in said[at + 1 : at + 3]
+        is_about_tests = adds_tests or all(is_test(each.path) for each in promise.places)
     else:
         is_about_tests = bool({"test", "tests"} & {*said[:6]}) or "".join(names[:1]).endswith("Test")
     return promise._replace(
         files=() if ("§", "or") in pairwise(said) else promise.files,
         names=list(dict.fromkeys(names)),
         added=objects if change in (ChangeType.ADD, ChangeType.EITHER) else [],
-        removed=objects if change is ChangeType.DELETE or said[at] == "rename" else [],
+        # "Remove `total()` from `checkout()`" removes only a call.
+        removed=objects if (change is ChangeType.DELETE and names == objects) or said[at] == "rename" else [],
         words=frozenset(words_in(prose[:_MAX_TEXT])),
-        code="\n".join(each.text for each in under if each.kind == "fence" and not each.is_shell),
+        code=code,
+        mentions=list(dict.fromkeys([*names, *symbols_in(prose[:_MAX_TEXT]), *names_defined(code)])),
         is_about_tests=is_about_tests,
         allows_a_stub=bool(_STUB.search(title)),
     )

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import product
+from itertools import islice, product, starmap
 
 from lld_guard.lld.design import Design
 from lld_guard.lld.read.symbols import is_compound
@@ -10,10 +10,11 @@ from lld_guard.lld.read.vocabulary import ChangeType
 from lld_guard.lld.resolve.resolver import why_unchecked
 from lld_guard.lld.resolve.target import Target
 from lld_guard.names import fold, is_typo, words_in
+from lld_guard.patterns import regex
 from lld_guard.repo.file_kinds import is_source
 from lld_guard.repo.tree import name_in
 from lld_guard.results import SourceLine
-from lld_guard.source.lookup import has_name, is_hollow, line_defining, may_be_empty, names_defined
+from lld_guard.source.lookup import defined_on, has_name, line_defining, names_defined
 from lld_guard.source.tests import declares_a_test, forms_of
 from lld_guard.wording import listing, show
 from lld_guard.work.change import changes_in
@@ -24,6 +25,8 @@ from lld_guard.work.near_paths import MAX_PATHS, pair_up
 from lld_guard.work.promises import Promise
 
 _MAX_LINES = 3
+_OWN_RUNNER = regex(r"[a-z](?:Spec|Tester|Tests?)[.(]")
+"""As Kotest's `StringSpec(` and ESLint's `ruleTester.run(`, which declare tests in a way of their own."""
 
 
 class TaskWeigher:
@@ -44,7 +47,12 @@ class TaskWeigher:
     def weigh(self, promise: Promise) -> Evidence:
         if not promise.is_work:
             return Evidence("unverified", "not a change to code")
-        remarks = [*self._check_files(promise), *self._check_names(promise)]
+        matched = self._matcher.lines_for(promise)
+        remarks = [
+            *self._check_files(promise),
+            *self._check_stubs(promise, matched),
+            *self._check_names(promise),
+        ]
         if promise.task in self._unfinished:
             remarks.append(Evidence("unverified", "it has open subtasks"))
         for verdict, remark in product(("undone", "unverified"), remarks):
@@ -54,7 +62,7 @@ class TaskWeigher:
         for name in self.names_in_doubt(promise):
             if self._repository.names.get(name) is False and name not in explained:
                 return Evidence("unverified", f"{show(name)} is nowhere in the code")
-        lines = [*(line for each in remarks for line in each.lines), *self._matcher.lines_for(promise)]
+        lines = [*(line for each in remarks for line in each.lines), *matched]
         if lines := list(dict.fromkeys(lines or self._lines_not_added(promise))):
             return next(iter(remarks), Evidence("shown"))._replace(lines=lines[:_MAX_LINES])
         return self._check_code_blocks(promise) or Evidence("unverified", "no changed file matches")
@@ -76,6 +84,10 @@ class TaskWeigher:
         # If they have had all its words all along, the work may be older than the plan.
         lines = (line for path in self.real_paths(promise.places) for line in self._code.whole(path) or ())
         return None if self._matcher.is_spelt_out(promise, Lines(dict(enumerate(lines)))) else file
+
+    def files_to_read(self, promise: Promise) -> list[str]:
+        with_stubs = (path for name in promise.mentions for path in self._code.files_by_stub.get(name, ()))
+        return list(dict.fromkeys([*self.real_paths(promise.places), *islice(with_stubs, MAX_PATHS)]))
 
     def real_paths(self, targets: Iterable[Target]) -> list[str]:
         """Those that the head has. A plan that writes a path short means any file that ends so."""
@@ -120,8 +132,8 @@ class TaskWeigher:
         is_for_tests = is_source(path) and bool({"test", "spec"} & {*words_in(name_in(path))})
         if not is_for_tests or (lines := self._code.whole(path)) is None:
             return False
-        code = "\n".join(lines).strip()
-        return not code or (forms_of(path) is not forms_of("") and not declares_a_test(path, code))
+        code, is_known = "\n".join(lines).strip(), forms_of(path) is not forms_of("")
+        return not code or (is_known and not declares_a_test(path, code) and not _OWN_RUNNER.search(code))
 
     def _explain_absent_file(self, promise: Promise, target: Target) -> Evidence:
         path, design, absent = target.path, self._design, f"{show(target.path)} does not exist"
@@ -138,24 +150,36 @@ class TaskWeigher:
         is_wrong_path = design.progress.is_new and target.is_missing and target.is_sure
         return Evidence("unverified" if is_wrong_path else "undone", absent, file=target)
 
+    def _check_stubs(self, promise: Promise, matched: Sequence[SourceLine]) -> Iterator[Evidence]:
+        """A stub that the task names, or that is all that its file has gained."""
+        own = self.real_paths(promise.places)
+        for path in self.files_to_read(promise):
+            gains_nothing_else = path in own and path in self._code.added and not self._code.added[path].text
+            for name, is_unwritten in self._code.stubs_in(path).items():
+                # Some other file may have a `close()` of its own.
+                is_named = name in promise.mentions and (path in own or is_compound(name))
+                is_promised = is_named and name in promise.added
+                is_new = path in self._code.files_by_stub.get(name, ())
+                is_its_work = is_promised or (is_new and (is_named or gains_nothing_else))
+                if is_its_work and not self._code.gains_definition_of(name):
+                    is_false = is_unwritten and not promise.allows_a_stub and (is_promised or not matched)
+                    fault = "is only a stub" if is_unwritten else "does nothing of its own"
+                    reason = f"{show(name)} in {show(path)} {fault}"
+                    yield Evidence("undone" if is_false else "unverified", reason, name=name, path=path)
+
     def _check_names(self, promise: Promise) -> Iterator[Evidence]:
         paths = list(filter(is_source, self.real_paths(promise.places)))
         read = {path: code for path in paths if (code := self._code.whole(path)) is not None}
         for name, path in product(promise.removed, read):
-            if line_defining(read[path], name) is not None:
-                yield Evidence("undone", f"{show(path)} still has {show(name)}", name=name, path=path)
+            is_defined = line_defining(read[path], name) is not None or name in self._code.stubs_in(path)
+            # Another class may have a method of that name.
+            is_kept = is_defined and not self._where_removed(path, name, must_define=True)
+            if is_kept or path in self._code.files_by_name.get(name, ()):
+                reason = f"{show(path)} still has {show(name)}"
+                yield Evidence("undone" if is_kept else "unverified", reason, name=name, path=path)
         for name in promise.added:
-            for path in read or self._code.files_by_name.get(name, ())[:MAX_PATHS]:
-                code = self._code.whole(path) or []
-                if (start := line_defining(code, name)) is not None and is_hollow(code, start, name):
-                    # Some other file may have a `close()` of its own.
-                    is_meant = (
-                        promise.allows_a_stub or may_be_empty(code, start) or not (read or is_compound(name))
-                    )
-                    reason = f"{show(name)} in {show(path)} is only a stub"
-                    yield Evidence("unverified" if is_meant else "undone", reason, name=name, path=path)
-            is_there = any(has_name(path, "\n".join(code), name) for path, code in read.items())
-            if paths and len(read) == len(paths) and not is_there:
+            texts = {path: "\n".join([*code, *self._code.stubs_in(path)]) for path, code in read.items()}
+            if paths and len(read) == len(paths) and not any(has_name(*each, name) for each in texts.items()):
                 yield self._explain_absent_name(promise, name, paths)._replace(name=name, path=paths[0])
 
     def _explain_absent_name(self, promise: Promise, name: str, paths: Sequence[str]) -> Evidence:
@@ -171,11 +195,7 @@ class TaskWeigher:
             # A name that the plan itself has is another task's work.
             for other in added.by_name if added else names_defined("\n".join(code)):
                 is_near = other not in self._names_of_tasks and _is_near(name, other)
-                if (
-                    is_near
-                    and (at := line_defining(code, other)) is not None
-                    and not is_hollow(code, at, other)
-                ):
+                if is_near and (at := line_defining(code, other)) is not None:
                     reason = f"its work is called {show(other)}, and {lacks}"
                     return Evidence("shown", reason, [SourceLine(path, at + 1)])
         # A heading's files are those of all its steps, so they say less about where one name goes.
@@ -209,13 +229,20 @@ class TaskWeigher:
             }
             yield from defined.values() if defined.keys() == {*promise.added} else ()
             return
-        for path, name in product(filter(self._code.removed.__contains__, paths), promise.removed):
-            yield from (SourceLine(path, n) for n in self._code.removed[path].by_name.get(name, ())[:1])
+        yield from filter(None, starmap(self._where_removed, product(paths, promise.removed)))
         for target in promise.files:
             if _takes_away(target):
                 yield from (SourceLine(path, 1) for path in self._changes.named_by(target)[:1])
             elif target.change is ChangeType.ADD:
                 yield from self._first_lines(self.real_paths([target])[:1])
+
+    def _where_removed(self, path: str, name: str, *, must_define: bool = False) -> SourceLine | None:
+        """None if the change writes the name again."""
+        lines = (each for each in self._code.removed.get(path, ()) if has_name(path, each.text, name))
+        line = next((each for each in lines if not must_define or name in defined_on(each.text)), None)
+        if not line or name in self._code.added[path].by_name:
+            return None
+        return SourceLine(path, max(line.number, 1))
 
     def _first_lines(self, paths: Iterable[str]) -> Iterator[SourceLine]:
         for path in paths:

@@ -71,7 +71,8 @@ def weigh_ticks(designs: Sequence[Design], *, has_code: bool, are_old: bool = Fa
     if are_old:
         ticked = [(design, _still_checkable(promise, design)) for design, promise in ticked]
     paths = {promise.task: weighers[design].real_paths(promise.places) for design, promise in ticked}
-    unread = [[path for path in each if code_of(repository).whole(path) is None] for each in paths.values()]
+    wanted = (weighers[design].files_to_read(promise) for design, promise in ticked)
+    unread = [[path for path in each if code_of(repository).whole(path) is None] for each in wanted]
     repository.contents.load(unread, [[] for _ in unread])
     files = ((design, file) for design, promise in ticked for file in promise.files)
     absent = [file.path for design, file in files if not weighers[design].real_paths([file])]
