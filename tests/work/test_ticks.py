@@ -413,3 +413,18 @@ def test_rust_keeps_tests_in_the_file_that_they_test():
 )
 def test_a_runner_of_its_own_declares_tests(path, code):
     assert verdict(f"Write unit tests in `{path}`", {}, {path: code}) == ("shown",)
+
+
+@pytest.mark.parametrize(
+    ("task", "code", "verdicts"),
+    [
+        ("No data is stored without consent", {}, []),
+        ("Create `shop/cart.py`", {}, ["undone"]),
+        ("No data is stored without consent", {"shop/cart.py": "LIMIT = 5\n"}, ["unverified"]),
+    ],
+)
+def test_the_checklist_of_a_new_formal_lld_claims_no_work(task, code, verdicts):
+    table = "## Files Changed\n\n| File | Change Type |\n|---|---|\n| `README.md` | Modify |\n"
+    design = {"docs/lld/LLD-041.md": f"# 41 - Coupons\n\n{table}\n## Compliance\n\n- [x] {task}\n"}
+    result = check_design(MemoryProposal({"README.md": ""}, design | code), Settings())
+    assert [tick.verdict for tick in result.documents[0].ticks] == verdicts

@@ -106,6 +106,7 @@ def check_design(
         drafts = read_drafts(batch, proposal, selection, profile, every_tick=every_tick, has_code=has_code)
         designs, unreadable = read_designs(drafts, repository)
         with_task_changes = {d for d in designs if d.progress.ticked_now or (has_code and d.progress.gone)}
+        with_task_changes -= {d for d in designs if not has_more_than_designs and _only_fills_in_a_form(d)}
         designs = [each for each in designs if each.path in required or each in with_task_changes]
         untouched = {draft.path for draft in drafts if every_tick or draft.earlier == draft.content}
         finished = [each for each in designs if each.progress.is_finished and each.path in untouched]
@@ -148,6 +149,12 @@ def check_design(
         judgements, plan = judgements + weighed.judgements, weighed.plan
     notes = [*repository.notes, *filter(None, [repository.neighbours.neighbourhood.note])]
     return gather(list(summaries.values()), judgements, plan, notes, owners)
+
+
+def _only_fills_in_a_form(design: Design) -> bool:
+    """A new formal LLD ticks its template's checklists. If they name no file, they claim no work."""
+    is_new_form = design.progress.is_new and not design.profile.is_plan
+    return is_new_form and not any(each.mention.is_ticked for each in design.targets)
 
 
 def _carried_by_the_change(designs: Sequence[Design]) -> set[str]:
