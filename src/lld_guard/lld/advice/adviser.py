@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
@@ -43,7 +43,8 @@ class Adviser:
         self._suggester = suggester
         self._tree = suggester.index.tree
         self._contents = contents
-        self._advice_on = cache(self._find_advice)
+        # A cached method would hold `self` in a cycle, and the design with it.
+        self._advice: dict[tuple[str, bool], Advice] = {}
 
     def advice(self, target: Target) -> Advice:
         """A file that history has deleted has no successor, and nothing else may be deleted in its place."""
@@ -54,7 +55,9 @@ class Adviser:
             return Advice()
         if not target.is_row or target.mention.is_in_passing:
             return self._meant_by(target)
-        advice = self._advice_on(path, is_directory=target.is_directory)
+        if (key := (path, target.is_directory)) not in self._advice:
+            self._advice[key] = self._find_advice(path, is_directory=target.is_directory)
+        advice = self._advice[key]
         is_respelt = advice.is_certain and fold(advice.candidates[0]) == fold(path)
         if target.change is ChangeType.DELETE and not is_respelt:
             return Advice()

@@ -24,6 +24,7 @@ _ROLE = regex(
     r"|story|stage|feature|feat|fix|add|the|md|mdx|markdown"
 )
 _SEARCHES_BEFORE_AN_INDEX = 20
+_MAX_KEPT = 1000
 _BEFORE_HEADING = regex(r"\n(?=#{2,6} )")
 _BRACES = regex(r"\{[\w./-]*+,[\w, ./-]*+\}")
 _WITH_BRACES = regex(rf"(?<![\w./-])[\w./-]*+{_BRACES.pattern}[\w./-]*+")
@@ -66,18 +67,18 @@ class Siblings:
         self._spellings: defaultdict[str, list[tuple[str, str, str]]] = defaultdict(list)
         """By a path's last name: each document that has such a path, the path, and the text to look for."""
         self._text = cache(self._decode)
-        self._passages_making = cache(self._find_passages_making)
-        self._passages = cache(self._parse)
-        self._claims_in = cache(claims_in)
+        self._rows_making = cache(self._find_rows_making)
+        # Passages take much memory, so only the latest are kept.
+        self._passages = lru_cache(_MAX_KEPT)(self._parse)
+        self._claims_in = lru_cache(_MAX_KEPT)(claims_in)
 
     def creations(self, documents: Sequence[str], path: str, policy: PathPolicy) -> Iterator[Mention]:
         """The rows of these documents that may make the path, or a folder that it lies in."""
         folders = ancestors(path) if policy.allows_shorthand else ()
         for wanted in (path, *(each for each in folders if not self._tree.exists(each))):
             for document, word in dict.fromkeys(self._mentions(wanted, documents)):
-                for passage in self._passages_making(document, word, wanted != path):
-                    rows = (row for row in self._claims_in(passage) if row.creates)
-                    yield from (r for r in rows if r.named and name_in(wanted) in r.named.path.split("/"))
+                rows = self._rows_making(document, word, wanted != path)
+                yield from (row for row in rows if row.named and name_in(wanted) in row.named.path.split("/"))
 
     def _decode(self, document: str) -> str:
         return decode(content).text if isinstance(content := self._documents.get(document), bytes) else ""
@@ -108,8 +109,8 @@ class Siblings:
             for named in read_path(word):
                 self._spellings[name_in(named.path)].append((document, named.path, word))
 
-    def _find_passages_making(self, document: str, word: str, is_folder: bool) -> list[Passage]:
-        """Those with the word, in sections where a line with it does more than mark a file to modify."""
+    def _find_rows_making(self, document: str, word: str, is_folder: bool) -> list[Mention]:
+        """Of the passages with the word, where a line with it does more than mark a file to modify."""
 
         def may_make(line: str) -> bool:
             if is_folder and not re.search(rf"{re.escape(word)}/?(?![\w/*-])", line):
@@ -120,7 +121,8 @@ class Siblings:
         lines = ((n, line) for n, text in sections if word in text for line in text.split("\n"))
         making = dict.fromkeys(n for n, line in lines if word in line and may_make(line))
         passages = (each for n in making for each in self._passages(document, n))
-        return [each for each in passages if word in each.text and not each.scope.set_aside_by]
+        wanted = (each for each in passages if word in each.text and not each.scope.set_aside_by)
+        return [row for each in wanted for row in self._claims_in(each) if row.creates]
 
     def _parse(self, document: str, section: int) -> list[Passage]:
         """The headings above the section tell what it is for, so they are read with it."""
