@@ -9,6 +9,7 @@ from lld_guard.source.comments import without_comments
         ("a.py", '"""gone\ngone"""\nkept = "# kept"  # gone\nx = """\n# kept\n"""'),
         ("a.ts", "/* gone\n * gone */\nconst kept = '//kept' // gone\nglob(`a/*/kept`)"),
         ("a.rs", " * gone\n */\nfn kept<'a>() { kept } /// gone"),
+        ("a.rs", 'let kept = r#"\nbin="${path%/*}"\nrm "$bin"/*\n"#;\nfn kept() {} /* gone */'),
         ("a.vue", "<!-- gone -->\n<a href=https://kept>kept</a>"),
         ("a.sql", "select '--kept' -- gone"),
         ("a.ex", '  @doc """\n  gone\n  """\n  def kept, do: "#{kept}"'),
