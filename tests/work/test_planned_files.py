@@ -3,6 +3,7 @@ import pytest
 from lld_guard.checker.check import check_design
 from lld_guard.config.settings import Settings
 from lld_guard.repo.proposal import Unread
+from lld_guard.work.near_paths import MAX_PATHS, pair_up
 from tests.support.designs import LLD, SHOP, MemoryProposal, check, codes, lld, row
 
 BASE = dict.fromkeys(SHOP, "")
@@ -110,3 +111,26 @@ def test_a_merged_design_that_cannot_be_compared_is_noted(content, why):
     result = check_design(proposal, Settings())
     assert result.findings == ()
     assert why in result.notes[0]
+
+
+def of_a_plan(plan, after):
+    path = "docs/plans/coupons.md"
+    proposal = MemoryProposal(BASE, {path: f"# Coupons\n\n{plan}", **after})
+    return subjects(check_design(proposal, Settings(), implements=[path]))
+
+
+def test_a_file_that_a_task_names_is_planned_whatever_the_verb():
+    plan = "## Files\n\n- Create: `shop/a.py`\n\n## Tasks\n\n- [ ] Point the totals at `shop/rates.py`\n"
+    after = dict.fromkeys(("shop/a.py", "shop/rates.py", "shop/extra.py"), "LIMIT = 5\n")
+    assert of_a_plan(plan, after) == [("change-unplanned", "shop/extra.py")]
+
+
+def test_a_bare_name_in_a_plan_may_be_created_in_any_folder():
+    plan = "- Create: `Cart.test.tsx`\n- Create: `Tax.test.tsx`\n- Modify: `shop/cart.py`\n"
+    after = {"web/tests/unit/Cart.test.tsx": "", "shop/cart.py": "LIMIT = 5\n"}
+    assert of_a_plan(plan, after) == [("change-unmade", "Tax.test.tsx")]
+
+
+def test_a_namesake_is_found_among_more_files_than_are_compared():
+    made = [f"a/{number}.py" for number in range(MAX_PATHS)] + ["shop/deals/coupon_rules.py"]
+    assert pair_up(["shop/coupon_rules.py"], made) == {"shop/coupon_rules.py": made[-1]}

@@ -13,7 +13,7 @@ from lld_guard.lld.select.involved import is_bookkeeping
 from lld_guard.repo.file_kinds import is_documentation
 from lld_guard.repo.globs import matching
 from lld_guard.repo.proposal import ChangeKind
-from lld_guard.repo.tree import ancestors, composed
+from lld_guard.repo.tree import ancestors, composed, name_in
 from lld_guard.work.evidence import RowOutcome
 
 _FULFILLED_BY: Mapping[ChangeType | None, tuple[ChangeKind, ...]] = {
@@ -41,7 +41,10 @@ class Changes:
             self.kinds[composed(change.path)] = change.kind
             if change.old_path:
                 self.kinds.setdefault(composed(change.old_path), "delete")
-        for path in self.kinds:
+        self._added_by_name: dict[str, list[str]] = {}
+        for path, kind in self.kinds.items():
+            if kind == "add":
+                self._added_by_name.setdefault(name_in(path), []).append(path)
             for directory in ancestors(path):
                 self._inside.setdefault(directory, []).append(path)
 
@@ -77,7 +80,9 @@ class Changes:
 
     def outcome(self, row: Target, *, is_new: bool) -> RowOutcome:
         """`is_new` says that the change also writes the design."""
-        if not (paths := self.named_by(row)):
+        # Outside a table, a bare name does not say where a new file goes.
+        is_anywhere = row.creates and not (row.is_there or row.mention.is_in_table)
+        if not (paths := self.named_by(row) or self._added_by_name.get(row.path, []) * is_anywhere):
             return RowOutcome(row, None, "done" if self._was_done_before(row, is_new) else "unmade")
         kinds = [self.kinds[path] for path in paths]
         wanted = _FULFILLED_BY[row.change]

@@ -23,9 +23,11 @@ _MIN_LIKENESS = 0.5
 
 def pair_up(planned: Sequence[str], made: Sequence[str]) -> dict[str, str]:
     """The likest pairs first, and no path twice."""
+    names = set(map(name_in, planned))
+    namesakes_first = sorted(made, key=lambda path: name_in(path) not in names)
     scored = (
         (likeness, shared_head(ours, theirs), ours, theirs)
-        for ours, theirs in product(planned[:MAX_PATHS], made[:MAX_PATHS])
+        for ours, theirs in product(planned[:MAX_PATHS], namesakes_first[:MAX_PATHS])
         if (likeness := _likeness(ours, theirs)) >= _MIN_LIKENESS
     )
     pairs: dict[str, str] = {}

@@ -57,8 +57,9 @@ def compare_files(designs: Sequence[Design], intents: Sequence[Intent]) -> list[
         Work(design, [each for each in outcomes if each.row.path not in ignored])
         for design, outcomes in zip(designs, shown, strict=True)
     )
-    paired = {each.instead for each in stand_ins.values()}
-    unplanned = [c for c in unlisted if c.path not in paired and _needs_a_row(c.path, repository.settings)]
+    known = {each.instead for each in stand_ins.values()}
+    known.update(path for design in designs for path in changes.planned_by(_named_in_tasks(design)))
+    unplanned = [c for c in unlisted if c.path not in known and _needs_a_row(c.path, repository.settings)]
     is_listed = any(_lists_all(*each, len(unplanned)) for each in zip(designs, intents, strict=True))
     if not is_listed:
         return [first._replace(excused=unplanned), *others]
@@ -66,6 +67,12 @@ def compare_files(designs: Sequence[Design], intents: Sequence[Intent]) -> list[
         _small_edits(unplanned, repository.proposal) if first.design.profile.is_on("change-unplanned") else []
     )
     return [first._replace(unplanned=[c for c in unplanned if c not in small], excused=small), *others]
+
+
+def _named_in_tasks(design: Design) -> list[Target]:
+    """Whatever its verb, a checkbox that names a file has told the reviewer of it."""
+    files = (each for each in design.targets if not design.tree.is_directory(each.path))
+    return [each for each in files if each.mention.task and not each.mention.task.steps]
 
 
 def _lists_all(design: Design, intent: Intent, unplanned: int) -> bool:
