@@ -145,7 +145,8 @@ def test_each_prints_a_line_for_each_remark_and_then_the_totals(merged, cli):
     assert [line.split()[:2] for line in (undone, weakened)] == [[sha[:7], "warned"] for sha in merged[2:]]
     assert totals == [
         "4 changes, 2 with a plan: 1 blocked, 2 with only warnings.",
-        "Ticks: 1 shown, 1 undone, 1 unverified.",
+        "Ticks: 1 shown, 1 undone, 1 unverified. (The code matches the task, contradicts it, or does "
+        "neither.)",
         "Weakened checks: in 1 change.",
         "Rules that spoke most, by changes: `path-missing` 1, `task-undone` 1, `check-weakened` 1.",
     ]
@@ -157,6 +158,14 @@ def test_each_shows_one_finding_of_a_change_unless_asked_for_all(repo, cli):
     repo.commit({TASKS: "- Modify: `shop/ghost.py`\n- Modify: `shop/phantom.py`\n"})
     one, both = (cli("replay", "--each", "HEAD~1..", *words).out for words in ([], ["--all"]))
     assert ("(and 1 more" in one, "phantom" in one, "phantom" in both) == (True, False, True)
+
+
+def test_each_counts_notices_of_weakened_checks_and_shows_them_on_request(repo, cli):
+    repo.commit({"tests/test_cart.py": TEST})
+    sha = repo.commit({"tests/test_cart.py": "LIMIT = 5\n"})
+    short, whole = (cli("replay", "--each", "HEAD~1..", *words).out for words in ([], ["--all"]))
+    assert "Weakened checks: in 0 changes. --all also shows the notices of 1 other." in short
+    assert (sha[:7] in short, whole.split()[:2]) == (False, [sha[:7], "passed"])
 
 
 def test_a_merge_is_one_change_with_the_name_of_its_branch(repo, cli):

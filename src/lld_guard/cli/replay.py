@@ -103,24 +103,30 @@ def _survey(pushes: Sequence[Push], *, show_all: bool) -> Iterator[str]:
     outcomes: Counter[str] = Counter()
     for push in pushes:
         found = [each for each in push.report.findings if each.severity is not Severity.NOTICE]
-        if found or push.report.error:
-            outcome = "not checked" if push.report.error else "blocked" if push.report.blocking else "warned"
-            more = f" (and {len(found) - 1:,} more; see --all)" if found[1:] and not show_all else ""
-            start = f"{push.sha[:7]} {outcome:<7} {shorten(push.subject, 40):<40}"
-            said = [_in_one_line(each) for each in found[: None if show_all else 1]]
-            yield from (f"{start}  {text}{more}" for text in said or [str(push.report.error)])
-            outcomes[outcome] += 1
-            rules.update({each.code for each in found})
+        outcome = "not checked" if push.report.error else "blocked" if push.report.blocking else "warned"
+        outcome = outcome if found or push.report.error else "passed"
+        more = f" (and {len(found) - 1:,} more; see --all)" if found[1:] and not show_all else ""
+        start = f"{push.sha[:7]} {outcome:<7} {shorten(push.subject, 40):<40}"
+        said = map(_in_one_line, push.report.findings if show_all else found[:1])
+        yield from (f"{start}  {text}{more}" for text in ([push.report.error] if push.report.error else said))
+        outcomes[outcome] += 1
+        rules.update({each.code for each in found})
+    weakened = sum(any(each.code == CHECK_WEAKENED for each in push.report.findings) for push in pushes)
     planned = [documents for push in pushes if (documents := _documents(push))]
     ticks = Counter(tick.verdict for documents in planned for each in documents for tick in each.ticks)
-    yield from [""] * bool(outcomes)
+    yield from [""] * (show_all or outcomes["passed"] < len(pushes))
     yield (
         f"{plural(len(pushes), 'change')}, {len(planned):,} with a plan: "
         f"{outcomes['blocked']:,} blocked, {outcomes['warned']:,} with only warnings"
         + (f", {outcomes['not checked']:,} not checked." if outcomes["not checked"] else ".")
     )
-    yield f"Ticks: {ticks['shown']:,} shown, {ticks['undone']:,} undone, {ticks['unverified']:,} unverified."
-    yield f"Weakened checks: in {plural(rules[CHECK_WEAKENED], 'change')}."
+    yield (
+        f"Ticks: {ticks['shown']:,} shown, {ticks['undone']:,} undone, {ticks['unverified']:,} unverified."
+        + " (The code matches the task, contradicts it, or does neither.)" * bool(ticks)
+    )
+    slight = weakened - rules[CHECK_WEAKENED]
+    notices = f" --all also shows the notices of {plural(slight, 'other')}." if slight else ""
+    yield f"Weakened checks: in {plural(rules[CHECK_WEAKENED], 'change')}.{notices}"
     if rules:
         loudest = ", ".join(f"{quote(code)} {count:,}" for code, count in rules.most_common(_RULES_NAMED))
         yield f"Rules that spoke most, by changes: {loudest}."
@@ -137,7 +143,9 @@ def _in_one_line(finding: Finding) -> str:
 
 def _why_nothing(settings: Settings | None, base: str) -> str:
     if settings:
-        return nothing_matches(settings, "changes in these commits")
+        return (
+            f"{nothing_matches(settings, 'changes in these commits')} `lld-guard init` looks in other places."
+        )
     return (
         f"These commits change no file that the settings at {quote(base)} select. "
         "To preview other settings, add `--config FILE`."
