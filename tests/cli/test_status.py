@@ -78,3 +78,8 @@ def test_a_feature_is_one_row_with_the_state_of_its_tasks(features, cli):
 def test_a_features_documents_have_the_state_of_its_tasks(features, cli, path, count):
     report = json.loads(cli("status", f"openspec/changes/{path}", "--format", "json").out)
     assert ([each["state"] for each in report["documents"]], report["diagnostics"]) == (["done"] * count, [])
+
+
+def test_a_file_that_several_tasks_name_is_missed_once(repo, cli):
+    repo.commit({"shop/cart.py": "", "docs/plans/tax.md": "- [ ] Modify: `shop/tax.py`\n" * 3})
+    assert cli("status").out.count("`shop/tax.py` does not exist") == 1

@@ -57,14 +57,15 @@ def render(report: Report, *, as_markdown: bool, show_all: bool) -> str:
 def _lines(report: Report, as_markdown: bool, show_all: bool) -> Iterator[str]:
     features = _features(report.design.documents if report.design else ())
     rows = dict(features.values())
-    found: defaultdict[str, list[Finding]] = defaultdict(list)
+    # Several tasks may name one missing file.
+    found: defaultdict[str, dict[tuple[str | None, str], Finding]] = defaultdict(dict)
     for finding in sorted(report.findings, key=lambda each: (each.file or "", each.line or 0)):
-        found[features[finding.file or ""][0]].append(finding)
+        found[features[finding.file or ""][0]].setdefault((finding.file, finding.message), finding)
     finished = [name for name, tasks in rows.items() if tasks.state == "done" and name not in found]
     unfinished = [name for name, tasks in rows.items() if tasks.state != "done" or name in found]
     for name in sorted(unfinished, key=lambda name: rows[name].state != "in-progress"):
         state, bar = rows[name].state, _bar(rows[name])
-        shown = found[name] if show_all else found[name][:_SHOWN]
+        shown = list(found[name].values())[: None if show_all else _SHOWN]
         details = [f"{_place(each, name)}: {each.message} {each.guidance}" for each in shown]
         if hidden := len(found[name]) - len(shown):
             details.append(f"... and {hidden:,} more; --all shows them")
