@@ -1,13 +1,11 @@
 """How alike two names or paths are."""
 
 import posixpath
-from collections.abc import Sequence
 from functools import lru_cache
 from itertools import takewhile
 
 from lld_guard.patterns import regex
 from lld_guard.repo.tree import name_in
-from lld_guard.wording import nearest
 
 STEMS_IN_EVERY_DIRECTORY = ("init", "index", "mod", "readme", "gitkeep", "gitignore", "page", "route")
 _RELATED_EXTENSIONS = [
@@ -117,8 +115,3 @@ def are_related_extensions(extension: str, other: str) -> bool:
     """Whether one is easily written for the other, as `js` for `ts`. No extension may stand for any."""
     is_related = not extension or any(extension in group and other in group for group in _RELATED_EXTENSIONS)
     return extension != other and is_related
-
-
-def meant_name(name: str, real: Sequence[str], likeness: float) -> str | None:
-    """The real name that differs only in case and separators, or else the nearest that is this much alike."""
-    return next((each for each in real if fold(each) == fold(name)), None) or nearest(name, real, likeness)
