@@ -31,7 +31,7 @@ def test_an_empty_repository_gets_a_workflow_and_the_default_settings(repo, cli)
     assert "Found no design yet" in result.out
     assert load_settings(None, repo.path, check_settings) == Settings()
     assert yaml.safe_load((repo.path / SETTINGS).read_text()) is None
-    assert "require the commit status `lld-guard/gate`" in result.out
+    assert "require the status `lld-guard/gate`" in result.out
     assert result.out.endswith("`lld-guard replay --each HEAD~50..HEAD`\n")
 
 

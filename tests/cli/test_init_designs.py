@@ -156,3 +156,9 @@ def test_a_team_with_task_lists_learns_how_to_make_them_block(repo, cli):
     tasks = "# Tasks\n\n- [ ] 1. Update `shop/cart.py` with the totals\n"
     repo.commit({"shop/cart.py": "", ".kiro/specs/coupons/tasks.md": tasks})
     assert "reference-missing: error" in cli("init").out
+
+
+def test_designs_among_other_documents_are_offered_by_their_folder(repo, cli):
+    notes = {f"team/work/{name}.md": PROSE for name in "abc"}
+    repo.commit({"shop/cart.py": "", "team/work/plan-1.md": PLAN, "team/work/plan-2.md": PLAN, **notes})
+    assert "if they are designs: `team/work/*.md`.\nA list of your own replaces" in cli("init").out

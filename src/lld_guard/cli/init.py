@@ -110,7 +110,9 @@ def _for_the_repository(arguments: argparse.Namespace) -> int:
         load_and_store_selection(worktree)
     _say("", *_places(found, globs, is_written=not has_settings))
     _say(*_preview(worktree, [path for path in paths if is_lld(path, settings)], settings))
-    _say("", "Next: merge these files, then require the commit status `lld-guard/gate` in branch protection.")
+    _say(
+        "", "Next: merge these files. Once you agree with its verdicts, require the status `lld-guard/gate`."
+    )
     if not (arguments.forks or f"{survey.WORKFLOWS_FOLDER}/{files.FORKS_WORKFLOW}" in paths):
         _say("If pull requests come from forks, run `lld-guard init --forks` too.")
     for step in agent_setup.next_steps(worktree.root, arguments.agent, arguments.action):
@@ -160,6 +162,7 @@ def _places(found: Discovery, globs: Sequence[str], is_written: bool) -> Iterato
         yield files.yaml_items(globs)
     if found.strays:
         yield f"These have a file list too; add them to `paths` if they are designs: {_some(found.strays)}."
+        yield "A list of your own replaces the default `paths`, so name the places of your other designs too."
 
 
 def _preview(worktree: Worktree, designs: Sequence[str], settings: Settings) -> Iterable[str]:

@@ -36,7 +36,7 @@ class Discovery:
     globs: tuple[str, ...]
     """For `paths`: those of the homes, then those that take templates and archives out."""
     strays: tuple[str, ...]
-    """They look like designs, but lie among ordinary documents."""
+    """They look like designs, but lie among ordinary documents. A glob stands for several in one folder."""
 
 
 def discover(paths: Sequence[str], settings: Settings, read: Read) -> Discovery:
@@ -63,7 +63,10 @@ def discover(paths: Sequence[str], settings: Settings, read: Read) -> Discovery:
 
     globs = (*(home.glob for home in homes), *filter(None, map(without_archives, homes)))
     globs += tuple(f"!{literal(path)}" for path in markdown if is_put_aside(path) and matches(path, globs))
-    return Discovery(tuple(homes), globs, tuple(path for path in designs if not matches(path, globs)))
+    strays = [path for path in designs if not matches(path, globs)]
+    in_folder = Counter(filter(None, map(_neighbours, strays)))
+    places = Counter(_neighbours(path) if in_folder[_neighbours(path)] > 1 else path for path in strays)
+    return Discovery(tuple(homes), globs, tuple(place for place, _ in places.most_common()))
 
 
 def _known_homes(markdown: Sequence[str], read: Read) -> list[Home]:
