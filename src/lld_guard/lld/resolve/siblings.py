@@ -112,8 +112,11 @@ class Siblings:
     def _find_rows_making(self, document: str, word: str, is_folder: bool) -> list[Mention]:
         """Of the passages with the word, where a line with it does more than mark a file to modify."""
 
+        # In prose, a folder's name is an ordinary word.
+        as_a_folder = rf"(?:(?<=[/`])|(?={re.escape(word)}(?:/| *\|))){re.escape(word)}/?(?![\w/*-])"
+
         def may_make(line: str) -> bool:
-            if is_folder and not re.search(rf"{re.escape(word)}/?(?![\w/*-])", line):
+            if is_folder and not re.search(as_a_folder, line):
                 return False
             return bool(_MAKES.search(line.replace(word, ""))) or not _MARKED_MODIFY.search(line)
 
