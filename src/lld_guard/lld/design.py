@@ -155,6 +155,7 @@ def read_designs(drafts: Sequence[Draft], repository: Repository) -> tuple[list[
         except UnreadableError as error:
             unreadable[draft.path] = str(error)
             continue
+        repository.siblings.learn(draft.path, draft.content, reading.rows)
         directives = read_directives(reading.document)
         profile = profiles.choose(draft.path, reading, draft.profile, directives.profile, repository)
         progress = read_progress(reading, draft.content, draft.earlier, is_archived=is_archived(draft.path))

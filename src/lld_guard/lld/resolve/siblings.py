@@ -25,6 +25,7 @@ _ROLE = regex(
 )
 _SEARCHES_BEFORE_AN_INDEX = 20
 _MAX_KEPT = 1000
+_MAX_KNOWN = 100
 _BEFORE_HEADING = regex(r"\n(?=#{2,6} )")
 _BRACES = regex(r"\{[\w./-]*+,[\w, ./-]*+\}")
 _WITH_BRACES = regex(rf"(?<![\w./-])[\w./-]*+{_BRACES.pattern}[\w./-]*+")
@@ -66,18 +67,27 @@ class Siblings:
         self._indexed: set[str] = set()
         self._spellings: defaultdict[str, list[tuple[str, str, str]]] = defaultdict(list)
         """By a path's last name: each document that has such a path, the path, and the text to look for."""
+        self._known: dict[str, tuple[bytes | Unread, list[Mention]]] = {}
         self._text = cache(self._decode)
         self._rows_making = cache(self._find_rows_making)
         # Passages take much memory, so only the latest are kept.
         self._passages = lru_cache(_MAX_KEPT)(self._parse)
         self._claims_in = lru_cache(_MAX_KEPT)(claims_in)
 
+    def learn(self, document: str, content: bytes | Unread, rows: Sequence[Mention]) -> None:
+        """A design that was just read whole need not be parsed again."""
+        self._known[document] = content, [row for row in rows if row.creates]
+        if len(self._known) > _MAX_KNOWN:
+            del self._known[next(iter(self._known))]
+
     def creations(self, documents: Sequence[str], path: str, policy: PathPolicy) -> Iterator[Mention]:
         """The rows of these documents that may make the path, or a folder that it lies in."""
         folders = ancestors(path) if policy.allows_shorthand else ()
         for wanted in (path, *(each for each in folders if not self._tree.exists(each))):
             for document, word in dict.fromkeys(self._mentions(wanted, documents)):
-                rows = self._rows_making(document, word, wanted != path)
+                content, rows = self._known.get(document, (None, []))
+                if content != self._documents[document]:
+                    rows = self._rows_making(document, word, wanted != path)
                 yield from (row for row in rows if row.named and name_in(wanted) in row.named.path.split("/"))
 
     def _decode(self, document: str) -> str:
