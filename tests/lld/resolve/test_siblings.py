@@ -68,8 +68,18 @@ def test_a_sibling_creates_files_however_many_are_sought():
     assert faults(check_plan("".join(f"- Modify: `{path}`\n" for path in paths), also=others)) == []
 
 
-def test_siblings_that_only_modify_the_file_are_not_parsed():
-    others = {f"specs/001/part-{n}.md": MODIFIES for n in range(5)}
+@pytest.mark.parametrize(
+    "sentence", ["Extract the totals into `shop/new.py`.", "First of all,\nwrite `shop/new.py`."]
+)
+def test_a_sentence_of_a_sibling_creates_it(sentence):
+    sibling = {"docs/plans/search.md": f"# Search\n\n{sentence}\n"}
+    assert faults(check_plan("Update `shop/new.py`.\n")) != []
+    assert faults(check_plan("Update `shop/new.py`.\n", also=sibling)) == []
+
+
+@pytest.mark.parametrize("sibling", [MODIFIES, "# Part\n\nSee `shop/new.py`, and update it to match.\n"])
+def test_siblings_that_only_modify_the_file_are_not_parsed(sibling):
+    others = {f"specs/001/part-{n}.md": sibling for n in range(5)}
     with mock.patch.object(siblings, "read_document", wraps=siblings.read_document) as read_document:
         check_plan(MODIFIES, path="specs/001/plan.md", tree=BASE | others)
     assert read_document.call_count == 0

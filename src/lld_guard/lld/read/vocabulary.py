@@ -64,6 +64,8 @@ _WORDS = {
     "review audit check inspect reuse use none",
 }
 _FORMS = [(word, word.removesuffix("e"), verb) for verb, words in _WORDS.items() for word in words.split()]
+MAKING_STEMS = tuple(stem for _, stem, verb in _FORMS if not {_ADD, _EITHER, _RENAME}.isdisjoint(verb))
+"""A sentence with no word that starts so brings no file about."""
 CHANGE_WORDS = {
     form: verb.as_type
     for word, stem, verb in _FORMS

@@ -8,10 +8,13 @@ from functools import cache, lru_cache
 from lld_guard.decoding import decode
 from lld_guard.lld.markdown.blocks import UnreadableError
 from lld_guard.lld.markdown.document import read_document
+from lld_guard.lld.markdown.inline import without_code
+from lld_guard.lld.markdown.languages import in_english
 from lld_guard.lld.read.mention import Mention
 from lld_guard.lld.read.passages import Passage, read_passages
 from lld_guard.lld.read.paths import read_path
 from lld_guard.lld.read.reading import claims_in
+from lld_guard.lld.read.vocabulary import MAKING_STEMS
 from lld_guard.lld.resolve.policy import PathPolicy
 from lld_guard.lld.select.identity import DATE
 from lld_guard.patterns import regex
@@ -30,6 +33,7 @@ _BEFORE_HEADING = regex(r"\n(?=#{2,6} )")
 _BRACES = regex(r"\{[\w./-]*+,[\w, ./-]*+\}")
 _WITH_BRACES = regex(rf"(?<![\w./-])[\w./-]*+{_BRACES.pattern}[\w./-]*+")
 _MARKED_MODIFY = regex(r"(?i)^[\W\d]*(?:x\W+)?modify\W*:|\|\W*modify\W*\|")
+_PLAIN_PARAGRAPH = regex(r"(?m)(?<=\n\n)(?:[A-Za-z]+ [ -9;-{}~]*+\n)++$")
 _MAKES = regex(r"(?i)\b(?:new|creat|renam|mov)")
 # `bytes.translate` splits a document into words ten times faster than a pattern does.
 _TO_SPACES = bytes(b if b > 127 or chr(b).isalnum() or chr(b) in "_-./" else 32 for b in range(256))
@@ -131,7 +135,7 @@ class Siblings:
             return bool(_MAKES.search(line.replace(word, ""))) or not _MARKED_MODIFY.search(line)
 
         sections = enumerate(_BEFORE_HEADING.split(self._text(document)))
-        lines = ((n, line) for n, text in sections if word in text for line in text.split("\n"))
+        lines = ((n, line) for n, text in sections if word in text for line in _lines_to_ask(text, word))
         making = dict.fromkeys(n for n, line in lines if word in line and may_make(line))
         passages = (each for n in making for each in self._passages(document, n))
         wanted = (each for each in passages if word in each.text and not each.scope.set_aside_by)
@@ -147,6 +151,16 @@ class Siblings:
             return read_passages(read_document(text.encode(errors="replace")))[0]
         except UnreadableError:
             return []
+
+
+def _lines_to_ask(text: str, word: str) -> list[str]:
+    """A paragraph of plain sentences, with no label or table in it, makes a file only by saying so."""
+
+    def kept(match: re.Match[str]) -> str:
+        said = re.findall(r"[a-z]+", in_english(without_code(match[0]))) if word in match[0] else ()
+        return match[0] if any(each.startswith(MAKING_STEMS) for each in said) else ""
+
+    return _PLAIN_PARAGRAPH.sub(kept, text).split("\n")
 
 
 def _with_braces(text: str) -> list[str]:
