@@ -31,7 +31,7 @@ def test_a_plain_plan_imports_only_what_it_needs(repo):
 
 
 def test_a_stop_that_sends_the_agent_back_needs_no_pydantic(repo):
-    repo.commit({"shop/cart.py": ""})
+    repo.commit({"shop/cart.py": "", ".github/lld-guard.yml": "# Settings\n\n# lineage: branch\n"})
     repo.write({"docs/plans/coupons.md": "- Modify: `shop/basket.py`"})
     event = json.dumps({"hook_event_name": "Stop", "session_id": "one", "cwd": str(repo.path)})
     command = [sys.executable, "-c", LIST_THEM, "hook", "claude"]

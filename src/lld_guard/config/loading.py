@@ -30,11 +30,14 @@ def load_settings(path: Path | None, root: Path, check_names: NameCheck) -> Sett
 
 def parse_settings(content: bytes, source: str, check_names: NameCheck) -> Settings:
     """`source` names the file in messages."""
+    if len(content) > MAX_SETTINGS_BYTES:
+        raise UsageError(f"{source}: a settings file may hold {MAX_SETTINGS_BYTES // 1024} KB at most.")
+    # `init` writes such a file, and the libraries below are slow to load.
+    if content.isascii() and all(line.lstrip()[:1] in b"#" for line in content.splitlines()):
+        return Settings()
     from lld_guard.config import validation
     from lld_guard.config.document import YamlError, read_document
 
-    if len(content) > MAX_SETTINGS_BYTES:
-        raise UsageError(f"{source}: a settings file may hold {MAX_SETTINGS_BYTES // 1024} KB at most.")
     try:
         document = read_document(content)
     except YamlError as error:
