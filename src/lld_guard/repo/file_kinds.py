@@ -1,6 +1,7 @@
 """What kind of file a path names."""
 
 import re
+from functools import lru_cache
 
 from lld_guard.patterns import regex
 
@@ -42,6 +43,7 @@ def is_source(path: str) -> bool:
     return bool(_SOURCE.match(path, max(path.rfind("."), 0)))
 
 
+@lru_cache(maxsize=8192)
 def is_test(path: str) -> bool:
     if _TEST.search(path):
         return True
@@ -62,6 +64,7 @@ def is_lock_file(path: str) -> bool:
     return bool(_LOCK_FILE.search(path))
 
 
+@lru_cache(maxsize=8192)
 def is_documentation(path: str) -> bool:
     return bool(_DOCUMENTATION.search(path) or _DOCUMENTATION_FOLDER.match(path))
 
