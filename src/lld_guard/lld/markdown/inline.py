@@ -2,7 +2,8 @@
 
 import unicodedata
 from bisect import bisect_right
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from lld_guard.patterns import regex
@@ -22,8 +23,8 @@ STRUCK = regex(r"~~[^~]{1,500}~~|<(?:del|s)>[^<]{0,500}</(?:del|s)>")
 _SPAN = regex(
     rf"(?sm){CODE}|{LINK.pattern}|<!--(?:(?!<!--).){{0,2000}}?-->|{STRUCK.pattern}|\b[a-z]{{2,9}}://\S*[^\s.,;|]"
 )
-_SENTENCE_END = r"(?<!e\.g)(?<!i\.e)(?<!etc)[.!?;][*_]{0,3}(?:\s|$)|[。；]"
-_ENDS = {False: regex(_SENTENCE_END), True: regex(rf"{_SENTENCE_END}|(?<!\\)\||\n")}
+_SENTENCE_END = r"[.!?;](?<!e\.g.)(?<!i\.e.)(?<!etc.)[*_]{0,3}(?:\s|$)|[。；]"
+_ENDS = {False: regex(_SENTENCE_END), True: regex(rf"{_SENTENCE_END}|\|(?<!\\\|)|\n")}
 _SPACES = "\u00a0\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
 _EVENED_OUT = str.maketrans(_SPACES, " " * len(_SPACES), "\u00ad\u200b\u200e\u200f\u2060\ufeff")
 _COLOUR = regex(r"\x1b\[[\d;]*m")
@@ -46,11 +47,17 @@ class Span(NamedTuple):
     """None for code."""
 
 
-class Inline(NamedTuple):
+@dataclass
+class Inline:
     spans: list[Span]
     prose: str
     """The text at its full length, with an `x` for each span, and blanks for addresses and hidden text."""
-    sentence_ends: list[int]
+    is_table: bool
+
+    @cached_property
+    def sentence_ends(self) -> list[int]:
+        """In a table, each cell ends a sentence too."""
+        return [*(end.end() for end in _ENDS[self.is_table].finditer(self.prose)), len(self.prose) + 1]
 
     def sentence_at(self, offset: int) -> tuple[int, int]:
         index = bisect_right(self.sentence_ends, offset)
@@ -58,7 +65,6 @@ class Inline(NamedTuple):
 
 
 def read_inline(text: str, *, is_table: bool = False) -> Inline:
-    """In a table, each cell ends a sentence too."""
     spans, pieces, position = [], [], 0
     for match in _SPAN.finditer(text):
         if match["code"]:
@@ -69,8 +75,7 @@ def read_inline(text: str, *, is_table: bool = False) -> Inline:
         sign = " x" if spans and spans[-1].start == match.start() else ""
         pieces += [text[position : match.start()], sign.ljust(len(match[0]))]
         position = match.end()
-    prose = "".join([*pieces, text[position:]])
-    return Inline(spans, prose, [*(end.end() for end in _ENDS[is_table].finditer(prose)), len(text) + 1])
+    return Inline(spans, "".join([*pieces, text[position:]]), is_table)
 
 
 def without_code(text: str) -> str:
@@ -84,6 +89,7 @@ def tidy(line: str) -> str:
     return line if line.isascii() else unicodedata.normalize("NFC", line.translate(_EVENED_OUT))
 
 
+@lru_cache(maxsize=2048)
 def plain(phrase: str) -> str:
     """A heading or a short cell without its markup."""
     phrase = phrase[:MAX_PHRASE]

@@ -36,7 +36,7 @@ _WITHOUT_EXTENSION = regex(
     r"(?:Make|Docker|Container|Gem|Rake|Proc|Pod|Jenkins|Vagrant|Brew|Caddy|Just|just|Pip|Tilt|Earth|Fast)file"
     rf"(?:\.[\w-]+)?|{_UPPER_CASE_FILES}|go\.(?:mod|sum|work)"
 )
-_SIGN_OF_PATH = regex(rf"[/\\]|\.\S|file|{_UPPER_CASE_FILES}")
+_SIGN_OF_PATH = regex(rf"/|\\|\.\S|file|{_UPPER_CASE_FILES}")
 # Besides those of source code and documents.
 _OTHER_EXTENSION = regex(
     r"\.(?:json[c5l]?|ya?ml|toml|ini|cfg|conf|xml|lock|txt|csv|tsv|properties|gradle|example|sample"
@@ -128,9 +128,10 @@ def has_extension(path: str) -> bool:
 
 def may_hold_path(text: str) -> bool:
     """False if the text has nothing that a path needs, so that slower patterns can skip it."""
-    return bool(_SIGN_OF_PATH.search(text))
+    return "/" in text or bool(_SIGN_OF_PATH.search(text))
 
 
+@lru_cache(maxsize=8192)
 def looks_like_path(word: str) -> bool:
     if not may_hold_path(word):
         return False
@@ -209,6 +210,7 @@ def likely_relative(path: str, exists: Exists) -> str:
     return "/".join(names[max(reversed(range(len(names))), key=depth, default=0) :])
 
 
+@lru_cache(maxsize=8192)
 def _normalise(text: str, written: str) -> NamedPath:
     path = posixpath.normpath(text)
     is_directory = text.endswith("/") or path == "."

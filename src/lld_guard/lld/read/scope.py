@@ -85,6 +85,7 @@ def label_name(label: str) -> str:
     return _FILLER.sub("", name_of(in_english(plain(words))))
 
 
+@lru_cache(maxsize=4096)
 def under(label: str, outer: Scope, *, is_heading: bool = False) -> Scope:
     """The scope of what stands under this heading, lead-in or bullet."""
     label, name = label[:MAX_PHRASE], label_name(label)

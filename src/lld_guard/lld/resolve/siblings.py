@@ -45,7 +45,8 @@ def siblings_of(path: str, text: str, tree: Tree, changed: Collection[str]) -> l
     """
     folder, subject = parent_of(path), _subject(path)
     others = [other for other in tree.directories.get(folder, ()) if other != path and other.endswith(".md")]
-    named = set(re.findall(r"(?<![\w.-])[\w.-]{1,200}\.md", text if others and ".md" in text else ""))
+    lines = [line for line in text.split("\n") if ".md" in line] if others else []
+    named = set(re.findall(r"(?<![\w.-])[\w.-]{1,200}\.md", "\n".join(lines)))
 
     related = [
         each for each in others if each in changed or name_in(each) in named or _subject(each) == subject

@@ -39,6 +39,7 @@ _TAG = regex(
 )
 _VERB = regex(r"([^`:]{1,25}?)[\s–—-]+(?=[\[*]*`|[\w.-]+[./]\w)")
 # As in "Modify: `a.py`; Create: `b.py`".
+_FIRST_WORD = regex(r"\**[A-Z][a-z]+[*:]* \w")
 _NEXT_ENTRY = regex(r"(?<=[`)])[;,.]? +(?:[·|] )?(?=\**(?:Create|Add|New|Modify|Delete|Test)\**:\** `)")
 # As in "Remove: `total = 0`".
 _LINE_OF_CODE = regex(r"`[^`/ ]* [^`]*[=;(]")
@@ -151,7 +152,8 @@ def _entry(passage: Passage, text: str, scope: Scope) -> list[Mention]:
     starts_with_code = any(part.lstrip("*_ ").startswith("`") for part in (text, after_caption))
     if not (may_hold_path(text) or starts_with_code):
         return []
-    cell = read_path_cell(text)
+    first_word = _FIRST_WORD.match(text)
+    cell = PathCell() if first_word and not may_hold_path(first_word[0]) else read_path_cell(text)
     if not cell.is_entry or cell.runs_on:
         # As in "Totals: `shop/cart.py` (modify)".
         cell = read_path_cell(after_caption) if caption else PathCell()
