@@ -279,3 +279,16 @@ def test_an_empty_or_huge_draft_fails(project, check, draft):
 def test_a_draft_with_the_wrong_flags_is_refused(project, cli, words, cause):
     result = cli("check", *words)
     assert (result.code, cause in result.err) == (2, True)
+
+
+def test_a_file_that_the_clone_lacks_does_not_cost_the_rest_of_the_diff(repo, cli):
+    test = "def test_total():\n    assert total() == 1\n"
+    repo.commit({"tests/test_cart.py": test})
+    repo.commit({"large[1].bin": "Too large to clone", "tests/test_cart.py": f"@pytest.mark.skip\n{test}"})
+    blob = repo.git("rev-parse", "HEAD:large[1].bin").strip()
+    repo.git("update-index", "--skip-worktree", "large[1].bin")
+    (repo.path / "large[1].bin").unlink()
+    (repo.path / ".git/objects" / blob[:2] / blob[2:]).unlink()
+    for words in (("check", "--base", "HEAD~1"), ("replay", "--each", "HEAD~1..")):
+        result = cli(*words)
+        assert (result.code, "The test `test_total` is now skipped" in result.out) == (0, True)

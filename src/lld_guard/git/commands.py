@@ -1,6 +1,7 @@
 """Questions put to git. No shell is involved, and paths travel separated by NUL."""
 
 import os
+import re
 import subprocess
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -238,13 +239,24 @@ def tree_differences(root: Path, *words: str) -> list[Difference]:
 def patches(
     root: Path, words: Sequence[str], paths: Sequence[str] = (), environment: Mapping[str, str] | None = None
 ) -> dict[str, str | None]:
-    """The hunks of each file in the diff that `words` ask for. None for a binary one."""
+    """The hunks of each file in the diff that `words` ask for. None if it is binary, or git lacks it."""
     # A change of type, or a conflict, would not have exactly one section.
     options = ("--raw", "-z", "-p", "-U3", "-M", "--diff-filter=ADMR", "--no-ext-diff", "--no-textconv")
-    output = run(root, *words, *options, "--diff-algorithm=myers", "--", *paths, environment=environment)
+    command, found = (*words, *options, "--diff-algorithm=myers", "--"), dict[str, str | None]()
+    try:
+        output = run(root, *command, *paths, environment=environment)
+    except GitError:
+        # A clone may have left its largest files out, and one of them must not cost the whole diff.
+        listed = differences(
+            root, *words, "--raw", "-z", "--no-abbrev", "--no-renames", environment=environment
+        )
+        ids = {blob for each in listed for blob in (each.old_blob, each.blob) if blob.strip("0")}
+        lacking = set(re.findall(r"(\w+) missing", _cat_file(root, "--batch-check", ids).decode()))
+        found = {each.path: None for each in listed if lacking & {each.old_blob, each.blob}}
+        rest = (f":(exclude,literal){to_disk(path)}" for path in found)
+        output = run(root, *command, *rest, environment={**(environment or {}), "GIT_LITERAL_PATHSPECS": "0"})
     listing, _, text = output.partition(b"\0\0")
     sections = text.decode(errors="replace").removesuffix("\n").split("\ndiff --git ")
-    found: dict[str, str | None] = {}
     for each, section in zip(_differences(listing + b"\0"), sections, strict=False) if text else ():
         header, at, hunks = section.partition("\n@@ ")
         found[each.path] = None if "\nBinary files " in header else at[1:] + hunks
