@@ -23,3 +23,8 @@ def regex(source: str, flags: int = 0) -> re.Pattern[str]:
 
 def words_of(text: str) -> frozenset[str]:
     return frozenset(text.split())
+
+
+WORD = regex(r"\w+")
+COLOUR = regex(r"\x1b\[[0-9;:]*+m")
+"""A terminal's escape for a colour or a style."""

@@ -3,12 +3,11 @@
 from collections.abc import Collection
 
 from lld_guard.findings import Finding
-from lld_guard.patterns import regex
+from lld_guard.patterns import WORD, regex
 from lld_guard.repo.file_kinds import is_test
 from lld_guard.repo.tree import name_in, parent_of
 
 _PATH = regex(r"[\w./-]+")
-_WORD = regex(r"\w+")
 _SHARD = regex(r"(?i)\b\d+(?:/| of )\d+\b|(?:shard|chunk|split|partition)[\W_]{0,2}\d+(?:(?:/| of )\d+)?")
 
 
@@ -44,5 +43,5 @@ class Edits:
             return True
         # Some runners name a test by its class or its package, and give no file.
         is_in_package = any(f"/{place}".endswith(tuple(self._test_folders)) for place in finding.trace)
-        is_by_class = not finding.file and not self._test_stems.isdisjoint(_WORD.findall(finding.test or ""))
+        is_by_class = not finding.file and not self._test_stems.isdisjoint(WORD.findall(finding.test or ""))
         return is_in_package or is_by_class

@@ -4,11 +4,10 @@ import re
 import secrets
 
 from lld_guard.findings import quote
-from lld_guard.patterns import regex
+from lld_guard.patterns import COLOUR, regex
 
 # Control characters move a cursor or end a line; bidirectional marks reorder what a reader sees.
 _UNPRINTABLE = regex("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_COLOUR = regex(r"\x1b\[[0-9;:]*m")
 _CODE_SPAN = regex(r"(?<!`)(`{1,20})(?!`)(.{1,4000}?)(?<!`)\1(?!`)")
 # GitHub makes links, mentions and emoji of these after it has read the Markdown, so backslashes do not help.
 _LINKABLE = regex(r"@|#\d|gh-\d|://|www\.|mailto:|xmpp:|:[\w+-]+:", re.IGNORECASE)
@@ -18,7 +17,7 @@ _BLOCK_START = regex(r"^(\d+(?=[.)](?:\s|$))|(?=[-+=:]))(.)")
 
 def printable(value: str) -> str:
     """Keep lines and tabs, and spell out whatever else a display would act on."""
-    value = _COLOUR.sub("", value).replace("\r\n", "\n")
+    value = COLOUR.sub("", value).replace("\r\n", "\n")
     return _UNPRINTABLE.sub(lambda match: match[0].encode("unicode_escape").decode(), value)
 
 

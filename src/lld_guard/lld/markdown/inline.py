@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from lld_guard.patterns import regex
+from lld_guard.patterns import COLOUR, regex
 
 MAX_PHRASE = 300
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
@@ -27,7 +27,6 @@ _SENTENCE_END = r"[.!?;](?<!e\.g.)(?<!i\.e.)(?<!etc.)[*_]{0,3}(?:\s|$)|[。；]"
 _ENDS = {False: regex(_SENTENCE_END), True: regex(rf"{_SENTENCE_END}|\|(?<!\\\|)|\n")}
 _SPACES = "\u00a0\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
 _EVENED_OUT = str.maketrans(_SPACES, " " * len(_SPACES), "\u00ad\u200b\u200e\u200f\u2060\ufeff")
-_COLOUR = regex(r"\x1b\[[\d;]*m")
 _MARKUP = regex(r"[\[<{&*`_]")
 _TAG = regex(r"</?[a-zA-Z][^<>]*>|\{#[\w-]+\}")
 _EMPHASIS = regex(r"[*`]|(?<!\w)_+|(?<!_)_+(?!\w)")
@@ -85,7 +84,7 @@ def without_code(text: str) -> str:
 def tidy(line: str) -> str:
     """Even out what looks alike: kinds of space, invisible marks and decomposed accents."""
     if "\x1b" in line:
-        line = _COLOUR.sub("", line)  # An agent's reply, saved from a terminal.
+        line = COLOUR.sub("", line)  # An agent's reply, saved from a terminal.
     return line if line.isascii() else unicodedata.normalize("NFC", line.translate(_EVENED_OUT))
 
 

@@ -10,12 +10,11 @@ from lld_guard.lld.markdown.blocks import UnreadableError
 from lld_guard.lld.markdown.document import read_document
 from lld_guard.lld.read.passages import Task, read_passages
 from lld_guard.lld.read.reading import Reading
-from lld_guard.patterns import regex
+from lld_guard.patterns import WORD, regex
 from lld_guard.repo.proposal import Unread
 from lld_guard.results import TaskCount
 
 Key = TypeVar("Key")
-_WORD = regex(r"\w+")
 _SIGN_OF_A_TICK = regex(r"\[[xX]|[✓✔✅☑]|status: *\W?(?:completed|done)")
 _WORDS_COMPARED = 12
 
@@ -89,4 +88,4 @@ def _take(stock: Counter[Key], key: Key) -> bool:
 
 def first_words(text: str) -> str:
     """Agents add a remark or a date to a task as they tick it, so only its start counts."""
-    return " ".join(_WORD.findall(text[:500].lower())[:_WORDS_COMPARED])
+    return " ".join(WORD.findall(text[:500].lower())[:_WORDS_COMPARED])

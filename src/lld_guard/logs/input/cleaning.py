@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from lld_guard.patterns import regex
+from lld_guard.patterns import COLOUR, regex
 
-_COLOUR = regex(r"\x1b\[[0-9;]*+m")
 _OTHER_ESCAPE = regex(
     r"\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\][^\x07\x1b\n]{0,2000}+(?:\x07|\x1b\\)|[()][A-Z0-9]|[=>78M])?"
 )
@@ -41,7 +40,7 @@ def clean(block: str) -> str:
     if ("^" in block and "^[[" in block) or "␛" in block:
         block = _SPELLED_ESCAPE.sub("\x1b", block)
     if "\x1b" in block:
-        block = _COLOUR.sub("", block)
+        block = COLOUR.sub("", block)
         if "\x1b" in block:
             block = _OTHER_ESCAPE.sub("", _LINE_RESTART.sub("\r", block))
     # PowerShell and others save a byte order mark as three letters of an old code page.
@@ -61,7 +60,7 @@ def lines_of(text: str) -> list[str]:
 
 def without_colour(block: str) -> str:
     """Unlike `clean`, this keeps every line."""
-    return _COLOUR.sub("", _SPELLED_ESCAPE.sub("\x1b", block))
+    return COLOUR.sub("", _SPELLED_ESCAPE.sub("\x1b", block))
 
 
 def unindented(blocks: Iterable[str]) -> Iterator[str]:

@@ -9,10 +9,13 @@ from typing import NamedTuple
 from lld_guard.findings import Severity, plural
 from lld_guard.logs.results import UNEXPLAINED
 from lld_guard.logs.scan.cursor import Cursor
+from lld_guard.patterns import regex
 
 NUMBER = r"[0-9]{1,9}"
 LOCATION = rf"(?P<file>\S.{{0,500}}?):(?P<line>{NUMBER})(?::(?P<column>{NUMBER}))?"
 """`file:line` or `file:line:column`, for `Place.of`."""
+PLACE_AND_MESSAGE = regex(rf"{LOCATION}: (?P<message>.*)")
+ARROW_TO_PLACE = regex(rf" *--> {LOCATION}$")
 
 _SEVERITIES = {
     word: level

@@ -6,12 +6,11 @@ from dataclasses import replace
 
 from lld_guard.logs.parsers.shared import tables
 from lld_guard.logs.scan.cursor import Cursor
-from lld_guard.logs.scan.parser import LOCATION, NUMBER, Failure, Parser, severity
+from lld_guard.logs.scan.parser import LOCATION, NUMBER, PLACE_AND_MESSAGE, Failure, Parser, severity
 from lld_guard.patterns import regex
 
 _RULE = r"[@\w][\w@/-]*"
 _TAG = rf" \[(?P<severity>Error|Warning)(?:/(?P<code>{_RULE}))?\]$"
-_UNIX_START = regex(rf"{LOCATION}: (?P<message>.*)")
 _UNIX_END = regex(_TAG)
 _LONG_UNIX = regex(r"(?m).*+\n(?:(?!\S.*?:\d+: ).*+\n){0,19}?(?!\S.*?:\d+: ).* \[(?:Error|Warning)[/\]]")
 _LINES = tuple(
@@ -35,8 +34,8 @@ def read(cursor: Cursor) -> Iterator[Failure]:
             yield Failure("eslint", " ".join(columns), rule, severity(level), [place])
     elif line := cursor.take_if(*_LINES):
         yield Failure.of("eslint", line)
-    elif cursor.sees(_LONG_UNIX) and (start := cursor.take_if(_UNIX_START)):
-        more = tables.continuation(cursor, _UNIX_END, _UNIX_START)
+    elif cursor.sees(_LONG_UNIX) and (start := cursor.take_if(PLACE_AND_MESSAGE)):
+        more = tables.continuation(cursor, _UNIX_END, PLACE_AND_MESSAGE)
         if tag := more and _UNIX_END.search(more[-1]):
             failure = Failure.of("eslint", start, [*more[:-1], more[-1][: tag.start()]])
             yield replace(failure, code=tag["code"] or "", severity=severity(tag["severity"]))

@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 
 from lld_guard.logs.scan.cursor import Cursor
-from lld_guard.logs.scan.parser import LOCATION, Failure, Parser, Place, after_file, severity
+from lld_guard.logs.scan.parser import ARROW_TO_PLACE, LOCATION, Failure, Parser, Place, after_file, severity
 from lld_guard.patterns import regex
 
 _PROBLEM = r"(?P<severity>error|warning)(?:\[(?P<code>\w+)\])?: (?P<message>.*)"
 _HEAD = regex(_PROBLEM)
 _SHORT = regex(rf"(?=.*\.rs:){LOCATION}: {_PROBLEM}")
-_ARROW = regex(rf" *--> {LOCATION}$")
 _BODY = regex(r"[ \d]|note: |help: |\.\.\.")
 _LINT = regex(r"= note: `(?:#\[(?:warn|deny)\(|-[DW] )(?P<name>[\w:-]+)")
 _LABEL = regex(r" *\|[ |_-]*\^[-^]* (?P<label>[^-^ ].*)")
@@ -24,19 +23,19 @@ _MOST_REMARKS = 3
 def read(cursor: Cursor) -> Iterator[Failure]:
     if short := cursor.take_if(_SHORT):
         yield _failure(short, [Place.of(short)], [])
-    elif arrow := _ARROW.match(cursor.peek() or ""):
+    elif arrow := ARROW_TO_PLACE.match(cursor.peek() or ""):
         head = next(filter(None, map(_HEAD.match, cursor.behind(3))), None)
         if head:
             body = cursor.take_while(_BODY.match)
             yield _failure(head, [Place.of(arrow)], body)
-    elif not _ARROW.match(cursor.ahead(2)[1]) and (head := cursor.take_if(_HEAD)):
+    elif not ARROW_TO_PLACE.match(cursor.ahead(2)[1]) and (head := cursor.take_if(_HEAD)):
         yield _failure(head, [], cursor.take_while(_BODY.match))
 
 
 def rendered(lines: Sequence[str]) -> Iterator[Failure]:
     """From the text that a JSON message carries. Without a place or a code, it only sums up the others."""
     head = _HEAD.match(lines[0])
-    arrow = next(filter(None, map(_ARROW.match, lines[1:3])), None)
+    arrow = next(filter(None, map(ARROW_TO_PLACE.match, lines[1:3])), None)
     if head and (arrow or head["code"] or head["message"].startswith(_LINKING)):
         yield _failure(head, [Place.of(arrow)] if arrow else [], lines[1:])
 

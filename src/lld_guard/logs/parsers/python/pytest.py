@@ -7,7 +7,15 @@ from collections.abc import Iterator, Sequence
 from lld_guard.findings import plural
 from lld_guard.logs.parsers.shared import python_errors, rerun, retries
 from lld_guard.logs.scan.cursor import Cursor, line_start
-from lld_guard.logs.scan.parser import LOCATION, Failure, MemoryBudget, Parser, Place, Standing, Target
+from lld_guard.logs.scan.parser import (
+    PLACE_AND_MESSAGE,
+    Failure,
+    MemoryBudget,
+    Parser,
+    Place,
+    Standing,
+    Target,
+)
 from lld_guard.patterns import regex
 
 _TOTALS = r"(?:\d++ (?:passed|failed|errors?|skipped|deselected|x\w+|warnings?)\b[^\n]*|no tests ran) in \d"
@@ -25,7 +33,6 @@ _NEXT_PART = line_start(_BOUNDARY)
 _NEXT_SECTION = line_start(rf"{_SECTION}|{_BOUNDARY}|{_PLUGIN_PART}")
 _NEXT_CRASH_LINE = line_start(rf"(?:/|[A-Z]:\\)[^\n:]+:\d+: |{_BOUNDARY}")
 _REPORT_END = regex(rf"{_SECTION}|{_BOUNDARY}|-+ (?:Captured|generated|coverage).* -+$|=+ .* =+$|!+ .* !+$")
-_CRASH_LINE = regex(rf"{LOCATION}: (?P<message>.*)")
 _TITLE = regex(r"(?P<error>ERROR (?:at \w+ of|(?P<collecting>collecting)) )?(?:\[doctest\] )?(?P<name>.*)")
 # A parameter may hold " - ", so the message starts after the bracket that closes the parameters.
 _NODE = r"(?P<node>(?P<suite>[^\s:][^:]*?\.\w+)(?:::(?P<name>[^\s\[]+(?:\[.*?\](?= - |$| [A-Z]+\b))?))?)"
@@ -97,7 +104,7 @@ def _parts(cursor: Cursor) -> Iterator[Failure]:
 
 def _reports(cursor: Cursor) -> Iterator[tuple[_Key, Failure]]:
     if not _HEADING.match(cursor.peek() or ""):  # --tb=line
-        while cursor.seek([_NEXT_CRASH_LINE]) and (crash := cursor.take_if(_CRASH_LINE)):
+        while cursor.seek([_NEXT_CRASH_LINE]) and (crash := cursor.take_if(PLACE_AND_MESSAGE)):
             failure = python_errors.from_words("pytest", [crash["message"]])
             failure.places = [Place.of(crash)]
             yield _UNTITLED, failure

@@ -4,20 +4,19 @@ import re
 from collections.abc import Iterator
 
 from lld_guard.logs.scan.cursor import Cursor
-from lld_guard.logs.scan.parser import LOCATION, Failure, Parser, Place
+from lld_guard.logs.scan.parser import ARROW_TO_PLACE, Failure, Parser, Place
 from lld_guard.patterns import regex
 
 _HEAD = regex(
     r"(?:(?:error|warning)\[)?(?P<code>[A-Z]+\d+|[a-z]+(?:-[a-z]+)*(?=[:\]]))"
     r"\]?:? ?(?:\[\*\]:? )?(?P<message>.*)"
 )
-_ARROW = regex(rf" *--> {LOCATION}$")
 _PYTHON = regex(r"\.(?:pyi?|ipynb)\b|pyproject\.toml")
 _FRAME = regex(r"[ \d]*[-+|]| *:::|help: |note: |info: |\.\.\.")
 
 
 def read(cursor: Cursor) -> Iterator[Failure]:
-    arrow = _ARROW.match(cursor.peek() or "")
+    arrow = ARROW_TO_PLACE.match(cursor.peek() or "")
     head = _HEAD.match(cursor.behind(1)[0])
     if head and arrow and _PYTHON.search(arrow["file"]):
         cursor.skip()
