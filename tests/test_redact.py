@@ -46,6 +46,14 @@ CERTAIN = [
     "CREATE USER app IDENTIFIED BY 'VALUE';",
     "machine example.com login ci password VALUE",
     "dial root:VALUE@tcp(db:3306)/shop",
+    'os.getenv("NAME", "VALUE")',
+    "os.environ.get('NAME', default='VALUE')",
+    'System.setProperty(\n    "NAME",\n    "VALUE")',
+    "ENV.fetch('NAME', 'VALUE')",
+    'process.env.NAME || "VALUE"',
+    "process.env['NAME'] ?? 'VALUE'",
+    'os.getenv("NAME") or "VALUE"',
+    'System.getenv("NAME") ?: "VALUE"',
 ]
 # These could be code or a sentence, so the value must look made up.
 LIKELY = ["NAME = VALUE", "connect(NAME=VALUE, port=1)", "Config{user: app, NAME: VALUE, port: 1}"]
@@ -198,6 +206,12 @@ def test_a_message_about_a_secret_stays(lead, name, gap, words):
         "  password: z.string().min(8),",
         "  DB_PASSWORD: process.env.DB_PASSWORD,",
         "`DB_PASSWORD=` is empty, and `x` is too",
+        'fields = ("password1", "password2"); require("DB_PASSWORD", "DB_HOST")',
+        'os.getenv("DB_PASSWORD", "") or os.getenv("MAX_TOKENS", "4096")',
+        'Send a password or "none". ${API_TOKEN:-$OTHER} ${API_TOKEN:-}',
+        "| DB_PASSWORD | Postgres16 password |\n| DB_PASSWORD | varchar(255) |\n| token | base64 |",
+        "| `API_TOKEN` | `src/auth2.py` |\n| `src/token.py` | Modify |",
+        "echo $API_TOKEN | base64",
         "TOKEN=$(cat token.txt) PASSWORD=<your password> SECRET=%SECRET% API_KEY={key}",
     ],
 )
@@ -235,6 +249,10 @@ def test_code_and_usage_stay(text):
         pytest.param("password='VALUE' next", "x " * 5000, id="long in quotes"),
         ("deploy --password VALUE --force", "(abc9x"),
         ("DB_PASSWORD=VALUE make", "blue\\ dog"),
+        ("psql ${DB_PASSWORD:-VALUE} shop", "sunshine"),
+        ("| DB_PASSWORD | VALUE |", "hunter2abc"),
+        ("| **password** | `VALUE` | Of the database |", "x7Kq2mZp9"),
+        pytest.param("| API_TOKEN | VALUE |", "x7Kq" * 500, id="long in a cell"),
     ],
 )
 def test_a_value_goes_whole(form, value):

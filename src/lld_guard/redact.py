@@ -135,7 +135,7 @@ _ANNOTATION = rf": ?{_TYPE}(?: ?\| ?{_TYPE}){{0,4}}(?= = |=(?:b?[\"']|(?:[\d._]+
 
 _ASSIGNMENT = (
     rf"{_NAME}(?P<closed>{_QUOTE}\]?)?(?:`|\*\*)?(?:{_ANNOTATION})?"
-    rf"(?P<sign>[ \t]{{0,30}}(?:=>|:=|={{1,3}}|:(?!:)(?:\*\*(?= ))?)[ \t]{{0,30}})(?={_VALUE})"
+    rf"(?P<sign>[ \t]{{0,30}}(?:=>|:=|={{1,3}}|:(?![:-])(?:\*\*(?= ))?)[ \t]{{0,30}})(?={_VALUE})"
 )
 _FLAG = rf"(?<![\w-])--?(?:[A-Za-z][\w.-]{{0,40}}?)?{_NAME}(?:[ \t]{{1,9}}|{_QUOTE}, ?){_VALUE}"
 _ELEMENT = (
@@ -147,6 +147,13 @@ _NAME_THEN_VALUE = (
     rf"(?i:name|key)(?:{_QUOTE})?[=:] ?(?:{_QUOTE})?[\w.:-]{{0,60}}?{_NAME}(?:{_QUOTE})?[,\s]{{1,40}}"
     rf"(?:{_QUOTE})?(?i:value)(?:{_QUOTE})?[=:] ?{_VALUE}"
 )
+# `getenv("DB_PASSWORD", "x")`. In other calls, the next argument is often another name.
+_ACCESSOR = rf"(?i:env|get|set|put|fetch)\w{{0,30}}\(\s{{0,40}}{_QUOTE}[\w.:-]{{0,60}}?"
+_BY_ACCESSOR = rf"{_ACCESSOR}{_NAME}{_QUOTE},\s{{0,40}}(?:\w{{1,20}}(?:=|: ))?{_QUOTED}"
+_FALLBACK = rf"{_NAME}(?:{_QUOTE}[\])])? ?(?:\|\||\?[?:]|(?<=[\])] )or) ?{_QUOTED}"
+_SHELL_FALLBACK = rf"{_NAME}:-(?P<quoted>[^}}\n]{{1,{_JUDGED}}}+)"
+_NAME_IN_CELL = rf"\| {{0,60}}[`*]{{0,3}}[\w.-]{{0,60}}?{_NAME}[`*]{{0,3}} {{0,60}}\|"
+_NEXT_CELL = rf"{_NAME_IN_CELL} {{0,60}}`?(?P<quoted>[^\s|`]{{1,{_JUDGED}}}+)(?! +[^\s|])"
 _STATEMENT = (
     rf"(?:(?i:identified (?:with \w{{1,40}} )?by|(?:with|encrypted|login) password) | PASSWORD "
     rf"|(?:set|with)_?[Pp]assword\(){_QUOTED}"
@@ -329,6 +336,13 @@ def _argument(match: re.Match[str]) -> Span | None:
     return None if is_prose and not _looks_made_up(bare) else _value(match)
 
 
+def _in_cell(match: re.Match[str]) -> Span | None:
+    """The cell beside a name more often holds its type or its file."""
+    name, value = match.string[slice(*_whole_name(match))], match["quoted"]
+    is_credential = _looks_generated(value) or (name.isupper() and _looks_made_up(value))
+    return _value(match) if is_credential and not (_CODE.match(value) or _ORDINARY.fullmatch(value)) else None
+
+
 def _password_of_user(match: re.Match[str]) -> Span | None:
     """For a container, `--user` takes a user and a group."""
     line = _line_before(match.string, match.start())
@@ -341,6 +355,10 @@ _NAMED_FORMS: tuple[tuple[tuple[str, ...], str, Callable[[re.Match[str]], Span |
     (_NAME_CLUES, _FLAG, _argument),
     (("</",), _ELEMENT, _value),
     (("value",), _NAME_THEN_VALUE, _value),
+    (('",', "',"), _BY_ACCESSOR, _value),
+    (("||", "??", "?:", ") or ", "] or "), _FALLBACK, _value),
+    ((":-",), _SHELL_FALLBACK, _value),
+    (("|",), _NEXT_CELL, _in_cell),
     (("identified", "password"), _STATEMENT, _value),
     (("env ", "machine "), _SPACED, _argument),
     ((" -p", " -a "), _SHORT_FLAG, _argument),
