@@ -2,16 +2,7 @@
 
 import os
 
-from lld_guard.agents.agent import (
-    Agent,
-    Edit,
-    Event,
-    Json,
-    Payload,
-    Plan,
-    Stop,
-    nested,
-)
+from lld_guard.agents.agent import Agent, Edit, Event, Json, Payload, Plan, Stop, nested
 
 _EDIT_TOOLS = ("write_file", "replace")
 _PLAN_TOOL = "exit_plan_mode"
