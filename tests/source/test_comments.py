@@ -11,6 +11,7 @@ from lld_guard.source.comments import without_comments
         ("a.rs", " * gone\n */\nfn kept<'a>() { kept } /// gone"),
         ("a.rs", 'let kept = r#"\nbin="${path%/*}"\nrm "$bin"/*\n"#;\nfn kept() {} /* gone */'),
         ("a.vue", "<!-- gone -->\n<a href=https://kept>kept</a>"),
+        ("a.ts", "assert.match(kept, /<!-- kept/);\ntest('kept', () => {}) // gone"),
         ("a.sql", "select '--kept' -- gone"),
         ("a.ex", '  @doc """\n  gone\n  """\n  def kept, do: "#{kept}"'),
         ("Makefile", "kept: # gone"),

@@ -8,10 +8,10 @@ from lld_guard.repo.tree import name_in
 
 _STRING = r""""(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+'"""
 _LONG_STRING = r"""(?P<quotes>"{3}|'{3})(?s:.*?)(?:(?P=quotes)|\Z)"""
-# A `/*` that ends a path opens nothing. The last part is a line of a comment that starts above a diff's hunk.
+# `/*` in a path and `<!--` in a pattern open nothing. The last part is of a comment above a diff's hunk.
 _SLASHES = regex(
     rf"(?m){_STRING}|`[^`\n]*+`|(?P<comment>(?<!:)//.*|(?<![^\s(){{\[,;=])/\*(?s:.*?)(?:\*/|\Z)"
-    r"|<!--(?s:.*?)(?:-->|\Z)|^[ \t]*+\*(?:/|[ \t].*|$))"
+    r"|(?<![^\s>])<!--(?s:.*?)(?:-->|\Z)|^[ \t]*+\*(?:/|[ \t].*|$))"
 )
 _HASHES = regex(
     rf"(?m)(?P<comment>(?<!\S)#.*|^[ \t]*+(?:@\w*doc +)?{_LONG_STRING})"
