@@ -61,8 +61,9 @@ class PathCell:
         return looks_like_path(first.written) or bool(first.slot) or not self.runs_on
 
     def remarks_on(self, index: int) -> list[str]:
-        """A path's own, or else those after it, as in "`a.py`, `b.py` (new)"."""
-        return next((self.remarks[at] for at in sorted(self.remarks) if at >= index), [])
+        """A path's own, or else those after it, as in "`a.py`, `b.py` (new)", unless others repeat them."""
+        after = next((self.remarks[at] for at in sorted(self.remarks) if at >= index), [])
+        return after if index in self.remarks or [*self.remarks.values()].count(after) == 1 else []
 
 
 def read_path_cell(cell: str) -> PathCell:

@@ -36,7 +36,8 @@ class Verb(NamedTuple):
 _ADD, _MODIFY, _DELETE, _RENAME, _EITHER, _KEEP = ChangeType
 _WORDS = {
     Verb(_ADD): "new creation addition mkdir symlink",
-    Verb(_ADD, _ADD, _EITHER): "create scaffold introduce generate",
+    Verb(_ADD, _ADD, _EITHER): "create scaffold introduce",
+    Verb(_EITHER, _ADD, _EITHER): "generate",
     Verb(None, _ADD, _EITHER): "author draft ship",
     Verb(_ADD, _ADD, _EITHER, _MODIFY): "add",
     Verb(_ADD, None, _EITHER, _EITHER): "copy copied",

@@ -64,8 +64,8 @@ class Places:
     def place_of_new(self, named: NamedPath, scope: Scope) -> str:
         """Where something that is not there would be."""
         path, tree = named.path, self._tree
-        first = path.partition("/")[0]
-        if "/" not in path and len(listed := self._listed.ending_in(path)) == 1:
+        first, listed = path.partition("/")[0], self._listed.ending_in(path)
+        if "/" not in path and not tree.is_directory(path) and len(listed) == 1:
             return listed[0]
         for folder in self._folders(scope):
             is_inside = tree.is_directory(f"{folder}/{first}") or not tree.exists(first)
@@ -77,7 +77,7 @@ class Places:
             return self.place_of_new(NamedPath(named.variant, named.written), scope)
         if "/" not in path:
             return path
-        if len(listed := self._listed.ending_in(path)) == 1:
+        if len(listed) == 1:
             return listed[0]
         places = [
             f"{package}/{path}" for package in self._packages if tree.is_directory(f"{package}/{first}")

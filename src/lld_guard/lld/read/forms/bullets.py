@@ -76,8 +76,8 @@ def _type_below(passage: Passage) -> TypeReading:
     """What a line such as "**Action:** Create" says, just below the one that names the file."""
     for label, rest in (_split_label(other.text[:200].partition("\n")[0]) for other in passage.following):
         if _TYPE_LABEL.fullmatch(label_name(label)):
-            is_new = suggests_new(rest) and read_type(rest).is_prose
-            return TypeReading(ChangeType.ADD, is_prose=True) if is_new else read_type(rest)
+            kind = read_type(rest) if is_usual_type(rest) else read_type(rest)._replace(is_prose=True)
+            return kind._replace(change=ChangeType.ADD) if kind.is_prose and suggests_new(rest) else kind
         if _FILE.fullmatch(label_name(label)):
             break
     return TypeReading()
