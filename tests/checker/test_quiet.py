@@ -288,3 +288,61 @@ def test_with_its_work_a_plan_s_slips_are_notices(also, options, expected):
     loud = {code for code, _ in faults(result)}
     assert (loud & {"reference-missing", "import-missing"}, "number-taken" in loud) == (expected, True)
     assert {"reference-missing", "import-missing"} <= {finding.code for finding in result.findings}
+
+
+def graded(result):
+    return [(finding.code, finding.severity) for finding in result.findings]
+
+
+@pytest.mark.parametrize(
+    ("entry", "code"),
+    [("- Modify: whatever the build flags", "row-unreadable"), ("- Create: `/tmp/try.sh`", "path-outside")],
+)
+def test_a_row_that_names_no_file_of_ours_is_a_notice_in_a_plan(entry, code):
+    body = f"**Files:**\n\n- Modify: `shop/cart.py`\n{entry}"
+    assert graded(check_plan(body)) == [(code, "notice")]
+    assert graded(check_plan(body, settings={"rules": {code: "warning"}})) == [(code, "warning")]
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "**File**: `shop/cart.py` (generated)",
+        '**File**: `shop/cart.py`\n**Changes**: an "Additions to the cart" entry',
+        "**Files**: `shop/a.py` (new), `shop/cart.py`, `shop/b.py` (new)",
+    ],
+)
+def test_a_file_that_is_not_called_new_may_exist(entry):
+    assert said(entry) == []
+
+
+@pytest.mark.parametrize(
+    "entry", ["**File**: `shop/cart.py`\n**Action**: Create", "**Files**: `shop/cart.py`, `shop/b.py` (new)"]
+)
+def test_a_file_that_is_called_new_may_not(entry):
+    assert said(entry) == ["path-exists"]
+
+
+def test_a_moved_folder_at_the_root_plans_its_files_beside_a_deeper_namesake():
+    plan = "**Files:**\n\n- Move: `old/` → `new/`\n- Move: `deploy/old/` → `deploy/new/`\n"
+    moves = {"new/a.py": "old/a.py", "deploy/new/b.py": "deploy/old/b.py"}
+    proposal = MemoryProposal(
+        dict.fromkeys(moves.values(), ""), dict.fromkeys(moves, "") | {PLAN: plan}, moves
+    )
+    assert faults(check_design(proposal, Settings())) == []
+
+
+@pytest.mark.parametrize(
+    ("rules", "old"), [({}, "notice"), ({"line-missing": "warning"}, "warning")], ids=["default", "chosen"]
+)
+def test_an_edit_answers_only_for_the_warnings_that_it_brings(rules, old):
+    plan = "# Coupons\n\n- Modify: `shop/cart.py`\n\nThe total is worked out at `shop/cart.py:420`.\n"
+    edited = f"{plan}\nReuse `cart_totals()` from `shop/cart.py`.\n"
+    result = check(edited, tree=BASE | {PLAN: plan}, path=PLAN, settings={"rules": rules})
+    assert dict(graded(result)) == {"line-missing": old, "symbol-missing": "warning"}
+
+
+def test_an_old_plan_s_number_that_has_been_taken_still_warns():
+    plan = "# Coupons\n\n- Create: `db/migrations/0002_coupons.sql`\n"
+    tree = BASE | {PLAN: plan, "db/migrations/0001_cart.sql": "", "db/migrations/0002_tax.sql": ""}
+    assert graded(check(f"{plan}\nA note.\n", tree=tree, path=PLAN)) == [("number-taken", "warning")]

@@ -14,10 +14,18 @@ from lld_guard.checker.reading import (
 from lld_guard.checker.settings import rule_codes
 from lld_guard.config.settings import Settings
 from lld_guard.errors import CouldNotCheckError
-from lld_guard.findings import PastError, Severity, quote
+from lld_guard.findings import PastError, quote
 from lld_guard.lld import profiles
 from lld_guard.lld.design import Design, Draft, read_designs
-from lld_guard.lld.judging import Judgement, judge, load_files, notes_on, unweighed, without_old_errors
+from lld_guard.lld.judging import (
+    Judgement,
+    is_excusable,
+    judge,
+    load_files,
+    notes_on,
+    unweighed,
+    without_old_faults,
+)
 from lld_guard.lld.markdown.document import MAX_BYTES
 from lld_guard.lld.resolve.partial_tree import list_needed_folders
 from lld_guard.lld.resolve.repository import Repository
@@ -50,7 +58,7 @@ def check_design(
     read_merged: Callable[[Collection[str], int], Contents] | None = None,
     on_document: Callable[[int, int], None] = lambda done, total: None,
 ) -> DesignResult:
-    """Judge the `named` files whole, or else the designs that the proposal changes, less their old errors.
+    """Judge the `named` files whole, or else the designs that the proposal changes, less their old faults.
 
     With `every_tick`, the old ticks of a plan are held against the code as new ones are.
     `reads_every_plan` looks for unticked work in the unchanged plans too. On GitHub that costs requests.
@@ -115,7 +123,7 @@ def check_design(
 
         unread = load_files(to_check, DESIGN_RULES)
         checked = [judge(each, DESIGN_RULES, each, has_work=each.path in has_work) for each in to_check]
-        judgements += checked if named else _excusing_old_errors(to_check, checked, selection)
+        judgements += checked if named else _excusing_old_faults(to_check, checked, selection)
 
         to_weigh = [d for d in designs if d in with_task_changes or (d.path in has_work and d.progress.boxes)]
         judgements += _weigh_ticks(to_weigh, has_code=has_code, are_old=every_tick)
@@ -171,16 +179,17 @@ def _weigh_ticks(designs: Sequence[Design], *, has_code: bool, are_old: bool = F
     return list(weigh_ticks(designs, has_code=has_code, are_old=are_old))
 
 
-def _excusing_old_errors(
+def _excusing_old_faults(
     designs: list[Design], checked: list[Judgement], selection: Selection
 ) -> Iterator[Judgement]:
-    failing = [each.path for each in checked if any(f.severity is Severity.ERROR for f in each.findings)]
+    pairs = list(zip(designs, checked, strict=True))
+    failing = [d.path for d, each in pairs if any(is_excusable(f, d.profile) for f in each.findings)]
     earlier = read_earlier(failing, designs[0].repository.proposal, selection) if failing else {}
-    for design, judgement in zip(designs, checked, strict=True):
-        text = earlier.get(design.path)
-        old_path = selection.old_paths.get(design.path, design.path)
+    for design, judgement in pairs:
+        text, old_path = earlier.get(design.path), selection.old_paths.get(design.path, design.path)
         before = design.other_version(old_path, text) if text else None
-        yield without_old_errors(judgement, judge(before, DESIGN_RULES, before)) if before else judgement
+        old = judge(before, DESIGN_RULES, before) if before else Judgement(old_path)
+        yield without_old_faults(judgement, old, design.profile)
 
 
 def _finished(path: str) -> Judgement:

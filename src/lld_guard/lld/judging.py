@@ -89,12 +89,18 @@ def judge(
     return Judgement(design.path, [*row_errors.values(), *findings], silenced, notes, faults)
 
 
-def without_old_errors(now: Judgement, before: Judgement) -> Judgement:
-    """An error that the document already had, against the same tree, becomes a notice."""
+def is_excusable(finding: Finding, profile: profiles.Profile) -> bool:
+    """Whether age would excuse it. A warning stays if somebody chose it, or it is about others' work."""
+    stays = profile.has_set(finding.code) or finding.code in ("number-taken", "design-collides")
+    return finding.severity is Severity.ERROR or (finding.severity is Severity.WARNING and not stays)
+
+
+def without_old_faults(now: Judgement, before: Judgement, profile: profiles.Profile) -> Judgement:
+    """A fault that the document already had, against the same tree, becomes a notice."""
     old = sum((before.faults[finding.fingerprint] for finding in before.findings), Counter[str]())
     findings = []
     for finding in now.findings:
-        if finding.severity is Severity.ERROR and (faults := now.faults[finding.fingerprint]) <= old:
+        if is_excusable(finding, profile) and (faults := now.faults[finding.fingerprint]) <= old:
             old -= faults
             message = f"{finding.message} It was so before this change."
             finding = replace(finding, severity=Severity.NOTICE, message=message)

@@ -109,12 +109,12 @@ def test_an_absolute_path_in_a_formal_table_is_judged_by_its_tail():
 
 @pytest.mark.parametrize("path", ["/etc/shop/cart.py", "~/.config/shop/cart.py", "/opt/other/a.py"])
 def test_a_path_that_lies_elsewhere_is_not_taken_for_ours(path):
-    assert faults(checked(f"- Modify: `{path}`")) == [("path-outside", path)]
+    assert [(f.code, f.subject) for f in checked(f"- Modify: `{path}`").findings] == [("path-outside", path)]
 
 
 def test_a_link_into_an_agent_s_own_folder_lies_elsewhere():
     result = checked("### [MODIFY] [task.md](file:///Users/me/.agent/task.md)")
-    assert faults(result) == [("path-outside", "/Users/me/.agent/task.md")]
+    assert [(f.code, f.subject) for f in result.findings] == [("path-outside", "/Users/me/.agent/task.md")]
 
 
 def test_two_packages_that_fit_give_a_notice_with_both():

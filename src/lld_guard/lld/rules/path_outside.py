@@ -26,6 +26,7 @@ def check(design: Design) -> Iterator[Problem]:
                 subject=named.path,
                 candidates=(relative,) if relative else (),
                 replacement=relative and _rewritten(design, row, named, relative),
+                is_minor=design.profile.is_plan,
             )
 
 
@@ -49,7 +50,8 @@ RULE = Rule(
     Severity.WARNING,
     Page(
         summary="A path is absolute, starts with `~` or a drive letter, or climbs out with `..`.",
-        why="Such a path means something else on every machine. It is never looked up, on disk or anywhere.",
+        why="Such a path means something else on every machine. It is never looked up, on disk or anywhere. "
+        "In a plan it is a notice.",
         failing=files("| `/home/me/store/shop/cart.py` | Modify | Apply coupons |"),
         passing=files(CART),
     ),

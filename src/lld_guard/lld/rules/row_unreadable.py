@@ -19,6 +19,7 @@ def check(design: Design) -> Iterator[Problem]:
             row.line,
             key=plain(row.mention.cell).lower(),
             replacement=rows_to_add(design, sample_path(design), "Add", row),
+            is_minor=design.profile.is_plan and not row.named,
         )
 
 
@@ -28,7 +29,7 @@ RULE = Rule(
     Page(
         summary="A row has no usable path, or has an unfilled slot such as `{path}` or `XXXX`.",
         why="A row that names no file cannot be checked, and whoever implements the design has to guess. "
-        "For a set of files, use a glob or name their directory.",
+        "For a set of files, use a glob or name their directory. In a plan, a row of prose is a notice.",
         failing=files("| Everything that totals a cart | Modify | Apply coupons |"),
         passing=files(CART),
     ),
