@@ -294,7 +294,9 @@ def _in_steps(hunk: _Hunk, diff: _Diff) -> Iterator[Weakening]:
         if was_so or (step.is_changed and all(each.is_changed for each in lines)):
             continue
         if tools or not is_workflow(hunk.path):
-            yield Weakening(TOLERATED, line.number, step.code, tools)
+            # Where a job starts above the hunk, git's heading is only `jobs:`.
+            names = (e.code for e in lines if not step.number and e.code.startswith("name:"))
+            yield Weakening(TOLERATED, line.number, next(names, step.code), tools)
         elif not (step.code.startswith("- ") and any("uses:" in each.code for each in lines)):
             yield Weakening(TOLERATED._replace(severity=Severity.NOTICE), line.number, step.code)
     for old in hunk.removed if is_workflow(hunk.path) or _STEPS.search(hunk.path) else ():

@@ -264,3 +264,9 @@ def test_a_named_design_is_checked_alone(check):
         )
         == []
     )
+
+
+def test_a_job_that_starts_above_the_hunk_goes_by_its_name(check):
+    job = "jobs:\n  e2e:\n    name: E2E tests\n    runs-on: linux\n    needs: [build]\n{}    steps: []\n"
+    found = check({PATHS[CI]: job.format("")}, {PATHS[CI]: job.format("    continue-on-error: true\n")})
+    assert found == [("warning", "The step `name: E2E tests` may now fail, or is switched off.")]
