@@ -166,6 +166,7 @@ def test_each_counts_notices_of_weakened_checks_and_shows_them_on_request(repo, 
     short, whole = (cli("replay", "--each", "HEAD~1..", *words).out for words in ([], ["--all"]))
     assert "Weakened checks: in 0 changes. --all also shows the notices of 1 other." in short
     assert (sha[:7] in short, whole.split()[:2]) == (False, [sha[:7], "passed"])
+    assert "check-weakened (notice) in `tests/test_cart.py" in whole
 
 
 def test_a_merge_is_one_change_with_the_name_of_its_branch(repo, cli):

@@ -138,14 +138,13 @@ def _documents(push: Push) -> Sequence[DocumentResult]:
 
 def _in_one_line(finding: Finding) -> str:
     place = f" in {quote(f'{finding.file}:{finding.line or 1}')}" if finding.file else ""
-    return f"{finding.code}{place}: {finding.message}"
+    return f"{finding.code}{' (notice)' * (finding.severity is Severity.NOTICE)}{place}: {finding.message}"
 
 
 def _why_nothing(settings: Settings | None, base: str) -> str:
     if settings:
-        return (
-            f"{nothing_matches(settings, 'changes in these commits')} `lld-guard init` looks in other places."
-        )
+        advice = "Try more commits, or `lld-guard init`, which looks in other places."
+        return f"{nothing_matches(settings, 'changes in these commits')} {advice}"
     return (
         f"These commits change no file that the settings at {quote(base)} select. "
         "To preview other settings, add `--config FILE`."
