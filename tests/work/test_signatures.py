@@ -80,7 +80,7 @@ def test_signatures_that_differ_are_both_shown(code):
 
 def test_an_absent_function():
     [finding] = drift("class C:\n  def f(self): ...", "").findings
-    assert finding.message == "`C.f` is declared, but `shop/cart.py` does not define it."
+    assert finding.message == "`C.f` is declared, but no implemented file defines it."
     assert drift("def f(): ...", "", profile="docs").findings == ()
 
 
@@ -138,3 +138,12 @@ def test_code_that_cannot_be_read_is_noted(code):
     result = drift("def f(): ...", code)
     assert result.findings == ()
     assert "Could not read `shop/cart.py`" in result.notes[0]
+
+
+@pytest.mark.parametrize(("last_box", "is_absent"), [(" ", False), ("x", True)])
+def test_a_function_is_not_absent_while_its_feature_has_open_tasks(last_box, is_absent):
+    design = "- Modify: `shop/cart.py`\n\n## Interfaces\n\n```python\ndef round_up(): ...\n```\n"
+    tasks = f"- [x] 1. Add the total\n- [{last_box}] 2. Round it\n"
+    also = {".kiro/specs/cart/tasks.md": tasks, "shop/cart.py": "def total():\n    return 1\n"}
+    result = check(design, path=".kiro/specs/cart/design.md", also=also)
+    assert ("signature-drift" in codes(result)) == is_absent

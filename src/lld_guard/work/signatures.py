@@ -137,7 +137,6 @@ def _drifts(
     design: Design, functions: list[Declaration], code: "PythonFunctions", absent: set[Declaration]
 ) -> Iterator[Drift]:
     listed = [path for path in dict.fromkeys(row.path for row in design.rows) if path.endswith(".py")]
-    sources = [path for path in listed if not is_test(path)]
     for function in functions:
         declared, file = function
         homes = [path for path in listed if f"/{path}".endswith(f"/{file}") or file.endswith(f"/{path}")]
@@ -146,7 +145,6 @@ def _drifts(
             if drift and not is_test(drift.path):
                 yield drift
         elif homes or not file:  # A file that the design does not list is another design's to write.
-            homes = homes or sources
             path = homes[0] if len(homes) == 1 else ""
             yield Drift(declared.line, declared.full_name, declared.signature.text, path=path)
 

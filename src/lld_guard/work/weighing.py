@@ -19,7 +19,7 @@ from lld_guard.wording import show
 from lld_guard.work.amendments import amendments_to, relocated
 from lld_guard.work.change import changes_in
 from lld_guard.work.code import code_of
-from lld_guard.work.due import intent_for
+from lld_guard.work.due import Intent, intent_for
 from lld_guard.work.evidence import Evidence, Ticks, Work
 from lld_guard.work.implemented import covers_the_change, implemented_designs
 from lld_guard.work.planned_files import compare_files, plan_items
@@ -121,10 +121,12 @@ def weigh_change(
     designs, unreadable = read_designs(merged, repository)
     chosen = implemented_designs(proposed, designs, contents, selection, repository)
     listing = [each.design for each in chosen if each.design.last_row]
-    works = compare_files(listing, [intent_for(each, selection, documents) for each in listing])
+    intents = [intent_for(each, selection, documents) for each in listing]
+    works = compare_files(listing, intents)
     drifts, notes = find_drift(listing, repository.proposal)
     by_path = {
-        work.design.path: work._replace(drift=drift) for work, drift in zip(works, drifts, strict=True)
+        work.design.path: work._replace(drift=[d for d in drift if d.defined or intent != Intent.ONE_STEP])
+        for work, drift, intent in zip(works, drifts, intents, strict=True)
     }
     covering = [each.design.path for each in chosen if covers_the_change(each)]
     missing = design_missing.check(selection.governed, covering, on_trunk, repository.settings, profile)
