@@ -304,6 +304,12 @@ def test_a_row_that_names_no_file_of_ours_is_a_notice_in_a_plan(entry, code):
     assert graded(check_plan(body, settings={"rules": {code: "warning"}})) == [(code, "warning")]
 
 
+@pytest.mark.parametrize("entry", ["Modify: `shop/{name}.py`", "Modify: `path/to/file.py`", "Create: TBD"])
+def test_an_unfilled_slot_in_a_plan_s_row_is_a_warning(entry):
+    body = f"**Files:**\n\n- Modify: `shop/cart.py`\n- {entry}"
+    assert graded(check_plan(body)) == [("row-unreadable", "warning")]
+
+
 @pytest.mark.parametrize(
     "entry",
     [

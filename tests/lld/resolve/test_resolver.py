@@ -109,7 +109,8 @@ def test_an_absolute_path_in_a_formal_table_is_judged_by_its_tail():
 
 @pytest.mark.parametrize("path", ["/etc/shop/cart.py", "~/.config/shop/cart.py", "/opt/other/a.py"])
 def test_a_path_that_lies_elsewhere_is_not_taken_for_ours(path):
-    assert [(f.code, f.subject) for f in checked(f"- Modify: `{path}`").findings] == [("path-outside", path)]
+    (finding,) = checked(f"- Modify: `{path}`").findings
+    assert (finding.code, finding.subject, finding.severity) == ("path-outside", path, "notice")
 
 
 def test_a_link_into_an_agent_s_own_folder_lies_elsewhere():

@@ -13,13 +13,14 @@ def check(design: Design) -> Iterator[Problem]:
     for row in design.rows:
         if not row.mention.fault:
             continue
+        is_prose = row.mention.fault.startswith("has no path") and "TBD" not in row.mention.cell
         yield Problem(
             f"The row {row.mention.fault}.",
             "Name each real file in backticks, in a row like this one, or take the row out.",
             row.line,
             key=plain(row.mention.cell).lower(),
             replacement=rows_to_add(design, sample_path(design), "Add", row),
-            is_minor=design.profile.is_plan and not row.named,
+            is_minor=design.profile.is_plan and is_prose,
         )
 
 
