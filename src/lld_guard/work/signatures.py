@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -96,8 +96,10 @@ def _read_fence(block: Block, file: str, declared: Declared) -> None:
     declared.passed_over += not found.is_whole and not any(map(_DEF.match, block.lines))
 
 
-def find_drift(designs: Sequence[Design], proposal: Proposal) -> tuple[list[list[Drift]], list[str]]:
-    """For each design, and notes. Nothing is compared unless some Python file is changed."""
+def find_drift(
+    designs: Sequence[Design], proposal: Proposal, unfinished: Collection[Design]
+) -> tuple[list[list[Drift]], list[str]]:
+    """For each design, and notes. The `unfinished` ones have later steps, which may add what is absent."""
     found = [declared_in(d.document) if d.profile.is_on("signature-drift") else Declared() for d in designs]
     notes = [
         f"Passed over {plural(each.passed_over, 'signature')} in {quote(design.path)}: not valid Python."
@@ -122,7 +124,8 @@ def find_drift(designs: Sequence[Design], proposal: Proposal) -> tuple[list[list
         notes.append(
             f"Could not read {listing(unread, limit=1)} as Python, so no signature is reported as absent."
         )
-    absent = {f for f in everything if not unread and not code.has(f.definition.name)}
+    due = (f for design, own in zip(designs, declared, strict=True) if design not in unfinished for f in own)
+    absent = {f for f in due if not unread and not code.has(f.definition.name)}
     is_elsewhere = proposal.find_names({f.definition.name for f in absent}) if absent else {}
     absent = {f for f in absent if not is_elsewhere.get(f.definition.name)}
     return [list(_drifts(*each, code, absent)) for each in zip(designs, declared, strict=True)], notes

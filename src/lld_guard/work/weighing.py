@@ -123,10 +123,10 @@ def weigh_change(
     listing = [each.design for each in chosen if each.design.last_row]
     intents = [intent_for(each, selection, documents) for each in listing]
     works = compare_files(listing, intents)
-    drifts, notes = find_drift(listing, repository.proposal)
+    unfinished = [each for each, intent in zip(listing, intents, strict=True) if intent is Intent.ONE_STEP]
+    drifts, notes = find_drift(listing, repository.proposal, unfinished)
     by_path = {
-        work.design.path: work._replace(drift=[d for d in drift if d.defined or intent != Intent.ONE_STEP])
-        for work, drift, intent in zip(works, drifts, intents, strict=True)
+        work.design.path: work._replace(drift=drift) for work, drift in zip(works, drifts, strict=True)
     }
     covering = [each.design.path for each in chosen if covers_the_change(each)]
     missing = design_missing.check(selection.governed, covering, on_trunk, repository.settings, profile)

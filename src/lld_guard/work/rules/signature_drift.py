@@ -44,7 +44,7 @@ RULE = Rule(
         "annotations, and the code may add optional parameters. The code is parsed, never imported. A "
         "declaration that is not valid Python is passed over, and the report counts it. A test, a "
         "function inside another, or one under words such as `# Before` or `Example:` declares nothing. A "
-        "function that is found in another file is not absent, nor one whose feature has open tasks.",
+        "function is not absent if another file has it, or the change is plainly one step of several.",
         failing=_START + "def total(cart) -> int: ...\n```\n",
         passing=_START + "def total(cart, coupon) -> int: ...\n```\n",
         changes={"shop/cart.py": "def total(cart, coupon) -> int:\n    return 0\n"},
