@@ -8,7 +8,8 @@ from lld_guard.repo.tree import name_in
 
 _STRING = r""""(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+'"""
 _LONG_STRING = r"""(?P<quotes>"{3}|'{3})(?s:.*?)(?:(?P=quotes)|\Z)"""
-# `/*` in a path and `<!--` in a pattern open nothing. The last part is of a comment above a diff's hunk.
+# A `/*` in a path, or a `<!--` in a regular expression, opens no comment.
+# The last part is a line of a comment that starts above a diff's hunk.
 _SLASHES = regex(
     rf"(?m){_STRING}|`[^`\n]*+`|(?P<comment>(?<!:)//.*|(?<![^\s(){{\[,;=])/\*(?s:.*?)(?:\*/|\Z)"
     r"|(?<![^\s>])<!--(?s:.*?)(?:-->|\Z)|^[ \t]*+\*(?:/|[ \t].*|$))"
