@@ -17,15 +17,7 @@ from lld_guard.errors import CouldNotCheckError
 from lld_guard.findings import PastError, quote
 from lld_guard.lld import profiles
 from lld_guard.lld.design import Design, Draft, read_designs
-from lld_guard.lld.judging import (
-    Judgement,
-    is_excusable,
-    judge,
-    load_files,
-    notes_on,
-    unweighed,
-    without_old_faults,
-)
+from lld_guard.lld.judging import Judgement, judge, load_files, notes_on, unweighed, without_old_faults
 from lld_guard.lld.markdown.document import MAX_BYTES
 from lld_guard.lld.resolve.partial_tree import list_needed_folders
 from lld_guard.lld.resolve.repository import Repository
@@ -182,14 +174,12 @@ def _weigh_ticks(designs: Sequence[Design], *, has_code: bool, are_old: bool = F
 def _excusing_old_faults(
     designs: list[Design], checked: list[Judgement], selection: Selection
 ) -> Iterator[Judgement]:
-    pairs = list(zip(designs, checked, strict=True))
-    failing = [d.path for d, each in pairs if any(is_excusable(f, d.profile) for f in each.findings)]
-    earlier = read_earlier(failing, designs[0].repository.proposal, selection) if failing else {}
-    for design, judgement in pairs:
+    faulty = [each.path for each in checked if each.excusable]
+    earlier = read_earlier(faulty, designs[0].repository.proposal, selection) if faulty else {}
+    for design, judgement in zip(designs, checked, strict=True):
         text, old_path = earlier.get(design.path), selection.old_paths.get(design.path, design.path)
         before = design.other_version(old_path, text) if text else None
-        old = judge(before, DESIGN_RULES, before) if before else Judgement(old_path)
-        yield without_old_faults(judgement, old, design.profile)
+        yield without_old_faults(judgement, judge(before, DESIGN_RULES, before)) if before else judgement
 
 
 def _finished(path: str) -> Judgement:

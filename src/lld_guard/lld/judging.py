@@ -29,6 +29,8 @@ class Judgement(NamedTuple):
     notes: Sequence[str] = ()
     faults: Mapping[str, Counter[str]] = MappingProxyType({})
     """By a finding's fingerprint, the things that it reports. They tell an old error from a new one."""
+    excusable: Collection[str] = ()
+    """The fingerprints of the findings that become notices if the document already had them."""
     ticks: Sequence[Tick] = ()
 
 
@@ -59,9 +61,10 @@ def judge(
 ) -> Judgement:
     """`has_work` says that the change carries the design's work."""
     row_errors: dict[int | None, Finding] = {}
-    findings, silenced, notes, faults = [], [], [], {}
+    findings, silenced, notes, faults, excusable = [], [], [], {}, set()
     for rule in filter(design.profile.severity, rules):
         seen: set[str] = set()
+        keeps_warning = rule.is_about_other_work or design.profile.has_set(rule.code)
         for problem in rule.check(subject):
             finding = _finding(rule, problem, design, has_work)
             if rule.is_capped and finding.fingerprint in seen:
@@ -82,25 +85,22 @@ def judge(
                     f"{quote(design.path)} may not silence {quote(rule.code)}: it is not in `allow.silence`."
                 )
             seen.add(finding.fingerprint)
+            if is_error or (finding.severity is Severity.WARNING and not keeps_warning):
+                excusable.add(finding.fingerprint)
             if rule.per_row and is_error:
                 row_errors[finding.line] = _joined(row_errors.get(finding.line), finding, rule)
             else:
                 findings.append(finding)
-    return Judgement(design.path, [*row_errors.values(), *findings], silenced, notes, faults)
+    return Judgement(design.path, [*row_errors.values(), *findings], silenced, notes, faults, excusable)
 
 
-def is_excusable(finding: Finding, profile: profiles.Profile) -> bool:
-    """Whether age would excuse it. A warning stays if somebody chose it, or it is about others' work."""
-    stays = profile.has_set(finding.code) or finding.code in ("number-taken", "design-collides")
-    return finding.severity is Severity.ERROR or (finding.severity is Severity.WARNING and not stays)
-
-
-def without_old_faults(now: Judgement, before: Judgement, profile: profiles.Profile) -> Judgement:
+def without_old_faults(now: Judgement, before: Judgement) -> Judgement:
     """A fault that the document already had, against the same tree, becomes a notice."""
     old = sum((before.faults[finding.fingerprint] for finding in before.findings), Counter[str]())
     findings = []
     for finding in now.findings:
-        if is_excusable(finding, profile) and (faults := now.faults[finding.fingerprint]) <= old:
+        is_excusable = finding.fingerprint in now.excusable and finding.severity is not Severity.NOTICE
+        if is_excusable and (faults := now.faults[finding.fingerprint]) <= old:
             old -= faults
             message = f"{finding.message} It was so before this change."
             finding = replace(finding, severity=Severity.NOTICE, message=message)

@@ -82,3 +82,5 @@ class Rule(NamedTuple, Generic[Subject]):
     """Its replacement goes above the row, so it can be offered together with another rule's."""
     is_about_old_code: bool = False
     """Its problems mislead only someone who has yet to do the work, so they are minor once that is there."""
+    is_about_other_work: bool = False
+    """Somebody else's work can cause its warning at any time, so the design's age does not excuse it."""

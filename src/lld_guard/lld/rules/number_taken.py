@@ -50,4 +50,5 @@ RULE = Rule(
     ),
     check,
     is_capped=True,
+    is_about_other_work=True,
 )
